@@ -1,0 +1,56 @@
+"""What the benchmarks share: the test speech, timing and printing."""
+
+import os
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import soundfile
+
+from forensic_gui.base.arrays import Samples
+from forensic_gui.base.settings import RATE_HZ
+from forensic_gui.dsp.resample import resample
+
+DATA = Path(os.environ.get("FORENSIC_GUI_TEST_DATA", Path(__file__).parents[2] / "shared"))
+_scratch = tempfile.TemporaryDirectory(prefix="forensic-gui-benchmark-")
+SCRATCH = Path(_scratch.name)
+os.environ["FORENSIC_GUI_HOME"] = str(SCRATCH / "home")
+
+
+def files(corpus: str) -> list[Path]:
+    found = sorted((DATA / "speech" / corpus).glob("*/*"))
+    if not found:
+        raise SystemExit(f"No speech in {DATA}. Set FORENSIC_GUI_TEST_DATA.")
+    return found
+
+
+def load(path: Path, rate_hz: int = RATE_HZ) -> Samples:
+    return resample(*soundfile.read(path, dtype="float32"), rate_hz)
+
+
+def long_speech(seconds: float, rate_hz: int = RATE_HZ) -> Samples:
+    """Different recordings end to end, repeated only beyond two hours."""
+    pieces = [load(path, rate_hz) for path in files("known")[: int(seconds / 40) + 1]]
+    return np.resize(np.concatenate(pieces), int(seconds * rate_hz))
+
+
+def seconds(work: Callable[[], object], runs: int = 5) -> float:
+    """The median time."""
+    times = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return float(np.median(times))
+
+
+def header(*cells: str) -> None:
+    print()
+    row(*cells)
+    print("|" + "---|" * len(cells))
+
+
+def row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)

@@ -1,0 +1,3 @@
+from forensic_gui.cli.main import main
+
+main()

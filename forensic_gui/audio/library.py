@@ -1,0 +1,132 @@
+"""Decoded channels, made in one streaming pass and kept in the cache."""
+
+import threading
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from forensic_gui.audio.decode import open_audio
+from forensic_gui.base.arrays import Samples
+from forensic_gui.base.cache import Cache, EntryWriter
+from forensic_gui.base.errors import Refusal
+from forensic_gui.base.files import sha256_of
+from forensic_gui.base.progress import Progress, part, unreported
+from forensic_gui.base.reading import Reading
+from forensic_gui.base.settings import RATE_HZ
+from forensic_gui.base.words import clock, count
+from forensic_gui.dsp.channels import ChannelComparison
+from forensic_gui.dsp.levels import BandwidthMeter, LevelMeter
+from forensic_gui.dsp.resample import Resampler
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file, and the hash that it must have."""
+
+    path: Path
+    sha256: str
+    reading: Reading
+    just_hashed: bool = False
+
+    def require_intact(self, progress: Progress = unreported) -> None:
+        if not self.just_hashed and sha256_of(self.path, progress) != self.sha256:
+            raise Refusal("its bytes no longer match their SHA-256. Restore it from a backup.")
+
+
+@dataclass(frozen=True)
+class Format:
+    """What decoding a whole file showed."""
+
+    container: str
+    codec: str
+    lossy: bool
+    sample_rate: int
+    channels: int
+    duration_s: float
+    only_signal: int | None
+    """The channel to use, from 1. None when the channels differ."""
+    gaps_s: tuple[tuple[float, float], ...]
+    losses: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return (
+            f"{self.container}, {self.codec}, {self.sample_rate / 1000:g} kHz, "
+            f"{count(self.channels, 'channel')}, {clock(self.duration_s)}"
+        )
+
+
+@dataclass(frozen=True)
+class Channel:
+    format: Format
+    samples: Samples
+    levels: Samples
+    """The table of `dsp.levels`."""
+    bandwidth_hz: int
+
+
+class Library:
+    def __init__(self, cache: Cache) -> None:
+        self.cache = cache
+        self._decoding: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+
+    def channel(
+        self, source: Source, number: int, progress: Progress = unreported, rate_hz: int = RATE_HZ
+    ) -> Channel:
+        """One channel, numbered from 1, at the given rate."""
+        key = f"{source.sha256} {source.reading} {number} {rate_hz}"
+        lock = self._decoding[key]
+        while not lock.acquire(timeout=0.1):
+            progress(0)
+        try:
+            entry = self.cache.read(key)
+            if entry is None:
+                source.require_intact(part(progress, 0, 0.1))
+                with self.cache.writing(key) as writer:
+                    _decode(source, number, rate_hz, writer, part(progress, 0.1, 1))
+                entry = self.cache.read(key)
+        finally:
+            lock.release()
+        if entry is None:
+            raise Refusal(f"its decoded audio vanished from {self.cache.folder}. Try again.")
+        found, levels, bandwidth_hz = msgspec.msgpack.decode(
+            entry[1], type=tuple[Format, bytes, int]
+        )
+        table = np.frombuffer(levels, np.float32).reshape(-1, 3)
+        return Channel(found, entry[0], table, bandwidth_hz)
+
+
+def _decode(
+    source: Source, number: int, rate_hz: int, writer: EntryWriter, progress: Progress
+) -> None:
+    with open_audio(source.path, source.reading, progress) as stream:
+        if not 1 <= number <= stream.channels:
+            raise Refusal(
+                f"it has {count(stream.channels, 'channel')}, so there is no channel {number}."
+            )
+        resampler = Resampler(stream.rate_hz, rate_hz)
+        meter, spectrum = LevelMeter(stream.rate_hz), BandwidthMeter(stream.rate_hz)
+        comparison = ChannelComparison(stream.rate_hz, stream.channels)
+        levels, length = bytearray(), 0
+        for block in stream.blocks:
+            samples = block[number - 1]
+            writer.append(resampler.push(samples))
+            levels += meter.push(samples).tobytes()
+            spectrum.push(samples)
+            comparison.push(block)
+            length += len(samples)
+        writer.append(resampler.finish())
+    found = Format(
+        stream.container,
+        stream.codec,
+        stream.lossy,
+        stream.rate_hz,
+        stream.channels,
+        length / stream.rate_hz,
+        comparison.only_signal(),
+        tuple(stream.losses.gaps_s),
+        stream.losses.describe(),
+    )
+    writer.finish(msgspec.msgpack.encode((found, levels, spectrum.bandwidth_hz())))

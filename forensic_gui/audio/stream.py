@@ -1,0 +1,59 @@
+"""What every decoder gives: a file's format, its samples in blocks, and what was missing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from forensic_gui.base.arrays import Samples
+from forensic_gui.base.words import clock
+
+BLOCK = 1 << 17
+
+
+@dataclass
+class Losses:
+    """Filled in as the blocks are read."""
+
+    gaps_s: list[tuple[float, float]] = field(default_factory=list)
+    """Stretches that could not be read, and that silence stands in for."""
+    notes: list[str] = field(default_factory=list)
+
+    def gap(self, start_s: float, end_s: float) -> None:
+        if self.gaps_s and start_s - self.gaps_s[-1][1] < 1e-6:
+            start_s = self.gaps_s.pop()[0]
+        self.gaps_s.append((start_s, end_s))
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+    def cut_short(self, read_s: float, promised_s: float) -> None:
+        self.note(
+            f"The file is truncated: it ends at {clock(read_s, 2)}, but its header promises "
+            f"{clock(promised_s, 2)}."
+        )
+
+    def describe(self) -> tuple[str, ...]:
+        if not self.gaps_s:
+            return tuple(self.notes)
+        places = [f"{clock(start, 2)} to {clock(end, 2)}" for start, end in self.gaps_s[:5]]
+        more = f" and {len(self.gaps_s) - 5} more" if len(self.gaps_s) > 5 else ""
+        missing_s = sum(end - start for start, end in self.gaps_s)
+        gaps = (
+            f"{clock(missing_s, 2)} of audio is missing or damaged ({', '.join(places)}{more}). "
+            "Silence keeps its place, and it is not analysed."
+        )
+        return (gaps, *self.notes)
+
+
+@dataclass(frozen=True)
+class Stream:
+    container: str
+    codec: str
+    lossy: bool
+    rate_hz: int
+    channels: int
+    promised_s: float
+    """The header's duration, which may be wrong, or 0."""
+    blocks: Iterator[Samples]
+    """Each [channels, samples], with full scale at 1."""
+    losses: Losses

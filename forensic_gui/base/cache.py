@@ -1,0 +1,144 @@
+"""Decoded audio on disk. Deleting it loses nothing and changes no result."""
+
+import hashlib
+import hmac
+import os
+import secrets
+import struct
+import tempfile
+import time
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+
+from forensic_gui import __version__
+from forensic_gui.base.arrays import Samples
+from forensic_gui.base.files import PARTIAL, replacing
+from forensic_gui.base.places import user_folder
+
+LIMIT_BYTES = 4 << 30
+_MAPPED_FROM_BYTES = 16 << 20  # each mapping holds a file open, so short recordings are read
+_SUFFIX = ".entry"
+_TRAILER = struct.Struct("<QI")  # the bytes of samples; the CRC of everything before the trailer
+
+
+def _secret() -> bytes:
+    """Keys depend on this, so an entry that came with another laboratory's case is never used."""
+    path = user_folder() / "key"
+    with suppress(OSError):
+        if not path.exists():
+            path.parent.mkdir(0o700, parents=True, exist_ok=True)
+            with replacing(path, durable=False) as partial:
+                partial.write_bytes(secrets.token_bytes(32))
+        return path.read_bytes()
+    return secrets.token_bytes(32)
+
+
+class EntryWriter:
+    """Takes an entry's samples block by block, and then its description."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self._crc = 0
+
+    def append(self, samples: Samples) -> None:
+        self._write(samples.tobytes())
+
+    def finish(self, description: bytes) -> None:
+        size = self._file.tell()
+        self._write(description)
+        self._file.write(_TRAILER.pack(size, self._crc))
+
+    def _write(self, data: bytes) -> None:
+        self._crc = zlib.crc32(data, self._crc)
+        self._file.write(data)
+
+
+class Cache:
+    """Entries of samples with a description, the least recently used dropped past a size."""
+
+    def __init__(self, folder: Path | None, limit_bytes: int = LIMIT_BYTES) -> None:
+        """Without a folder that can be written, entries last only as long as this object."""
+        if folder is not None:
+            with suppress(OSError):
+                folder.mkdir(0o700, parents=True, exist_ok=True)
+        self._temporary = None
+        if folder is None or not os.access(folder, os.W_OK):
+            self._temporary = tempfile.TemporaryDirectory(
+                prefix="forensic-gui-", ignore_cleanup_errors=True
+            )
+            folder = Path(self._temporary.name)
+        self.folder = folder
+        self._limit_bytes = limit_bytes
+        self._room_bytes = 0
+        self._secret = _secret()
+
+    def read(self, key: str) -> tuple[Samples, bytes] | None:
+        """The samples and their description, unless the entry is absent or damaged."""
+        path = self._path(key)
+        with suppress(OSError, struct.error), path.open("rb") as file:
+            length = file.seek(-_TRAILER.size, os.SEEK_END)
+            size, expected = _TRAILER.unpack(file.read())
+            file.seek(0)
+            crc = 0
+            while block := file.read(min(1 << 20, length - file.tell())):
+                crc = zlib.crc32(block, crc)
+            if crc != expected or size > length or size % 4:
+                return None
+            file.seek(0)
+            samples = (
+                np.asarray(np.memmap(file, np.float32, "c", shape=size // 4))
+                if size >= _MAPPED_FROM_BYTES
+                else np.fromfile(file, np.float32, size // 4)
+            )
+            file.seek(size)
+            os.utime(path)
+            return samples, file.read(length - size)
+        return None
+
+    @contextmanager
+    def writing(self, key: str) -> Iterator[EntryWriter]:
+        path = self._path(key)
+        self.folder.mkdir(0o700, parents=True, exist_ok=True)
+        with replacing(path, durable=False) as partial, partial.open("wb") as file:
+            yield EntryWriter(file)
+            self._room_bytes -= file.tell()
+        if self._room_bytes < 0:
+            self._room_bytes = self._limit_bytes - self._trim(self._limit_bytes, spare_s=60)
+
+    def size_bytes(self) -> int:
+        return sum(status.st_size for status, _ in self._entries())
+
+    def clear(self) -> None:
+        self._trim(0, spare_s=-1)
+
+    def close(self) -> None:
+        if self._temporary is not None:
+            self._temporary.cleanup()
+
+    def _path(self, key: str) -> Path:
+        name = hmac.digest(self._secret, f"{__version__} {key}".encode(), hashlib.sha256).hex()
+        return self.folder / (name + _SUFFIX)
+
+    def _entries(self) -> list[tuple[os.stat_result, Path]]:
+        found = []
+        for path in self.folder.glob("*"):
+            if path.suffix in (_SUFFIX, PARTIAL):
+                with suppress(OSError):  # another process may be trimming too
+                    found.append((path.lstat(), path))
+        return sorted(found, key=lambda entry: entry[0].st_mtime)
+
+    def _trim(self, limit_bytes: int, spare_s: float) -> int:
+        """Drop the oldest entries, but none that a running job has just written."""
+        entries = self._entries()
+        size = sum(status.st_size for status, _ in entries)
+        for status, path in entries:
+            if size >= limit_bytes and time.time() - status.st_mtime > spare_s:
+                with suppress(OSError):  # Windows keeps a mapped file
+                    path.unlink()
+                    size -= status.st_size
+        return size

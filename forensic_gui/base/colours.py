@@ -1,0 +1,8 @@
+"""What each colour means, on screen and on paper. They follow Okabe and Ito's colour-blind set."""
+
+QUESTIONED = "#D55E00"
+SUSPECT = "#1A85C6"
+SEGMENT = "#009E73"
+THRESHOLD = "#C2579A"
+CAUTION = "#E69F00"
+NEUTRAL = "#8A8F98"

@@ -1,0 +1,143 @@
+"""The analysis settings. Each default, limit and explanation stands here once."""
+
+from dataclasses import dataclass, field, fields, replace
+from numbers import Real
+from typing import Any, cast
+
+from forensic_gui.base.errors import Refusal
+
+RATE_HZ = 10_000
+"""The rate at which Lipeika and Lipeikienė (1993) analyse speech."""
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """How a setting is shown and checked. A switch has no limits."""
+
+    label: str
+    help: str
+    limits: tuple[float, float] | None = None
+    unit: str = ""
+    decimals: int = 0
+
+    def show(self, value: float) -> str:
+        if self.limits is None:
+            return "on" if value else "off"
+        return f"{value:g} {self.unit}".strip()
+
+    def check(self, value: object) -> None:
+        if self.limits is None:
+            if not isinstance(value, bool):
+                raise Refusal(f"{self.label} must be on or off, not {value!r}.")
+            return
+        low, high = self.limits
+        if not isinstance(value, Real) or not low <= float(value) <= high:
+            raise Refusal(f"{self.label} must be from {low:g} to {self.show(high)}, not {value!r}.")
+
+
+def _setting(default: float, parameter: Parameter) -> Any:
+    return field(default=default, metadata={"parameter": parameter})
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The parameters of the 1993 method. Numbers default to the paper's."""
+
+    threshold: float = _setting(
+        0.07,
+        Parameter(
+            "Threshold",
+            "A segment ends where the distance between neighbouring frames reaches this value. "
+            "A higher value gives more and longer segments.",
+            (0.001, 10),
+            decimals=3,
+        ),
+    )
+    min_length_ms: float = _setting(
+        25.0,
+        Parameter(
+            "Minimum length",
+            "Shorter segments are dropped. Length runs from the centre of a segment's first frame "
+            "to the centre of its last.",
+            (0, 1000),
+            "ms",
+        ),
+    )
+    frame_ms: float = _setting(
+        25.0,
+        Parameter(
+            "Frame", "The length of signal that one LPC model describes.", (10, 100), "ms", 1
+        ),
+    )
+    step_ms: float = _setting(
+        5.0, Parameter("Step", "How far each frame lies after the one before.", (1, 50), "ms", 1)
+    )
+    order: int = _setting(
+        10, Parameter("LPC order", "The number of predictor coefficients in a model.", (2, 32))
+    )
+    pre_emphasis: float = _setting(
+        0.94,
+        Parameter(
+            "Pre-emphasis",
+            "The share of each sample taken from the next, which lifts the high frequencies.",
+            (0, 1),
+            decimals=2,
+        ),
+    )
+    cepstral_terms: int = _setting(
+        20, Parameter("Cepstral terms", "The number of terms in the cepstral distance.", (2, 64))
+    )
+    voiced_only: bool = _setting(
+        True,
+        Parameter(
+            "Voiced speech only",
+            "Leave out pauses, noise, hum and tones, which are stationary too.",
+        ),
+    )
+    common_band: bool = _setting(
+        True,
+        Parameter(
+            "Common band",
+            "Compare all recordings within the band of the narrowest. Otherwise the distance "
+            "measures the telephone's filter.",
+        ),
+    )
+    equal_frames: bool = _setting(
+        True,
+        Parameter(
+            "Equal frame counts",
+            "Give every suspect the same number of frames. Otherwise the distance favours whoever "
+            "talked longest.",
+        ),
+    )
+
+    def __post_init__(self) -> None:
+        for setting in fields(self):
+            parameter, value = PARAMETERS[setting.name], getattr(self, setting.name)
+            parameter.check(value)
+            if setting.type is int and value != int(value):
+                raise Refusal(f"{parameter.label} must be a whole number, not {value!r}.")
+            # Equal settings must be stored and hashed alike, whether 25 or 25.0 was given.
+            object.__setattr__(self, setting.name, cast(type, setting.type)(value))
+        if self.step_ms > self.frame_ms:
+            raise Refusal("The step must not be longer than the frame.")
+
+    def to_the_letter(self) -> "Settings":
+        """These settings without the three additions to the paper."""
+        return replace(self, voiced_only=False, common_band=False, equal_frames=False)
+
+    def differences(self, other: "Settings") -> list[str]:
+        """The names of the settings in which these differ from `other`."""
+        return [name for name in PARAMETERS if getattr(self, name) != getattr(other, name)]
+
+    def describe(self) -> str:
+        """The departures from the defaults, in words."""
+        departures = [
+            f"{PARAMETERS[name].label} {PARAMETERS[name].show(getattr(self, name))}"
+            for name in self.differences(DEFAULTS)
+        ]
+        return ", ".join(departures) or "default settings"
+
+
+PARAMETERS: dict[str, Parameter] = {f.name: f.metadata["parameter"] for f in fields(Settings)}
+DEFAULTS = Settings()

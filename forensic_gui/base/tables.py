@@ -1,0 +1,51 @@
+"""Tables as spreadsheets read and save them."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import charset_normalizer
+
+from forensic_gui.base.errors import Refusal
+
+Cell = str | float | None
+Table = Iterable[Sequence[Cell]]
+
+MAX_TEXT_BYTES = 64 << 20
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+
+
+def as_text(rows: Table, delimiter: str = ",") -> str:
+    """CSV in which text that a spreadsheet would run as a formula follows an apostrophe."""
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows(
+        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
+        for row in rows
+    )
+    return text.getvalue()
+
+
+def write_csv(path: Path, rows: Table) -> None:
+    text = as_text(rows)
+    # Excel takes a file without the mark for the system's code page.
+    path.write_text(text, "utf-8" if text.isascii() else "utf-8-sig", newline="")
+
+
+def unguarded(cell: str) -> str:
+    """A cell's text without the apostrophe that `as_text` gave it."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell[1:]) else cell
+
+
+def read_text(path: Path) -> str:
+    """A text file as Praat, Audacity, Notepad or a spreadsheet saves it."""
+    if path.stat().st_size > MAX_TEXT_BYTES:
+        raise Refusal(f"it is larger than the limit of {MAX_TEXT_BYTES >> 20} MB for a text file.")
+    encodings = ["utf_8", "utf_16", "cp1252"]
+    text = charset_normalizer.from_bytes(
+        path.read_bytes(), cp_isolation=encodings, threshold=1
+    ).best()
+    if text is None:
+        raise Refusal("it is not text. Save it as UTF-8.")
+    return str(text)

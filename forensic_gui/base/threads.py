@@ -1,0 +1,70 @@
+"""The one thread budget that all analysis shares."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import cache
+from typing import TypeVar
+
+from threadpoolctl import threadpool_limits
+
+from forensic_gui.base.progress import Progress, unreported
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+WORKERS = min(os.cpu_count() or 1, 8)
+_NAME = "analysis"
+
+
+@cache
+def _pool() -> ThreadPoolExecutor:
+    # The work is already spread over the cores, and BLAS threads on top would only compete.
+    threadpool_limits(1, user_api="blas")
+    return ThreadPoolExecutor(WORKERS, thread_name_prefix=_NAME)
+
+
+def spread(work: Callable[[T], R], items: Sequence[T], progress: Progress = unreported) -> list[R]:
+    """`work` on each item, in order, across the cores.
+
+    Few items are queued at a time, so a short job never waits behind the whole of a long one.
+    """
+    pool = _pool()
+    results: list[R] = []
+    if len(items) < 2 or threading.current_thread().name.startswith(_NAME):
+        for item in items:
+            progress(len(results) / len(items))
+            results.append(work(item))
+        return results
+    queued: deque[Future[R]] = deque()
+    try:
+        while len(results) < len(items):
+            progress(len(results) / len(items))
+            submitted = len(results) + len(queued)
+            for item in items[submitted : len(results) + 2 * WORKERS]:
+                queued.append(pool.submit(work, item))
+            results.append(queued.popleft().result())
+    finally:
+        wait([future for future in queued if not future.cancel()])
+    return results
+
+
+def spread_jobs(
+    work: Callable[[T, Progress], R], items: Sequence[T], progress: Progress = unreported
+) -> list[R]:
+    """As `spread`, for items so long that each reports its own progress and can be cancelled."""
+    shares = [0.0] * len(items)
+
+    def run(index: int) -> R:
+        def report(share: float) -> None:
+            shares[index] = share
+            progress(sum(shares) / len(items))
+
+        report(0)
+        result = work(items[index], report)
+        report(1)
+        return result
+
+    return spread(run, range(len(items)))

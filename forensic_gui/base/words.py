@@ -1,0 +1,20 @@
+"""Numbers as they are written for people."""
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def clock(seconds: float, decimals: int = 1) -> str:
+    """A position or length: 4.5 s, 2:04.5 or 1:02:04.5."""
+    minutes, rest = divmod(round(seconds, decimals), 60)
+    if not minutes:
+        return f"{rest:.{decimals}f} s"
+    hours, minutes = divmod(int(minutes), 60)
+    tail = f"{rest:0{decimals + 3 if decimals else 2}.{decimals}f}"
+    return f"{hours}:{minutes:02}:{tail}" if hours else f"{minutes}:{tail}"
+
+
+def sentence(text: str) -> str:
+    """A cause that was written to follow a name, made to stand alone."""
+    return text[:1].upper() + text[1:]

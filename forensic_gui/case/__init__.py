@@ -1,0 +1,1 @@
+"""The stored case: evidence, regions, settings, results and the audit log."""

@@ -1,0 +1,167 @@
+"""What a case holds, as values that never change. An edit makes a new `Contents`."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Annotated, Literal, TypeVar
+
+import msgspec
+
+from forensic_gui.base.errors import Refusal
+from forensic_gui.base.reading import Reading
+from forensic_gui.base.settings import DEFAULTS, Settings
+from forensic_gui.methods.registry import AUTO, resolve
+
+Role = Literal["questioned", "suspect"]
+RegionKind = Literal["include", "exclude", "note"]
+Sha256 = Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]{64}\Z")]
+
+
+def _text(label: str, *, long: bool = False) -> str:
+    """A text that the examiner enters. Forms, options and reports are built from these."""
+    return field(default="", metadata={"label": label, "long": long})
+
+
+@dataclass(frozen=True)
+class Details:
+    number: str = _text("Case number")
+    examiner: str = _text("Examiner")
+    question: str = _text("Question asked", long=True)
+    notes: str = _text("Notes", long=True)
+    opinion: str = _text("Examiner's opinion", long=True)
+
+
+@dataclass(frozen=True)
+class Entries:
+    """What the examiner knows about a recording."""
+
+    exhibit: str = _text("Exhibit number")
+    source: str = _text("Source")
+    custody: str = _text("Custody notes", long=True)
+    date: str = _text("Date recorded")
+    language: str = _text("Language")
+    accent: str = _text("Accent")
+    style: str = _text("Speaking style")
+    effort: str = _text("Vocal effort")
+    session: str = _text("Recording session")
+    microphone: str = _text("Microphone")
+    task: str = _text("Task")
+
+
+@dataclass(frozen=True)
+class Analysis:
+    settings: Settings = DEFAULTS
+    method: str = field(default_factory=lambda: resolve(AUTO))
+    """The method that orders the ranking."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "method", resolve(self.method))
+
+
+@dataclass(frozen=True)
+class Speaker:
+    """A suspect, or the unknown voice of a questioned recording."""
+
+    id: int
+    role: Role
+    name: str
+    hidden: bool = False
+
+
+@dataclass(frozen=True)
+class Recording:
+    """One speaker's part of an original. Two recordings may share an original."""
+
+    id: int
+    speaker: int
+    name: str
+    sha256: Sha256
+    reading: Reading = Reading()
+    channel: int | None = None
+    """From 1. None until it is chosen, which is needed only where the channels differ."""
+    entries: Entries = Entries()
+    hidden: bool = False
+
+
+@dataclass(frozen=True)
+class Region:
+    id: int
+    recording: int
+    start_s: float
+    end_s: float
+    kind: RegionKind
+    label: str = ""
+
+    def __post_init__(self) -> None:
+        if not (0 <= self.start_s <= self.end_s and math.isfinite(self.end_s)):
+            raise Refusal(f"A region cannot run from {self.start_s:g} s to {self.end_s:g} s.")
+
+
+Item = Details | Analysis | Speaker | Recording | Region
+KINDS: dict[str, type[Item]] = {
+    kind.__name__.lower(): kind for kind in (Details, Analysis, Speaker, Recording, Region)
+}
+T = TypeVar("T", bound=Item)
+
+
+def key_of(item: Item) -> str:
+    return f"{type(item).__name__.lower()}/{getattr(item, 'id', 0)}"
+
+
+@dataclass(frozen=True)
+class Contents:
+    items: dict[str, Item] = field(default_factory=dict)
+
+    def put(self, *items: Item) -> "Contents":
+        """These contents with the items added, or in place of those with the same id."""
+        return Contents(self.items | {key_of(item): item for item in items})
+
+    def drop(self, items: Iterable[Item]) -> "Contents":
+        keys = set(map(key_of, items))
+        return Contents({key: item for key, item in self.items.items() if key not in keys})
+
+    def all(self, kind: type[T]) -> list[T]:
+        """The items of one kind, hidden ones too, oldest first."""
+        found = [item for item in self.items.values() if isinstance(item, kind)]
+        return sorted(found, key=lambda item: getattr(item, "id", 0))
+
+    def get(self, kind: type[T], identifier: int) -> T:
+        item = self.items.get(f"{kind.__name__.lower()}/{identifier}")
+        if not isinstance(item, kind) or getattr(item, "hidden", False):
+            raise Refusal(f"That {kind.__name__.lower()} is no longer in the case.")
+        return item
+
+    def next_id(self) -> int:
+        return 1 + max((getattr(item, "id", 0) for item in self.items.values()), default=0)
+
+    @cached_property
+    def details(self) -> Details:
+        return next(iter(self.all(Details)), Details())
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        return next(iter(self.all(Analysis)), Analysis())
+
+    def with_settings(self, settings: Settings) -> "Contents":
+        return self.put(replace(self.analysis, settings=settings))
+
+    @cached_property
+    def recordings(self) -> list[Recording]:
+        return [recording for recording in self.all(Recording) if not recording.hidden]
+
+    def speakers(self, role: Role) -> list[Speaker]:
+        return [s for s in self.all(Speaker) if s.role == role and not s.hidden]
+
+    def recordings_of(self, speaker: int) -> list[Recording]:
+        return [recording for recording in self.recordings if recording.speaker == speaker]
+
+    def regions_of(self, recording: int) -> tuple[Region, ...]:
+        return self._regions.get(recording, ())
+
+    @cached_property
+    def _regions(self) -> dict[int, tuple[Region, ...]]:
+        grouped: dict[int, list[Region]] = {}
+        for region in sorted(self.all(Region), key=lambda r: (r.start_s, r.end_s)):
+            grouped.setdefault(region.recording, []).append(region)
+        return {recording: tuple(regions) for recording, regions in grouped.items()}

@@ -1,0 +1,80 @@
+"""The case's SQLite file: its schema, and opening it safely."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import msgspec
+
+from forensic_gui.base.errors import Refusal
+
+FORMAT_VERSION = 1
+_APPLICATION_ID = 0x46475549  # "FGUI"
+
+_SCHEMA = f"""
+PRAGMA application_id = {_APPLICATION_ID};
+PRAGMA user_version = {FORMAT_VERSION};
+CREATE TABLE items (key TEXT PRIMARY KEY, json TEXT NOT NULL);
+CREATE TABLE originals (sha256 TEXT PRIMARY KEY, name TEXT NOT NULL);
+CREATE TABLE results (entry INTEGER PRIMARY KEY, json TEXT NOT NULL);
+CREATE TABLE log (
+    number INTEGER PRIMARY KEY, time TEXT NOT NULL, who TEXT NOT NULL, action TEXT NOT NULL,
+    summary TEXT NOT NULL, data TEXT NOT NULL, previous TEXT NOT NULL, hash TEXT NOT NULL
+);
+CREATE TRIGGER log_no_update BEFORE UPDATE ON log
+    BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
+CREATE TRIGGER log_no_delete BEFORE DELETE ON log
+    BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
+"""
+
+
+@contextmanager
+def storage_errors() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        raise Refusal(
+            f"The case could not be read or saved ({error}). Nothing was changed. Check that its "
+            "disk is connected and has room."
+        ) from error
+    except (sqlite3.Error, msgspec.DecodeError) as error:
+        raise Refusal(f"The case is damaged ({error}). Restore it from a backup.") from error
+
+
+def in_memory() -> sqlite3.Connection:
+    connection = sqlite3.connect(":memory:", check_same_thread=False)
+    connection.executescript(_SCHEMA)
+    return connection
+
+
+def connect(path: Path, *, writable: bool) -> sqlite3.Connection:
+    """No write-ahead log: a rollback journal leaves one file, which any medium can hold."""
+    uri = f"{path.resolve().as_uri()}?mode={'rw' if writable else 'ro'}"
+    connection = sqlite3.connect(uri, uri=True, check_same_thread=False)
+    try:
+        connection.executescript("PRAGMA trusted_schema = OFF; PRAGMA synchronous = EXTRA;")
+        _check_format(connection)
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def _check_format(connection: sqlite3.Connection) -> None:
+    if connection.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
+        raise Refusal("its database is not that of a Forensic GUI case.")
+    version = connection.execute("PRAGMA user_version").fetchone()[0]
+    if version != FORMAT_VERSION:
+        raise Refusal(
+            f"it was saved by a newer version of Forensic GUI (case format {version}; this version "
+            f"reads {FORMAT_VERSION}). Update the program to open it."
+        )
+    # A view or trigger that came with a case would run whenever the case is read or edited.
+    reference = in_memory()
+    query = "SELECT type, name, sql FROM sqlite_master WHERE name NOT LIKE 'sqlite_stat_'"
+    foreign = set(connection.execute(query)) - set(reference.execute(query))
+    reference.close()
+    if foreign:
+        kind, name, _ = min(foreign, key=str)
+        raise Refusal(f"its database was altered by another program ({kind} {name}).")

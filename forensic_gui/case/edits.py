@@ -1,0 +1,266 @@
+"""Every change that an examiner can make, with the words that the log gives it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import fields, replace
+from typing import NamedTuple
+
+from forensic_gui.base.errors import Refusal
+from forensic_gui.base.reading import Reading
+from forensic_gui.base.settings import PARAMETERS, Settings
+from forensic_gui.base.words import clock, count
+from forensic_gui.case.contents import (
+    Contents,
+    Details,
+    Entries,
+    Recording,
+    Region,
+    RegionKind,
+    Role,
+    Speaker,
+)
+
+
+class Change(NamedTuple):
+    action: str
+    summary: str
+    contents: Contents
+
+
+Edit = Callable[[Contents], Change]
+
+
+class Mark(NamedTuple):
+    """A region that belongs to no recording yet."""
+
+    start_s: float
+    end_s: float
+    kind: RegionKind
+    label: str = ""
+
+
+class Owner(NamedTuple):
+    """Whose speech a recording holds. A questioned voice with no name takes the recording's."""
+
+    role: Role
+    name: str = ""
+
+
+def _owner(contents: Contents, owner: Owner, recording_name: str) -> Speaker:
+    """The speaker of that name, or a new one. Only a name given on purpose pools recordings."""
+    names = {_folded(speaker.name): speaker for speaker in contents.speakers(owner.role)}
+    name = owner.name.strip()
+    if name and _folded(name) in names:
+        return names[_folded(name)]
+    if not name:
+        name = unused_name(recording_name, [speaker.name for speaker in names.values()])
+    return Speaker(contents.next_id(), owner.role, name)
+
+
+def _folded(name: str) -> str:
+    return " ".join(name.casefold().split())
+
+
+def unused_name(name: str, taken: Sequence[str]) -> str:
+    folded = set(map(_folded, taken))
+    numbered = (f"{name} ({number})" for number in range(2, len(taken) + 3))
+    return next(option for option in (name, *numbered) if _folded(option) not in folded)
+
+
+def _title(speaker: Speaker) -> str:
+    return f"{'suspect' if speaker.role == 'suspect' else 'questioned voice'} “{speaker.name}”"
+
+
+def _without_empty(contents: Contents) -> Contents:
+    owners = {recording.speaker for recording in contents.recordings}
+    empty = [s for s in contents.all(Speaker) if s.id not in owners and not s.hidden]
+    return contents.put(*(replace(speaker, hidden=True) for speaker in empty))
+
+
+def _with_marks(contents: Contents, recording: int, marks: Sequence[Mark]) -> Contents:
+    first = contents.next_id()
+    return contents.put(*(Region(first + n, recording, *mark) for n, mark in enumerate(marks)))
+
+
+def _placed(contents: Contents, owner: Owner, recording: Recording) -> tuple[Contents, Recording]:
+    speaker = _owner(contents, owner, recording.name)
+    contents = contents.put(speaker)
+    recording = replace(recording, id=contents.next_id(), speaker=speaker.id)
+    return contents.put(recording), recording
+
+
+def add_recording(
+    owner: Owner,
+    name: str,
+    sha256: str,
+    reading: Reading = Reading(),
+    channel: int | None = None,
+    entries: Entries = Entries(),
+    marks: Sequence[Mark] = (),
+    origin: str = "",
+) -> Edit:
+    def edit(contents: Contents) -> Change:
+        draft = Recording(0, 0, name, sha256, reading, channel, entries)
+        changed, recording = _placed(contents, owner, draft)
+        speaker = changed.get(Speaker, recording.speaker)
+        for other in contents.recordings_of(speaker.id):
+            if (other.sha256, other.reading, other.channel) == (sha256, reading, channel):
+                raise Refusal(f"{_title(speaker)} has this recording already, as {other.name}.")
+        summary = f"Imported {name} (SHA-256 {sha256}) for {_title(speaker)}"
+        summary += f". {origin}" if origin else ""
+        return Change("import", summary, _with_marks(changed, recording.id, marks))
+
+    return edit
+
+
+def share_recording(
+    identifier: int, owner: Owner, channel: int | None, spans_s: Sequence[tuple[float, float]] = ()
+) -> Edit:
+    """Give a channel of a recording, or stretches of it, to another person as well.
+
+    Stretches on the recording's own channel are excluded for its present speaker.
+    """
+
+    def edit(contents: Contents) -> Change:
+        source = contents.get(Recording, identifier)
+        speaker = _owner(contents, owner, source.name)
+        if speaker.id == source.speaker and channel == source.channel:
+            raise Refusal(f"This recording belongs to {_title(speaker)} already.")
+        wanted = (source.sha256, source.reading, channel)
+        owned = contents.recordings_of(speaker.id)
+        changed = contents
+        target = next((r for r in owned if (r.sha256, r.reading, r.channel) == wanted), None)
+        if target is None:
+            changed, target = _placed(contents, owner, replace(source, channel=channel))
+        changed = _with_marks(changed, target.id, [Mark(*span, "include") for span in spans_s])
+        if channel == source.channel:
+            taken = [Mark(*span, "exclude", speaker.name) for span in spans_s]
+            changed = _with_marks(changed, source.id, taken)
+        what = count(len(spans_s), "region") if spans_s else f"channel {channel or 1}"
+        return Change("edit", f"Assigned {what} of {source.name} to {_title(speaker)}", changed)
+
+    return edit
+
+
+def move_recording(identifier: int, owner: Owner) -> Edit:
+    def edit(contents: Contents) -> Change:
+        recording = contents.get(Recording, identifier)
+        speaker = _owner(contents, owner, recording.name)
+        changed = contents.put(speaker, replace(recording, speaker=speaker.id))
+        pooled = speaker.role == "questioned" and contents.recordings_of(speaker.id)
+        verb = f"Pooled {recording.name} with" if pooled else f"Moved {recording.name} to"
+        return Change("edit", f"{verb} {_title(speaker)}", _without_empty(changed))
+
+    return edit
+
+
+def remove_recordings(identifiers: Sequence[int]) -> Edit:
+    def edit(contents: Contents) -> Change:
+        recordings = [contents.get(Recording, identifier) for identifier in identifiers]
+        changed = contents.put(*(replace(recording, hidden=True) for recording in recordings))
+        names = ", ".join(recording.name for recording in recordings)
+        return Change("remove", f"Removed {names}", _without_empty(changed))
+
+    return edit
+
+
+def rename_speaker(identifier: int, name: str) -> Edit:
+    def edit(contents: Contents) -> Change:
+        speaker = contents.get(Speaker, identifier)
+        others = [s.name for s in contents.speakers(speaker.role) if s.id != identifier]
+        if not name.strip() or unused_name(name, others) != name:
+            raise Refusal("Choose a name that is not empty and that no one else has.")
+        renamed = replace(speaker, name=name.strip())
+        return Change(
+            "edit", f"Renamed {_title(speaker)} to “{renamed.name}”", contents.put(renamed)
+        )
+
+    return edit
+
+
+def choose_channel(identifier: int, channel: int) -> Edit:
+    def edit(contents: Contents) -> Change:
+        recording = replace(contents.get(Recording, identifier), channel=channel)
+        summary = f"Chose channel {channel} of {recording.name}"
+        return Change("edit", summary, contents.put(recording))
+
+    return edit
+
+
+def _texts(entered: Details | Entries, texts: dict[str, str]) -> str:
+    labels = {text.name: text.metadata["label"] for text in fields(entered)}
+    changed = [name for name, text in texts.items() if text != getattr(entered, name)]
+    return ", ".join(f"{labels[name].lower()} to “{texts[name]}”" for name in changed)
+
+
+def set_details(texts: dict[str, str]) -> Edit:
+    def edit(contents: Contents) -> Change:
+        changed = contents.put(replace(contents.details, **texts))
+        return Change("edit", f"Set {_texts(contents.details, texts)}", changed)
+
+    return edit
+
+
+def set_entries(identifier: int, texts: dict[str, str]) -> Edit:
+    def edit(contents: Contents) -> Change:
+        recording = contents.get(Recording, identifier)
+        changed = contents.put(replace(recording, entries=replace(recording.entries, **texts)))
+        return Change("edit", f"{recording.name}: set {_texts(recording.entries, texts)}", changed)
+
+    return edit
+
+
+def set_settings(settings: Settings) -> Edit:
+    def edit(contents: Contents) -> Change:
+        before = contents.analysis.settings
+        moves = [
+            f"{PARAMETERS[name].label} from {PARAMETERS[name].show(getattr(before, name))} "
+            f"to {PARAMETERS[name].show(getattr(settings, name))}"
+            for name in settings.differences(before)
+        ]
+        return Change("setting", "; ".join(moves), contents.with_settings(settings))
+
+    return edit
+
+
+def set_method(method: str) -> Edit:
+    def edit(contents: Contents) -> Change:
+        analysis = replace(contents.analysis, method=method)
+        return Change("setting", f"Ordered by {analysis.method}", contents.put(analysis))
+
+    return edit
+
+
+def _marked(marks: Sequence[Mark] | Sequence[Region]) -> str:
+    if len(marks) != 1:
+        return count(len(marks), "region")
+    mark = marks[0]
+    label = f" “{mark.label}”" if mark.label else ""
+    return f"{mark.kind}{label} at {clock(mark.start_s, 2)}–{clock(mark.end_s, 2)}"
+
+
+def add_regions(identifier: int, marks: Sequence[Mark], origin: str = "") -> Edit:
+    def edit(contents: Contents) -> Change:
+        name = contents.get(Recording, identifier).name
+        summary = f"{name}: marked {_marked(marks)}" + (f" from {origin}" if origin else "")
+        return Change("edit", summary, _with_marks(contents, identifier, marks))
+
+    return edit
+
+
+def change_region(identifier: int, mark: Mark) -> Edit:
+    def edit(contents: Contents) -> Change:
+        region = contents.get(Region, identifier)
+        name = contents.get(Recording, region.recording).name
+        changed = contents.put(Region(identifier, region.recording, *mark))
+        return Change("edit", f"{name}: changed {_marked([region])} to {_marked([mark])}", changed)
+
+    return edit
+
+
+def remove_regions(identifiers: Sequence[int]) -> Edit:
+    def edit(contents: Contents) -> Change:
+        regions = [contents.get(Region, identifier) for identifier in identifiers]
+        name = contents.get(Recording, regions[0].recording).name
+        return Change("remove", f"{name}: removed {_marked(regions)}", contents.drop(regions))
+
+    return edit

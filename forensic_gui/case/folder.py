@@ -1,0 +1,148 @@
+"""A case on disk: the database, the originals, and the lock that admits one writer."""
+
+import os
+import re
+import sqlite3
+import stat
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from forensic_gui.base.errors import Refusal
+from forensic_gui.base.files import PARTIAL, partial_in, replacing, sha256_of, sync
+from forensic_gui.base.progress import Progress
+from forensic_gui.case import database
+from forensic_gui.case.store import Store
+
+DATABASE = "case.sqlite"
+_PENDING = ".pending"
+
+
+class CaseInUse(Refusal):
+    """Another program has the case open for writing."""
+
+
+def is_case(path: Path) -> bool:
+    return (path / DATABASE).is_file() or path.name == DATABASE
+
+
+class CaseFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = (path.parent if path.name == DATABASE else path).absolute()
+        self.database = self.path / DATABASE
+        self.originals = self.path / "originals"
+        self.cache = self.path / "cache"
+        self.takes = self.path / "takes"
+        self._lock = FileLock(self.path / "lock", thread_local=False)
+
+    def can_write(self) -> bool:
+        # The system lets an administrator write anywhere, but the permissions say what is meant.
+        return all(
+            os.access(path, os.W_OK) and path.stat().st_mode & stat.S_IWUSR
+            for path in (self.path, self.database)
+        )
+
+    def open(self, *, writable: bool) -> Store:
+        """The store, read-only if the folder cannot be written."""
+        if not self.database.is_file():
+            raise Refusal(f"it is not a case: there is no {DATABASE} in it.")
+        for path in (*self._parts(), *self.originals.glob("*")):
+            if path.is_symlink() or (path.exists() and not (path.is_file() or path.is_dir())):
+                raise Refusal(f"{path.name} is a link, and a case must hold its own files.")
+        can_write = self.can_write()
+        writable = writable and can_write
+        if writable:
+            self._acquire()
+        try:
+            with database.storage_errors():
+                # Even a reader needs write access to roll back what a crash left half done.
+                connection = database.connect(self.database, writable=can_write)
+            store = Store(connection, writable=writable)
+            if writable:
+                self._discard_unconfirmed(store)
+        except BaseException:
+            self.release()
+            raise
+        return store
+
+    @contextmanager
+    def creating(self, store: Store) -> Iterator[None]:
+        """Copy the originals in the block. The folder becomes a case only when that succeeds."""
+        leftovers = {self.originals.name, "lock"}  # from an attempt that was cut off
+        names = (path.name for path in self.path.glob("*"))
+        if self.path.is_file() or any(n not in leftovers and n[0] != "." for n in names):
+            raise Refusal("it exists and is not empty. Choose a new folder for the case.")
+        self.originals.mkdir(parents=True, exist_ok=True)
+        self._acquire()
+        try:
+            yield
+            with replacing(self.database) as partial, closing(sqlite3.connect(partial)) as copy:
+                store.copy_to(copy)
+        finally:
+            self.release()
+
+    def original(self, sha256: str) -> Path:
+        if not re.fullmatch("[0-9a-f]{64}", sha256):
+            raise Refusal("The case names an original by something other than its hash.")
+        return self.originals / sha256
+
+    @contextmanager
+    def importing(self, source: Path, store: Store, progress: Progress) -> Iterator[str]:
+        """Copy a file in and give its hash. It stays only if the block records it in the store."""
+        self.originals.mkdir(exist_ok=True)
+        partial = partial_in(self.originals)
+        marker = None
+        try:
+            with partial.open("wb") as copy:
+                sha256 = sha256_of(source, progress, copy)
+            sync(partial)
+            kept = self.original(sha256)
+            if not kept.exists() or sha256_of(kept) != sha256:
+                marker = kept.with_suffix(_PENDING)
+                marker.touch()
+                _delete(kept)
+                partial.chmod(0o444)
+                partial.replace(kept)
+                sync(self.originals)
+            yield sha256
+        finally:
+            _delete(partial)
+            if marker is not None:
+                self._settle(marker, store)
+
+    def owns(self, path: Path) -> bool:
+        return any(path.resolve().is_relative_to(part.resolve()) for part in self._parts())
+
+    def release(self) -> None:
+        self._lock.release()
+
+    def _parts(self) -> list[Path]:
+        journal = self.path / f"{DATABASE}-journal"
+        return [self.database, journal, self.originals, self.cache, self.takes, self.path / "lock"]
+
+    def _acquire(self) -> None:
+        try:
+            self._lock.acquire(timeout=0)
+        except Timeout:
+            raise CaseInUse(
+                "it is open in another window or command. Close it there first."
+            ) from None
+
+    def _discard_unconfirmed(self, store: Store) -> None:
+        for partial in self.originals.glob(f".*{PARTIAL}"):
+            _delete(partial)
+        for marker in self.originals.glob(f"*{_PENDING}"):
+            self._settle(marker, store)
+
+    def _settle(self, marker: Path, store: Store) -> None:
+        if marker.stem not in store.originals():
+            _delete(marker.with_suffix(""))
+        marker.unlink(missing_ok=True)
+
+
+def _delete(path: Path) -> None:
+    if path.exists():
+        path.chmod(0o600)  # Windows will not delete a read-only file
+        path.unlink()

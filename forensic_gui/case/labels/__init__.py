@@ -1,0 +1,1 @@
+"""Label files: Praat TextGrids, Audacity labels and CSV."""

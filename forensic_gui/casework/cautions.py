@@ -1,0 +1,100 @@
+"""What stands between two recordings' distance and their speakers: mismatch, or shared audio."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from typing import Literal
+
+from forensic_gui.case.contents import Entries, Recording
+from forensic_gui.casework.quality import assess
+from forensic_gui.casework.workbench import Excerpt
+from forensic_gui.dsp import copies, spans
+
+Kind = Literal["same audio", "same recording", "channel", "noise", "codec", "conditions", "unfit"]
+TITLES: dict[Kind, str] = {
+    "same audio": "same audio on both sides",
+    "same recording": "same recording",
+    "channel": "different channels",
+    "noise": "different noise",
+    "codec": "different codecs",
+    "conditions": "different conditions",
+    "unfit": "unfit recording",
+}
+
+_NOISE_GAP_DB = 10
+_QUIET_FROM_DB = 20
+_YEARS_APART = 3
+_COMPARED = ("language", "accent", "style", "effort")
+
+
+@dataclass(frozen=True)
+class Caution:
+    kind: Kind
+    text: str
+
+    @property
+    def unreliable(self) -> bool:
+        """Whether the 1993 distances say little or nothing about the speaker because of it."""
+        return self.kind in ("same audio", "channel", "noise", "unfit")
+
+
+def cautions(
+    questioned: tuple[Recording, Excerpt], known: tuple[Recording, Excerpt]
+) -> Iterator[Caution]:
+    (first, one), (second, other) = questioned, known
+    both = f"{first.name} and {second.name}"
+    if _share_audio(one, other):
+        yield Caution(
+            "same audio",
+            f"{both} hold the same audio, so their distance says nothing about the speaker.",
+        )
+    elif first.sha256 == second.sha256:
+        yield Caution(
+            "same recording",
+            f"{both} are parts of one recording. Its channel makes their voices seem closer.",
+        )
+    ours, theirs = assess(one), assess(other)
+    if ours.band != theirs.band:
+        yield Caution(
+            "channel",
+            f"{both} came through different channels ({ours.band} against {theirs.band}). Across "
+            "channels the 1993 method is near chance, even within a common band.",
+        )
+    if ours.snr_db is not None and theirs.snr_db is not None:
+        low, high = sorted((ours.snr_db, theirs.snr_db))
+        if low < _QUIET_FROM_DB and high - low > _NOISE_GAP_DB:
+            yield Caution(
+                "noise",
+                f"{both} differ in noise (SNR {ours.snr_db:.0f} dB against {theirs.snr_db:.0f} dB)."
+                " The 1993 method then measures the noise more than the voice.",
+            )
+    formats = one.channel.format, other.channel.format
+    if formats[0].codec != formats[1].codec and any(found.lossy for found in formats):
+        yield Caution(
+            "codec", f"{both} differ in codec ({formats[0].codec} against {formats[1].codec})."
+        )
+    for difference in _entered_differences(first.entries, second.entries):
+        yield Caution("conditions", f"{both} differ in {difference}.")
+    for recording, measured in ((first, ours), (second, theirs)):
+        if measured.verdict == "unfit":
+            yield Caution("unfit", f"{recording.name} is not fit. {measured.reasons[0]}")
+
+
+def _share_audio(one: Excerpt, other: Excerpt) -> bool:
+    same_channel = (one.source.sha256, one.number) == (other.source.sha256, other.number)
+    if same_channel and len(spans.intersect(one.speech.included, other.speech.included)):
+        return True
+    return other.speech.stage(
+        "copy", one.speech.identity, lambda: copies.share_audio(one.trace, other.trace), keep=32
+    )
+
+
+def _entered_differences(first: Entries, second: Entries) -> Iterator[str]:
+    for entry in fields(Entries):
+        ours, theirs = getattr(first, entry.name).strip(), getattr(second, entry.name).strip()
+        if entry.name in _COMPARED and ours and theirs and ours.casefold() != theirs.casefold():
+            yield f"{entry.metadata['label'].lower()} ({ours} against {theirs})"
+    # Only the year is read, so the order of day and month does not matter.
+    years = [re.search(r"(?<!\d)(19|20)\d\d", entries.date) for entries in (first, second)]
+    if years[0] and years[1] and abs(int(years[0][0]) - int(years[1][0])) >= _YEARS_APART:
+        yield f"date ({years[0][0]} against {years[1][0]})"

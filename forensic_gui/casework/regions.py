@@ -1,0 +1,135 @@
+"""Regions and segments to and from label files, and a selection as audio."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import get_args
+
+import soundfile
+
+from forensic_gui.audio.decode import open_audio
+from forensic_gui.base.errors import Refusal, naming
+from forensic_gui.base.progress import Progress, unreported
+from forensic_gui.base.words import clock
+from forensic_gui.case.contents import Recording, RegionKind
+from forensic_gui.case.edits import Mark
+from forensic_gui.case.labels.files import label_writer
+from forensic_gui.case.labels.tier import Interval, Tier
+from forensic_gui.casework.session import Session
+from forensic_gui.dsp.segments import Segmentation
+
+KINDS: tuple[RegionKind, ...] = get_args(RegionKind)
+_LARGEST_WAV = 1 << 30  # samples of four bytes
+
+
+def evident_meaning(tier: Tier) -> RegionKind | None:
+    """What a tier means if it is named for a kind of region, as exported tiers are."""
+    return next((kind for kind in KINDS if tier.name.split()[:1] == [kind]), None)
+
+
+def marks_from(tier: Tier, meanings: Mapping[str, RegionKind | None]) -> list[Mark]:
+    """A region for each label that has a meaning. A point has no length, so it is only a note."""
+    return [
+        Mark(start_s, end_s, kind if end_s > start_s else "note", label)
+        for start_s, end_s, label in tier.intervals
+        if (kind := meanings.get(label))
+    ]
+
+
+def chosen_marks(
+    tiers: Sequence[Tier], tier: str | None, meanings: Mapping[str, RegionKind]
+) -> list[Mark]:
+    """The regions for a typed choice of tier and meanings. The label * stands for the rest."""
+    if tier is None and not meanings and all(map(evident_meaning, tiers)):
+        return [mark for t in tiers for mark in marks_from(t, _same_for_all(t, evident_meaning(t)))]
+    numbered = list(enumerate(tiers, 1))
+    chosen = [t for number, t in numbered if tier in (None, t.name, str(number))]
+    if len(chosen) != 1:
+        listed = ", ".join(f"{number} {t.name} ({len(t.intervals)})" for number, t in numbered)
+        raise Refusal(f"Choose one tier by its name or number: {listed}.")
+    present = _same_for_all(chosen[0], meanings.get("*"))
+    folded = {label.casefold(): kind for label, kind in meanings.items()}
+    if not meanings or set(folded) - {"*"} - {label.casefold() for label in present}:
+        listed = ", ".join(f"“{label}”" for label in list(present)[:30])
+        raise Refusal(f"Say which labels to include or exclude. The tier has {listed}.")
+    return marks_from(
+        chosen[0],
+        {k: meanings.get(k) or folded.get(k.casefold(), rest) for k, rest in present.items()},
+    )
+
+
+def _same_for_all(tier: Tier, kind: RegionKind | None) -> dict[str, RegionKind | None]:
+    return {interval.label: kind for interval in tier.intervals}
+
+
+def require_within(marks: Sequence[Mark], duration_s: float) -> None:
+    if not marks:
+        raise Refusal("None of the labels was given a meaning, so there is nothing to import.")
+    if (last_s := max(mark.start_s for mark in marks)) > duration_s:
+        raise Refusal(
+            f"A label starts at {clock(last_s)}, but the recording ends at {clock(duration_s)}. "
+            "Check that the labels belong to this recording and are in seconds."
+        )
+
+
+def export_regions(session: Session, recording: Recording, path: Path) -> None:
+    regions = session.contents.regions_of(recording.id)
+    tiers = [
+        Tier(kind, tuple(Interval(r.start_s, r.end_s, r.label) for r in regions if r.kind == kind))
+        for kind in KINDS
+    ]
+    _export(session, recording, path, "regions", tiers)
+
+
+def export_segments(
+    session: Session, recording: Recording, segmentation: Segmentation, path: Path
+) -> None:
+    times_s = segmentation.times_s.round(6).tolist()
+    intervals = tuple(Interval(a, b, f"segment {n}") for n, (a, b) in enumerate(times_s, 1))
+    _export(session, recording, path, "segments", [Tier("segments", intervals)])
+
+
+def _export(
+    session: Session, recording: Recording, path: Path, what: str, tiers: list[Tier]
+) -> None:
+    write = label_writer(path.name, tiers, session.bench.format(recording).duration_s)
+    session.export(path, f"the {what} of {recording.name}", write)
+
+
+def export_selection(
+    session: Session,
+    recording: Recording,
+    span_s: tuple[float, float],
+    path: Path,
+    progress: Progress = unreported,
+) -> None:
+    """The original's own samples, as 32-bit floats, which hold every common depth exactly."""
+    with naming(recording.name):
+        excerpt = session.bench.excerpt(session.contents, recording, progress)
+        excerpt.source.require_intact()
+        found = excerpt.channel.format
+        if not 0 <= span_s[0] < min(span_s[1], found.duration_s):
+            raise Refusal(f"the selection must lie between 0 and {clock(found.duration_s)}.")
+    span_s = span_s[0], min(span_s[1], found.duration_s)
+    start, end = (round(time_s * found.sample_rate) for time_s in span_s)
+
+    def write(target: Path) -> None:
+        container = "WAV" if end - start < _LARGEST_WAV else "RF64"
+        with (
+            open_audio(excerpt.source.path, recording.reading, progress) as stream,
+            target.open("wb") as file,
+            soundfile.SoundFile(
+                file.fileno(), "w", stream.rate_hz, 1, "FLOAT", format=container, closefd=False
+            ) as out,
+        ):
+            done = 0
+            for block in stream.blocks:
+                try:
+                    out.write(block[excerpt.number - 1, max(start - done, 0) : end - done])
+                except (soundfile.LibsndfileError, AssertionError) as error:
+                    raise Refusal("it could not be written. Is the disk full?") from error
+                done += block.shape[1]
+                if done >= end:
+                    break
+
+    what = f"{clock(span_s[0], 2)}–{clock(span_s[1], 2)} of {recording.name}"
+    session.export(path, what, write)

@@ -1,0 +1,188 @@
+"""An open case, or files opened without one. Both front ends work through this."""
+
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+import msgspec
+
+from forensic_gui.audio.decode import require_file
+from forensic_gui.audio.library import Library, Source
+from forensic_gui.base.cache import Cache
+from forensic_gui.base.errors import Refusal, naming
+from forensic_gui.base.files import printable, replacing, sha256_of
+from forensic_gui.base.places import user_folder
+from forensic_gui.base.progress import Progress, part, steps, unreported
+from forensic_gui.base.threads import spread_jobs
+from forensic_gui.case import edits
+from forensic_gui.case.contents import Contents, Details
+from forensic_gui.case.database import storage_errors
+from forensic_gui.case.folder import CaseFolder
+from forensic_gui.case.store import Store, to_json
+from forensic_gui.casework.compare import compare
+from forensic_gui.casework.intake import Arrival, Rejection
+from forensic_gui.casework.results import Comparison
+from forensic_gui.casework.summaries import headline
+from forensic_gui.casework.workbench import Workbench
+
+_CHANGED = "it changed while it was being read. Wait until it is complete, and add it again."
+
+
+class Session:
+    def __init__(self, store: Store, folder: CaseFolder | None = None) -> None:
+        self.store = store
+        self.folder = folder
+        self._paths: dict[str, Path] = {}
+        """Where each file that was added in this session lies outside the case."""
+        cache = user_folder() if folder is None else folder.cache if folder.can_write() else None
+        self.bench = Workbench(Library(Cache(cache)), self.locate)
+
+    @classmethod
+    def unsaved(cls, details: Details = Details()) -> "Session":
+        return cls(Store.new(details))
+
+    @classmethod
+    def create(cls, path: Path, details: Details = Details()) -> "Session":
+        with cls.unsaved(details) as empty:
+            return empty.save_as(path)
+
+    @classmethod
+    def open(cls, path: Path, *, writable: bool = True) -> "Session":
+        """Read-only if that is asked, or if the folder cannot be written."""
+        folder = CaseFolder(path)
+        with naming(printable(path)):
+            return cls(folder.open(writable=writable), folder)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.store.close()
+        self.bench.library.cache.close()
+        if self.folder is not None:
+            self.folder.release()
+
+    @property
+    def contents(self) -> Contents:
+        return self.store.snapshot.contents
+
+    def locate(self, sha256: str) -> Path:
+        return self._paths[sha256] if self.folder is None else self.folder.original(sha256)
+
+    def add(self, arrivals: Sequence[Arrival], progress: Progress = unreported) -> list[Rejection]:
+        """Add each file that can be read, whole or not at all. The rest come back with a cause."""
+        self.store.require_writable()
+
+        def inspect(arrival: Arrival, report: Progress) -> tuple[str, int | None] | Refusal:
+            try:
+                with naming(arrival.name):
+                    return self._inspect(arrival, report)
+            except Refusal as cause:
+                return cause
+
+        outcomes = spread_jobs(inspect, arrivals, part(progress, 0, 0.9))
+        rejected = []
+        pairs = list(zip(arrivals, outcomes, strict=True))
+        for (arrival, outcome), report in steps(pairs, part(progress, 0.9, 1)):
+            if isinstance(outcome, Refusal):
+                rejected.append(Rejection(arrival, outcome))
+                continue
+            try:
+                with naming(arrival.name):
+                    self._keep(replace(arrival, channel=outcome[1]), outcome[0], report)
+            except Refusal as cause:
+                rejected.append(Rejection(arrival, cause))
+        return rejected
+
+    def _inspect(self, arrival: Arrival, progress: Progress) -> tuple[str, int | None]:
+        """Decode a file to its end, which also fills the cache. Gives its hash and channel."""
+        require_file(arrival.path)
+        before = arrival.path.stat()
+        sha256 = sha256_of(arrival.path, part(progress, 0, 0.1))
+
+        def watching(share: float) -> None:
+            # Audio from a file that is still being written must not be cached under this hash.
+            now = arrival.path.stat()
+            if (now.st_size, now.st_mtime_ns) != (before.st_size, before.st_mtime_ns):
+                raise Refusal(_CHANGED)
+            progress(0.1 + 0.9 * share)
+
+        source = Source(arrival.path, sha256, arrival.reading, just_hashed=True)
+        channel = arrival.channel
+        if self.bench.channel(source, channel or 1, watching).format.channels > 1:
+            channel = channel or arrival.fallback_channel
+            self.bench.channel(source, channel or 1, watching)
+        return sha256, channel
+
+    def _keep(self, arrival: Arrival, sha256: str, progress: Progress) -> None:
+        self._paths[sha256] = arrival.path.absolute()
+        edit = edits.add_recording(
+            *(arrival.owner, arrival.name, sha256, arrival.reading, arrival.channel),
+            *(arrival.entries, arrival.marks, arrival.origin or f"From {arrival.path.absolute()}"),
+        )
+        folder = self.folder
+        copying = (
+            folder.importing(arrival.path, self.store, progress) if folder else nullcontext(sha256)
+        )
+        with copying as copied:
+            if copied != sha256:
+                raise Refusal(_CHANGED)
+            self.store.apply(edit)
+
+    def save_as(self, path: Path, progress: Progress = unreported) -> "Session":
+        """A new case with everything in this session, the log included."""
+        folder = CaseFolder(path)
+        with naming(printable(path)), folder.creating(self.store):
+            for (sha256, name), report in steps(list(self.store.originals().items()), progress):
+                with (
+                    naming(name),
+                    folder.importing(self.locate(sha256), self.store, report) as copied,
+                ):
+                    if copied != sha256:
+                        raise Refusal("it changed since it was opened. Put the original back.")
+        saved = Session.open(path)
+        saved.store.note("case", f"Saved as a case in {folder.path}")
+        return saved
+
+    def compare(self, progress: Progress = unreported) -> Comparison:
+        """Compare the case as it stands, and put the result on the record."""
+        comparison = compare(self.bench, self.contents, progress)
+        self.record(comparison)
+        return comparison
+
+    def record(self, comparison: Comparison) -> None:
+        if self.store.writable and comparison.has_figures:
+            analysis = comparison.analysis
+            outcomes = (f"{r.name}: {headline(r, analysis.method)}" for r in comparison.rankings)
+            summary = f"With {analysis.settings.describe()}. {' '.join(outcomes)}"
+            self.store.add_result(summary, to_json(comparison))
+
+    def stored_results(self) -> dict[int, Comparison]:
+        """By the number of their log entries."""
+        decoder = msgspec.json.Decoder(Comparison)
+        with storage_errors():
+            return {entry: decoder.decode(text) for entry, text in self.store.results().items()}
+
+    def export(self, path: Path, what: str, write: Callable[[Path], object]) -> None:
+        """Write a file whole or not at all, never over evidence, and log it with its hash."""
+        with naming(printable(path)):
+            self.require_harmless(path)
+            with replacing(path) as partial:
+                write(partial)
+                sha256 = sha256_of(partial)
+        if self.store.writable:
+            self.store.note("export", f"Exported {what} to {path.absolute()}", sha256)
+
+    def require_harmless(self, path: Path) -> None:
+        if self.folder is not None and self.folder.owns(path):
+            raise Refusal("that is one of the case's own files. Choose another name.")
+        if path.is_file() and (
+            any(known.exists() and path.samefile(known) for known in self._paths.values())
+            or sha256_of(path) in self.store.originals()
+        ):
+            raise Refusal("that is a recording in use, and evidence is never overwritten.")

@@ -1,0 +1,114 @@
+"""From a case's recordings to their decoded, included speech, remembered between requests."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from forensic_gui.audio.library import Channel, Format, Library, Source
+from forensic_gui.base.arrays import Floats, Indices, Mask
+from forensic_gui.base.errors import Refusal
+from forensic_gui.base.progress import Progress, unreported
+from forensic_gui.base.reading import Reading
+from forensic_gui.base.settings import RATE_HZ
+from forensic_gui.case.contents import Contents, Recording, Region
+from forensic_gui.dsp import copies, spans
+from forensic_gui.dsp.levels import POWER
+from forensic_gui.dsp.voicing import CELL
+from forensic_gui.methods.speech import Speech
+
+_GAP_MARGIN_S = 0.05  # a codec needs a frame or two to recover
+
+
+class ChannelNeeded(Refusal):
+    """The channels differ, and none is chosen."""
+
+
+@dataclass(frozen=True, eq=False)
+class Excerpt:
+    """The included part of one channel of an original."""
+
+    source: Source
+    number: int
+    channel: Channel
+    speech: Speech
+
+    @cached_property
+    def included_cells(self) -> Mask:
+        starts = np.arange(min(len(self.channel.levels), len(self.speech.samples) // CELL)) * CELL
+        return spans.inside(self.speech.included, starts, starts + CELL)
+
+    @cached_property
+    def power(self) -> Floats:
+        """For every 10 ms, at the original's rate. Zero where it is not included."""
+        included = self.included_cells
+        return self.channel.levels[: len(included), POWER] * included
+
+    @cached_property
+    def trace(self) -> copies.Trace:
+        return copies.Trace(self.speech.samples, copies.rhythm(self.power))
+
+
+def included_spans(regions: Sequence[Region], found: Format, length: int) -> Indices:
+    """Everything, or the regions marked to include; less the exclusions and the damage."""
+
+    def in_samples(times_s: Sequence[tuple[float, float]]) -> Indices:
+        edges = np.array(times_s, float).reshape(-1, 2) * RATE_HZ
+        return np.asarray(np.clip(edges, 0, length).round(), np.int64)
+
+    def marked(kind: str) -> list[tuple[float, float]]:
+        return [(region.start_s, region.end_s) for region in regions if region.kind == kind]
+
+    damage = [(start - _GAP_MARGIN_S, end + _GAP_MARGIN_S) for start, end in found.gaps_s]
+    wanted = in_samples(marked("include")) if marked("include") else spans.whole(length)
+    return spans.subtract(wanted, in_samples(marked("exclude") + damage))
+
+
+class Workbench:
+    def __init__(self, library: Library, locate: Callable[[str], Path]) -> None:
+        self.library = library
+        self._locate = locate
+        self._channels: dict[tuple[str, Reading, int], Channel] = {}
+        self._excerpts: dict[int, tuple[object, Excerpt]] = {}
+
+    def source(self, recording: Recording) -> Source:
+        return Source(self._locate(recording.sha256), recording.sha256, recording.reading)
+
+    def channel(self, source: Source, number: int, progress: Progress = unreported) -> Channel:
+        key = (source.sha256, source.reading, number)
+        channel = self._channels.get(key) or self.library.channel(source, number, progress)
+        return self._channels.setdefault(key, channel)
+
+    def format(self, recording: Recording, progress: Progress = unreported) -> Format:
+        return self.channel(self.source(recording), recording.channel or 1, progress).format
+
+    def excerpt(
+        self, contents: Contents, recording: Recording, progress: Progress = unreported
+    ) -> Excerpt:
+        regions = [region for region in contents.regions_of(recording.id) if region.kind != "note"]
+        key = (recording.sha256, recording.reading, recording.channel, regions)
+        known = self._excerpts.get(recording.id)
+        if known is not None and known[0] == key:
+            return known[1]
+        found = self.format(recording, progress)
+        number = recording.channel or found.only_signal
+        if number is None:
+            raise ChannelNeeded(
+                f"its {found.channels} channels differ and may carry different people. "
+                "Choose a channel."
+            )
+        source = self.source(recording)
+        channel = self.channel(source, number, progress)
+        included = included_spans(regions, found, len(channel.samples))
+        excerpt = Excerpt(source, number, channel, Speech(channel.samples, included))
+        self._excerpts[recording.id] = (key, excerpt)
+        return excerpt
+
+    def retain(self, contents: Contents) -> None:
+        """Free the memory of recordings that have left the case."""
+        identifiers = {recording.id for recording in contents.recordings}
+        hashes = {recording.sha256 for recording in contents.recordings}
+        self._excerpts = {k: v for k, v in self._excerpts.copy().items() if k in identifiers}
+        self._channels = {k: v for k, v in self._channels.copy().items() if k[0] in hashes}

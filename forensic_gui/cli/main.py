@@ -1,0 +1,95 @@
+"""The `forensic-gui` command."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from forensic_gui import __version__
+from forensic_gui.base.errors import Refusal
+from forensic_gui.cli import analysis, cases
+from forensic_gui.cli.output import json_option, print_comparison, warn
+
+
+class _Commands(click.Group):
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        """Whatever is not a command is a case or recordings for the window."""
+        if args[0] not in self.commands and (Path(args[0]).exists() or Path(args[0]).suffix):
+            args = ["open", *args]
+        return super().resolve_command(ctx, args)
+
+
+@click.group(
+    cls=_Commands,
+    invoke_without_command=True,
+    subcommand_metavar="[CASE | FILE... | COMMAND]",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(__version__, prog_name="Forensic GUI")
+@click.pass_context
+def commands(context: click.Context) -> None:
+    """Forensic voice comparison.
+
+    With no command, opens the window on a case or on recordings. The first recording is the
+    questioned one.
+    """
+    if context.invoked_subcommand is None:
+        context.invoke(open_window)
+
+
+@commands.command("open")
+@click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
+def open_window(paths: tuple[Path, ...]) -> None:
+    """Open the window on a case, or on a questioned recording and suspects."""
+    from forensic_gui.ui.launch import launch
+
+    launch(paths)
+
+
+@commands.command()
+@json_option
+def demo(as_json: bool) -> None:
+    """Open the demo of synthetic voices. With no display, print its ranking."""
+    from forensic_gui.ui.launch import has_display, launch
+
+    if has_display() and not as_json:
+        launch(demo=True)
+        return
+    from forensic_gui.casework.demo import NOTICE, open_demo
+
+    with open_demo() as session:
+        if not as_json:
+            click.echo(NOTICE)
+        print_comparison(session.compare(), as_json, synthetic=True)
+
+
+@commands.command()
+@click.option("--clear", is_flag=True, help="Delete the cached audio.")
+def cache(clear: bool) -> None:
+    """Show or clear the decoded audio of files opened without a case."""
+    from forensic_gui.base.cache import Cache
+    from forensic_gui.base.places import user_folder
+
+    own = Cache(user_folder())
+    if clear:
+        own.clear()
+    click.echo(f"{own.size_bytes() / 1e6:.0f} MB in {own.folder}")
+
+
+for _command in (*analysis.COMMANDS, *cases.COMMANDS):
+    commands.add_command(_command)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):  # a name in any script must not abort the output
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        commands(prog_name="forensic-gui")
+    except Exception as error:
+        from forensic_gui.base.faults import unexpected
+
+        warn(str(error if isinstance(error, Refusal) else unexpected(error)))
+        sys.exit(2 if isinstance(error, Refusal) else 70)

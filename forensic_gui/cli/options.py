@@ -1,0 +1,137 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from forensic_gui.base.reading import ENCODINGS, RawFormat, Reading
+from forensic_gui.base.settings import DEFAULTS, PARAMETERS, Settings
+from forensic_gui.methods.registry import AUTO, METHODS
+
+if TYPE_CHECKING:
+    from forensic_gui.casework.files import Choices
+
+F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
+Options = dict[str, Any]
+
+case_argument = click.argument("case", type=click.Path(path_type=Path))
+out_path = click.Path(dir_okay=False, path_type=Path)
+method_option = click.option(
+    "--method",
+    type=click.Choice([*METHODS, AUTO]),
+    help=f"What orders the result.  [default: {AUTO}, the most accurate]",
+)
+
+
+def _all(*options: Callable[[F], F]) -> Callable[[F], F]:
+    def decorate(command: F) -> F:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def settings_options(command: F) -> F:
+    def option(name: str) -> Callable[[F], F]:
+        parameter, default = PARAMETERS[name], getattr(DEFAULTS, name)
+        flag = name.replace("_", "-")
+        help_text = f"{parameter.help}  [default: {parameter.show(default)}]"
+        if parameter.limits is None:
+            return click.option(f"--{flag}/--no-{flag}", default=None, help=help_text)
+        return click.option(f"--{flag}", type=type(default), help=help_text)
+
+    letter: Callable[[F], F] = click.option(
+        "--all-sounds",
+        is_flag=True,
+        help="The paper to the letter: no voicing gate, common band or equal frame counts.",
+    )
+    return _all(*map(option, PARAMETERS), letter)(command)
+
+
+def settings_from(options: Options, base: Settings = DEFAULTS) -> Settings:
+    given = {name: options[name] for name in PARAMETERS if options[name] is not None}
+    return replace(base.to_the_letter() if options["all_sounds"] else base, **given)
+
+
+def reading_options(command: F) -> F:
+    return _all(
+        click.option(
+            "--channel",
+            multiple=True,
+            metavar="[FILE=]N",
+            help="The channel to use, from 1: in one file, or in every file that has several.",
+        ),
+        click.option(
+            "--raw",
+            multiple=True,
+            metavar="[FILE=]ENCODING:RATE[:CHANNELS]",
+            help=f"Read headerless audio, such as mulaw:8000. Encodings: {', '.join(ENCODINGS)}.",
+        ),
+        click.option(
+            "--track",
+            multiple=True,
+            metavar="[FILE=]N",
+            help="The sound track to use, from 1, where a video has several.",
+        ),
+    )(command)
+
+
+def _by_file(options: Options, name: str, parse: Callable[[str], T]) -> dict[Path | None, T]:
+    """An option's values. The one for every file has the key None."""
+    values: dict[Path | None, T] = {}
+    for text in options[name]:
+        file, _, value = text.rpartition("=")
+        try:
+            values[Path(file) if file else None] = parse(value)
+        except (ValueError, TypeError):
+            raise click.BadParameter(
+                f"{text!r} is not understood.", param_hint=f"--{name}"
+            ) from None
+    return values
+
+
+def _from_one(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
+
+
+def _raw(text: str) -> RawFormat:
+    encoding, *numbers = text.split(":")
+    return RawFormat(encoding.lower(), *map(int, numbers))
+
+
+def choices_from(options: Options) -> "Choices":
+    from forensic_gui.casework.files import Choices
+
+    channels, tracks = (_by_file(options, name, _from_one) for name in ("channel", "track"))
+    raws = _by_file(options, "raw", _raw)
+    everyone = Reading(raws.get(None), tracks.get(None))
+    return Choices(
+        channels.get(None),
+        {path: number for path, number in channels.items() if path},
+        everyone,
+        {
+            path: Reading(raws.get(path, everyone.raw), tracks.get(path, everyone.track))
+            for path in (*raws, *tracks)
+            if path
+        },
+    )
+
+
+def text_options(kind: type[Any]) -> Callable[[F], F]:
+    """An option for each of the examiner's texts in `kind`."""
+    return _all(
+        *(click.option(f"--{f.name}", help=f"{f.metadata['label']}.") for f in fields(kind))
+    )
+
+
+def texts_from(options: Options, kind: type[Any]) -> dict[str, str]:
+    from forensic_gui.base.files import printable
+
+    return {f.name: printable(options[f.name]) for f in fields(kind) if options[f.name] is not None}

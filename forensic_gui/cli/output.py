@@ -1,0 +1,111 @@
+"""What the commands print."""
+
+import json
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from forensic_gui.base.progress import Progress, unreported
+from forensic_gui.methods.registry import METHODS
+
+if TYPE_CHECKING:
+    from forensic_gui.casework.results import Comparison, Examined, Ranking
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+
+
+def _plain(text: str) -> str:
+    """A name from another laboratory must not steer the terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda found: ascii(found[0])[1:-1], text)
+
+
+def say(text: str = "") -> None:
+    click.echo(_plain(text))
+
+
+def warn(text: str) -> None:
+    click.echo(_plain(text), err=True)
+
+
+def print_json(value: Any) -> None:
+    click.echo(json.dumps(value, allow_nan=False))
+
+
+def print_table(rows: Iterable[Sequence[object]]) -> None:
+    cells = [[" ".join(_plain(str(cell)).split()) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        say("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Progress]:
+    if not sys.stderr.isatty():
+        yield unreported
+        return
+    from tqdm import tqdm
+
+    layout = "{desc} {bar} {percentage:3.0f}% {remaining}"
+    with tqdm(total=1, desc=title, bar_format=layout, leave=False, delay=0.5) as bar:
+
+        def advance(share: float) -> None:
+            bar.update(max(min(share, 1) - bar.n, 0))
+
+        yield advance
+
+
+def print_examined(found: "Examined") -> None:
+    rows = [("File", found.name), ("SHA-256", found.sha256)]
+    if found.format:
+        rows.append(("Format", str(found.format)))
+    if found.quality:
+        rows += [("Channel", str(found.channel)), *found.quality.measures()]
+    losses = found.format.losses if found.format else ()
+    rows.append(("Verdict", str(found.quality or " ".join([found.problem or "", *losses]))))
+    print_table(rows)
+
+
+def print_comparison(comparison: "Comparison", as_json: bool, **more: object) -> None:
+    from forensic_gui.casework import summaries
+    from forensic_gui.casework.results import NOT_AN_IDENTIFICATION
+
+    problems = (out.problem for ranking in comparison.rankings for out in ranking.left_out)
+    for problem in dict.fromkeys(problems):
+        warn(problem)
+    if as_json:
+        print_json(summaries.comparison_json(comparison) | more)
+        return
+    method = comparison.analysis.method
+    for ranking in comparison.rankings:
+        _print_ranking(ranking, method)
+    if comparison.among_questioned:
+        names, rows = summaries.cross_table(comparison)
+        say(f"{METHODS[method].title} from each questioned voice (! unreliable):")
+        body = [[name, *(summaries.cross_cell(r, method) for r in cells)] for name, cells in rows]
+        print_table([["", *names], *body])
+        say()
+    say(f"Computed with {comparison.analysis.settings.describe()}.")
+    say(NOT_AN_IDENTIFICATION)
+
+
+def _print_ranking(ranking: "Ranking", method: str) -> None:
+    from forensic_gui.casework import summaries
+
+    detail = f" ({ranking.frames} frames, compared within {ranking.band})" if ranking.rows else ""
+    say(f"Questioned: {ranking.name}{detail}")
+    if ranking.rows:
+        header = ["Rank", "Suspect", *(m.title for m in METHODS.values()), "Frames", "Cautions"]
+        body = [
+            [
+                *(row.rank, row.name, *(summaries.figure(row.distance(m)) for m in METHODS)),
+                *(f"{row.frames_used} of {row.frames}", summaries.caution_titles(row)),
+            ]
+            for row in ranking.rows
+        ]
+        print_table([header, *body])
+    for line in (summaries.headline(ranking, method), *summaries.warnings(ranking, method), ""):
+        say(line)

@@ -1,0 +1,107 @@
+"""Distances between frames and between speakers: sections 4 and 5 of the 1993 paper."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeVar
+
+import numpy as np
+
+from forensic_gui.base.arrays import Floats, Indices
+from forensic_gui.base.progress import Progress, unreported
+from forensic_gui.base.threads import spread
+from forensic_gui.dsp.lpc import Models, cepstra
+
+R = TypeVar("R")
+
+_ROUNDING = 1e-8  # what is left of the distance from a recording to itself
+_BLOCK = 1 << 18  # distances at a time, which bounds the memory whatever the recordings' lengths
+
+
+@dataclass(frozen=True)
+class Frames:
+    """Frames as vectors, such that frame i is `one.left[i] @ other.right[j]` from frame j."""
+
+    left: Floats
+    right: Floats
+
+    def __len__(self) -> int:
+        return len(self.left)
+
+
+def ratio_frames(models: Models) -> Frames:
+    """For the LPC ratio distance: equation 8, the mean of equation 3 in both directions."""
+    one = np.ones_like(models.residual)
+    left = np.vstack([models.predictor_correlation / 2, models.correlation / 2, -one])
+    right = np.vstack([models.correlation, models.predictor_correlation, one])
+    return Frames(left.T.copy(), right.T.copy())
+
+
+def cepstral_frames(models: Models, terms: int) -> Frames:
+    """For the cepstral distance: equation 11 with unit gain."""
+    c = cepstra(models.predictor, terms)
+    size, one = 2 * np.sum(c * c, axis=0), np.ones_like(models.residual)
+    return Frames(np.vstack([-4 * c, size, one]).T.copy(), np.vstack([c, one, size]).T.copy())
+
+
+def cluster_distance(
+    questioned: Frames,
+    suspect: Frames,
+    *,
+    suspect_frames: int | None = None,
+    progress: Progress = unreported,
+) -> float:
+    """Mean distance to the nearest frame of the other speaker, summed over both directions.
+
+    Equation 5 of Lipeika and Lipeikienė (1993). With `suspect_frames`, this is its exact mean over
+    every way to keep that many of the suspect's frames, so no random draw enters the result.
+    """
+    weights = _nearest_kept(len(suspect), suspect_frames or len(suspect))
+    to_questioned = np.full(len(suspect), np.inf)
+    updating = threading.Lock()
+
+    def to_suspect(block: Floats) -> float:
+        nearest = block.min(axis=0)
+        with updating:
+            np.minimum(to_questioned, nearest, out=to_questioned)
+        if len(weights) == 1:
+            return float(block.min(axis=1).sum())
+        if 4 * len(weights) < len(suspect):
+            block.partition(len(weights), axis=1)
+            block = block[:, : len(weights)]
+        block.sort(axis=1)
+        return float(block[:, : len(weights)].sum(axis=0) @ weights)
+
+    forward = sum(_over_blocks(to_suspect, questioned, suspect, progress)) / len(questioned)
+    distance = forward + float(to_questioned.mean())
+    return distance if distance > _ROUNDING else 0.0
+
+
+def nearest_frames(
+    questioned: Frames, suspect: Frames, progress: Progress = unreported
+) -> tuple[Indices, Floats]:
+    """For each questioned frame, the suspect's nearest frame and the distance to it."""
+    found = _over_blocks(lambda b: (b.argmin(axis=1), b.min(axis=1)), questioned, suspect, progress)
+    indices, distances = (np.concatenate(parts) for parts in zip(*found, strict=True))
+    return indices, np.maximum(distances, 0)
+
+
+def _over_blocks(
+    work: Callable[[Floats], R], questioned: Frames, suspect: Frames, progress: Progress
+) -> list[R]:
+    """`work` on the table of all frame distances, some questioned frames at a time."""
+    rows = max(32, _BLOCK // len(suspect))
+    return spread(
+        lambda first: work(questioned.left[first : first + rows] @ suspect.right.T),
+        range(0, len(questioned), rows),
+        progress,
+    )
+
+
+@lru_cache(maxsize=256)
+def _nearest_kept(count: int, kept: int) -> Floats:
+    """The chance that the k-th nearest of `count` frames is the nearest of `kept` random ones."""
+    k = np.arange(count - kept + 1)
+    none_so_far = np.cumprod(np.concatenate([[1.0], (count - kept - k) / (count - k)]))
+    return np.asarray(-np.diff(none_so_far)[none_so_far[:-1] > 1e-12])

@@ -1,0 +1,20 @@
+"""How inner loops are compiled."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def kernel(function: F) -> F:
+    """Compile a loop to vector code that runs without the GIL.
+
+    Sums may be reordered, but infinities and NaN keep their meaning. Where the package is
+    read-only, numba keeps the machine code in the user's cache.
+    """
+    compiler = numba.njit(
+        cache=True, nogil=True, fastmath={"reassoc", "contract"}, error_model="numpy"
+    )
+    return cast(F, compiler(function))

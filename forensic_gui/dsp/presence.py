@@ -1,0 +1,51 @@
+"""Whether what passed the gate is a voice, which only the whole recording can show."""
+
+import numpy as np
+
+from forensic_gui.base.arrays import Indices, Samples
+from forensic_gui.base.errors import Refusal
+from forensic_gui.base.settings import DEFAULTS, RATE_HZ
+from forensic_gui.dsp import lpc, spans
+from forensic_gui.dsp.voicing import CELL, Voicing, near
+
+_SHORTEST_S = 0.1
+_MIN_CELLS = 10
+_MAX_BESIDE_TONES = 0.7
+_MIN_VARIETY = 0.21  # one unchanging sound gives 0.1 to 0.19; very noisy speech 0.28 or more
+
+
+def require_voice(samples: Samples, included: Indices, voicing: Voicing) -> None:
+    """Refuse silence, noise, hum and tones, naming which it is as far as that can be told."""
+    length_s = spans.total(included) / RATE_HZ
+    if len(included) == 0 and len(samples):
+        raise Refusal("all of it is excluded. Include some speech.")
+    if length_s < _SHORTEST_S:
+        raise Refusal(f"it is too short to analyse ({length_s:.3f} s). Use a longer recording.")
+    cells = np.flatnonzero(voicing.voiced)
+    if len(cells) < _MIN_CELLS and not any(np.ptp(samples[a:b]) for a, b in included):
+        raise Refusal("it holds only silence. Check that this is the right file and channel.")
+    if (
+        len(cells) < _MIN_CELLS
+        or near(voicing.mechanical, 12)[cells].mean() > _MAX_BESIDE_TONES
+        or _variety(samples, included, cells, voicing) < _MIN_VARIETY
+    ):
+        raise Refusal(
+            "no voiced speech was found, only silence, noise, hum or tones. "
+            "Check that this is the right file and channel."
+        )
+
+
+def _variety(samples: Samples, included: Indices, cells: Indices, voicing: Voicing) -> float:
+    """The typical cepstral distance from the median spectrum. A voice changes its vowels."""
+    framing = lpc.Framing.of(DEFAULTS)
+    cells = cells[:: max(1, len(cells) // 500)]
+    starts = cells * CELL + (CELL - framing.length) // 2
+    usable = spans.inside(included, starts - 1, starts + framing.length)
+    models = lpc.fit(samples, starts[usable], voicing.offset[cells[usable]], framing)
+    cepstra = lpc.cepstra(
+        models.predictor[:, np.isfinite(models.residual)], DEFAULTS.cepstral_terms
+    )
+    if cepstra.size == 0:
+        return 0.0
+    deviations = cepstra - np.median(cepstra, axis=1, keepdims=True)
+    return float(np.median(2 * np.sum(deviations**2, axis=0)))

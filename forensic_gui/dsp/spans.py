@@ -1,0 +1,56 @@
+"""Stretches of a recording, as arrays of [start, end) rows in order."""
+
+import numpy as np
+
+from forensic_gui.base.arrays import Indices, Mask, Samples
+
+
+def runs(mask: Mask) -> Indices:
+    """The maximal runs of true values."""
+    return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
+
+
+def subtract(included: Indices, excluded: Indices) -> Indices:
+    """What `included` covers and `excluded` does not. Both may overlap and be in any order."""
+    edges = np.unique(np.concatenate([included.ravel(), excluded.ravel()]))
+
+    def covered(spans: Indices) -> Mask:
+        opened, closed = (np.searchsorted(np.sort(side), edges[:-1], "right") for side in spans.T)
+        return np.greater(opened, closed)
+
+    return edges[runs(covered(included) & ~covered(excluded))]
+
+
+def intersect(first: Indices, second: Indices) -> Indices:
+    """What both cover."""
+    return subtract(first, subtract(first, second))
+
+
+def total(spans: Indices) -> int:
+    return int(np.sum(spans[:, 1] - spans[:, 0]))
+
+
+def touching(spans: np.ndarray, start: float, end: float) -> slice:
+    """The rows that reach into [start, end)."""
+    first = int(np.searchsorted(spans[:, 1], start, "right"))
+    return slice(first, int(np.searchsorted(spans[:, 0], end, "left")))
+
+
+def inside(spans: Indices, starts: Indices, ends: Indices) -> Mask:
+    """Whether each [start, end) lies wholly within one span."""
+    if len(spans) == 0:
+        return np.zeros(len(starts), bool)
+    row = np.searchsorted(spans[:, 0], starts, "right") - 1
+    return np.asarray((row >= 0) & (ends <= spans[row, 1]))
+
+
+def read(samples: Samples, spans: Indices, start: int, end: int) -> Samples:
+    """A copy of samples[start:end] with zeros outside the spans, which lie within the samples."""
+    piece = np.zeros(end - start, np.float32)
+    for first, last in np.clip(spans[touching(spans, start, end)], start, end).tolist():
+        piece[first - start : last - start] = samples[first:last]
+    return piece
+
+
+def whole(length: int) -> Indices:
+    return np.array([[0, length]], np.int64)

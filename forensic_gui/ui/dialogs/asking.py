@@ -1,0 +1,99 @@
+"""Questions that never block the event loop: each calls back with its answer."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLayout, QMessageBox, QWidget
+
+from forensic_gui.ui import widgets
+
+LABEL_FILES = "Praat TextGrid (*.TextGrid);;Audacity labels (*.txt);;CSV (*.csv)"
+TABLE_FILES = "CSV (*.csv);;JSON (*.json)"
+
+
+class Dialog(QDialog):
+    """A body over OK and Cancel."""
+
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(460)
+        kinds = QDialogButtonBox.StandardButton
+        self.buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        self.ok = self.buttons.button(kinds.Ok)
+
+    def ask(self, body: QLayout, accepted: Callable[[], object]) -> None:
+        self.setLayout(widgets.column((body, 1), self.buttons, margin=12))
+        self.accepted.connect(accepted)
+        self.open()
+
+
+def choose(
+    parent: QWidget, text: str, answers: Mapping[str, Callable[[], object]], dismiss: str = "Cancel"
+) -> None:
+    box = QMessageBox(parent)
+    box.setWindowTitle("Forensic GUI")
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    buttons = {
+        box.addButton(name, QMessageBox.ButtonRole.AcceptRole): then
+        for name, then in answers.items()
+    }
+    box.setEscapeButton(box.addButton(dismiss, QMessageBox.ButtonRole.RejectRole))
+    for button in list(buttons)[:1]:
+        box.setDefaultButton(button)
+    box.finished.connect(lambda: buttons.get(box.clickedButton(), lambda: None)())  # type: ignore[call-overload]
+    box.open()
+
+
+def _file_dialog(
+    parent: QWidget, title: str, mode: QFileDialog.FileMode, chosen: Callable[[list[Path]], object]
+) -> QFileDialog:
+    dialog = QFileDialog(parent, title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setFileMode(mode)
+    dialog.accepted.connect(lambda: chosen([Path(name) for name in dialog.selectedFiles()]))
+    return dialog
+
+
+def ask_files(parent: QWidget, title: str, chosen: Callable[[list[Path]], object]) -> None:
+    _file_dialog(parent, title, QFileDialog.FileMode.ExistingFiles, chosen).open()
+
+
+def ask_file(parent: QWidget, title: str, chosen: Callable[[Path], object]) -> None:
+    _file_dialog(
+        parent, title, QFileDialog.FileMode.ExistingFile, lambda paths: chosen(paths[0])
+    ).open()
+
+
+def ask_folder(parent: QWidget, title: str, chosen: Callable[[Path], object]) -> None:
+    dialog = _file_dialog(
+        parent, title, QFileDialog.FileMode.Directory, lambda paths: chosen(paths[0])
+    )
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    dialog.open()
+
+
+def ask_target(
+    parent: QWidget, title: str, name: str, kinds: str, chosen: Callable[[Path], object]
+) -> None:
+    """Where to write. The dialog adds the extension, and asks before it replaces a file."""
+    dialog = _file_dialog(
+        parent, title, QFileDialog.FileMode.AnyFile, lambda paths: chosen(paths[0])
+    )
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    if kinds:
+
+        def use(kind: str) -> None:
+            dialog.setDefaultSuffix(kind.rpartition(".")[2].rstrip(")"))
+
+        dialog.setNameFilter(kinds)
+        dialog.filterSelected.connect(use)
+        use(kinds.split(";;")[0])
+    dialog.selectFile("".join(c if c.isalnum() or c in " -_" else "_" for c in name)[:80])
+    dialog.open()

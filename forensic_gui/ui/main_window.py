@@ -1,0 +1,160 @@
+"""The main window, which only assembles the parts."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QToolButton
+
+from forensic_gui.ui import widgets
+from forensic_gui.ui.desk import Desk
+from forensic_gui.ui.menus.editing import Regions, add_edit_menu
+from forensic_gui.ui.menus.exporting import Exporting
+from forensic_gui.ui.menus.files import Files
+from forensic_gui.ui.menus.registry import Actions
+from forensic_gui.ui.menus.viewing import add_analysis_menu, add_help_menu, add_view_menu
+from forensic_gui.ui.panels.status import Status
+from forensic_gui.ui.panels.welcome import Welcome
+from forensic_gui.ui.theme import apply_appearance
+from forensic_gui.ui.workspace import Workspace
+
+_TOOLBAR = (
+    ("New case", "Open case", "Save as a case", "Case details"),
+    ("Add questioned", "Add suspects"),
+    ("Undo", "Redo"),
+    ("Include", "Exclude", "Label or note", "Assign to"),
+    ("Zoom in", "Zoom out", "Show all"),
+)
+_WITH_TEXT = {"Add questioned", "Add suspects", "Include", "Exclude"}
+_ON_WAVEFORM = (
+    "Include",
+    "Exclude",
+    "Label or note",
+    "Assign to",
+    "Delete region",
+    "Zoom to the selection",
+    "Export the selection as WAV",
+)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.desk = desk = Desk()
+        self._appearance = desk.preferences.appearance
+        apply_appearance(self._appearance)
+        self._leaving = False
+        self.workspace = Workspace(desk)
+        self.commands = Actions(self)
+        self._add_menus()
+        starts = ("Open recordings", "New case", "Open case", "Open the demo")
+        self.welcome = Welcome([self.commands[name] for name in starts], self.files.open_case)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.welcome)
+        self._pages.addWidget(self.workspace)
+        self.notices = widgets.Banner(dismissible=True)
+        self.notices.box.insertWidget(2, self.files.intake.explain)
+        self.setCentralWidget(widgets.holding(widgets.column(self.notices, (self._pages, 1))))
+        self.setStatusBar(Status(desk))
+        self.setAcceptDrops(True)
+        self.resize(QSize(1500, 940).boundedTo(self.screen().availableSize()))
+        self._connect()
+        self._show_preferences()
+        self._show_session()
+        self.commands.repaint_icons()
+
+    def _add_menus(self) -> None:
+        parts = (self, self.desk, self.commands, self.workspace)
+        self.files = Files(self, self.desk, self.commands)
+        add_edit_menu(*parts)
+        self._regions = Regions(*parts)
+        add_view_menu(self.desk, self.commands, self.workspace)
+        self._exporting = Exporting(*parts)
+        add_analysis_menu(self.desk, self.commands)
+        add_help_menu(self, self.commands)
+        self.commands.separate("File")
+        self.commands.add("File", "Quit", self.close, keys="Ctrl+Q")
+        for view in self.workspace.views.values():
+            menu = self.workspace.context_menu(view.canvas)
+            menu.insertActions(menu.actions()[0], [self.commands[name] for name in _ON_WAVEFORM])
+        toolbar = self.addToolBar("Tools")
+        toolbar.setMovable(False)
+        toolbar.setIconSize(QSize(20, 20))
+        toolbar.toggleViewAction().setVisible(False)
+        for group in _TOOLBAR:
+            for name in group:
+                toolbar.addAction(self.commands[name])
+                button = toolbar.widgetForAction(self.commands[name])
+                if name in _WITH_TEXT and isinstance(button, QToolButton):
+                    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            toolbar.addSeparator()
+
+    def _connect(self) -> None:
+        desk = self.desk
+        changes = [desk.snapshot_changed, desk.selection_changed, desk.comparison_changed]
+        for view in self.workspace.views.values():
+            changes += [view.picture_changed, view.canvas.selection_changed]
+        for signal in changes:
+            signal.connect(self.commands.update)
+        desk.session_changed.connect(lambda: self.notices.show_lines([]))
+        desk.session_changed.connect(self._show_session)
+        desk.snapshot_changed.connect(self._show_session)
+        desk.preferences_changed.connect(self._show_preferences)
+        desk.complained.connect(
+            lambda text: self.notices.show_lines([text, *self._notices_but(text)])
+        )
+        desk.withdrawn.connect(lambda text: self.notices.show_lines(self._notices_but(text)))
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
+
+    def _notices_but(self, text: str) -> list[str]:
+        return [line for line in self.notices.lines if line != text]
+
+    def _show_session(self) -> None:
+        session = self.desk.session
+        self._pages.setCurrentWidget(self.workspace if session else self.welcome)
+        name = self.desk.contents.details.number or (
+            session.folder.path.name if session and session.folder else ""
+        )
+        title = name.replace("[*]", "[*][*]") + " (read-only)" * bool(
+            session and not self.desk.writable
+        )
+        self.setWindowTitle(f"{title} – Forensic GUI" if title else "Forensic GUI")
+        self.commands.update()
+
+    def _show_preferences(self) -> None:
+        self.welcome.show_recent(self.desk.preferences.recent)
+        if self._appearance != self.desk.preferences.appearance:
+            self._restyle()
+
+    def _restyle(self) -> None:
+        self._appearance = self.desk.preferences.appearance
+        apply_appearance(self._appearance)
+        self.commands.repaint_icons()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        # Accepting a move would let a file manager delete the evidence that was dragged.
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        point = self.mapToGlobal(event.position().toPoint())
+        if paths:
+            self.files.open_paths(
+                paths, self.workspace.owner_at(point) if self.desk.session else None
+            )
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.desk.settle()
+        if self._leaving or not self.files.has_unsaved_work:
+            self.desk.shut()
+            event.accept()
+        else:
+            event.ignore()
+            self.files.leave(self.close_unasked)
+
+    def close_unasked(self) -> None:
+        self._leaving = True
+        self.close()

@@ -1,0 +1,1 @@
+"""The actions behind the menus, the toolbar and the shortcuts."""

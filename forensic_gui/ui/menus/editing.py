@@ -1,0 +1,216 @@
+"""Undo, people and regions."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from forensic_gui.base.errors import Refusal
+from forensic_gui.base.files import printable
+from forensic_gui.case import edits
+from forensic_gui.case.contents import Recording, RegionKind, Speaker
+from forensic_gui.case.edits import Mark, Owner
+from forensic_gui.case.labels.files import read_labels
+from forensic_gui.case.store import Snapshot, Store
+from forensic_gui.casework.jobs import Lane
+from forensic_gui.casework.regions import require_within
+from forensic_gui.ui.desk import Desk
+from forensic_gui.ui.dialogs import asking
+from forensic_gui.ui.dialogs.case import ask_mark, ask_name, ask_owner
+from forensic_gui.ui.dialogs.labels import LabelsDialog
+from forensic_gui.ui.menus.registry import Actions
+from forensic_gui.ui.workspace import Workspace
+
+
+def add_edit_menu(window: QWidget, desk: Desk, actions: Actions, workspace: Workspace) -> None:
+    def step(move: Callable[[Store], Snapshot]) -> None:
+        desk.work(
+            "",
+            lambda session, _: move(session.store),
+            lambda after: desk.informed.emit(after.log[-1].summary),
+            Lane.EDIT,
+        )
+
+    def on_recording(act: Callable[[Recording], None]) -> Callable[[], None]:
+        return lambda: act(recording) if (recording := desk.shown()) else None
+
+    def rename(recording: Recording) -> None:
+        speaker = desk.contents.get(Speaker, recording.speaker)
+        ask_name(
+            window, speaker.name, lambda name: desk.edit(edits.rename_speaker(speaker.id, name))
+        )
+
+    def move(recording: Recording) -> None:
+        ask_owner(
+            window,
+            "Move the recording to",
+            desk.contents,
+            lambda owner: desk.edit(edits.move_recording(recording.id, owner)),
+        )
+
+    def remove() -> None:
+        chosen = [recording.id for recording in workspace.tree.selected_recordings()]
+        desk.edit(
+            edits.remove_recordings(chosen),
+            lambda: desk.informed.emit("Removed. Edit ▸ Undo brings it back."),
+        )
+
+    add = partial(actions.add, "Edit")
+    add(
+        "Undo",
+        lambda: step(Store.undo),
+        keys="Ctrl+Z",
+        picture="undo",
+        when=lambda: desk.writable and desk.snapshot.undoable,
+    )
+    add(
+        "Redo",
+        lambda: step(Store.redo),
+        keys="Ctrl+Shift+Z; Ctrl+Y",
+        picture="redo",
+        when=lambda: desk.writable and desk.snapshot.redoable,
+    )
+    actions.separate("Edit")
+    add = partial(add, when=lambda: desk.writable and desk.shown())
+    workspace.tree.addActions(
+        [
+            add("Rename the speaker…", on_recording(rename), keys="F2"),
+            add("Move the recording to…", on_recording(move)),
+            add("Remove from the case", remove, keys="Ctrl+Del"),
+        ]
+    )
+
+
+class Regions:
+    """They act on the waveform that was used last."""
+
+    def __init__(self, window: QWidget, desk: Desk, actions: Actions, workspace: Workspace) -> None:
+        self._window, self._desk, self._workspace = window, desk, workspace
+        table = workspace.recording.regions
+
+        def drawn() -> object:
+            return desk.writable and workspace.view.picture
+
+        def selected() -> object:
+            return drawn() and workspace.view.canvas.selection
+
+        add = partial(actions.add, "Regions")
+        add(
+            "Include",
+            partial(self._mark, "include"),
+            keys="I",
+            picture="playlist-check",
+            when=selected,
+        )
+        add(
+            "Exclude",
+            partial(self._mark, "exclude"),
+            keys="X",
+            picture="content-cut",
+            when=selected,
+        )
+        add("Label or note…", self._note, keys="N", picture="note-text-outline", when=drawn)
+        add(
+            "Assign to…",
+            self._assign,
+            keys="A",
+            picture="account-arrow-right-outline",
+            when=selected,
+        )
+        actions.separate("Regions")
+        workspace.recording.offer(
+            add(
+                "Edit region…",
+                self._change,
+                when=lambda: drawn() and len(table.selected_keys()) == 1,
+            ),
+            add(
+                "Delete region",
+                self._delete,
+                keys="Del",
+                when=lambda: drawn() and self._pointed_at(),
+            ),
+        )
+        actions.separate("Regions")
+        add(
+            "Import regions…",
+            lambda: asking.ask_file(
+                window, "Import a TextGrid, Audacity labels or CSV", self._import
+            ),
+            when=drawn,
+        )
+        table.selectionModel().selectionChanged.connect(actions.update)
+        table.activated.connect(actions["Edit region"].trigger)
+        for view in workspace.views.values():
+            view.channel_offered.connect(self._assign_channel)
+
+    def _add(self, marks: list[Mark], origin: str = "") -> None:
+        if (picture := self._workspace.view.picture) is not None:
+            try:
+                require_within(marks, picture.duration_s)
+            except Refusal as cause:
+                self._desk.complain(cause)
+                return
+            self._desk.edit(edits.add_regions(picture.recording.id, marks, origin))
+            self._workspace.view.canvas.select(None)
+
+    def _span(self) -> tuple[float, float]:
+        canvas = self._workspace.view.canvas
+        return canvas.selection or (canvas.position_s, canvas.position_s)
+
+    def _mark(self, kind: RegionKind) -> None:
+        self._add([Mark(*self._span(), kind)])
+
+    def _ask_mark(self, mark: Mark, given: Callable[[Mark], None]) -> None:
+        if (picture := self._workspace.view.picture) is not None:
+            ask_mark(self._window, mark, picture.duration_s, given)
+
+    def _note(self) -> None:
+        self._ask_mark(Mark(*self._span(), "note"), lambda mark: self._add([mark]))
+
+    def _change(self) -> None:
+        (region,) = self._workspace.recording.regions.selected_keys()
+        mark = Mark(region.start_s, region.end_s, region.kind, region.label)
+        self._ask_mark(
+            mark, lambda changed: self._desk.edit(edits.change_region(region.id, changed))
+        )
+
+    def _pointed_at(self) -> list[int]:
+        """The regions selected in the list, or else those that the selection or cursor touches."""
+        table, recording = self._workspace.recording.regions, self._desk.shown()
+        if table.isVisible() and table.selected_keys():
+            return [region.id for region in table.selected_keys()]
+        start_s, end_s = self._span()
+        regions = self._desk.contents.regions_of(recording.id) if recording else ()
+        return [r.id for r in regions if r.start_s <= end_s and start_s <= r.end_s]
+
+    def _delete(self) -> None:
+        self._desk.edit(edits.remove_regions(self._pointed_at()))
+
+    def _share(self, title: str, channel: int | None, spans_s: list[tuple[float, float]]) -> None:
+        if (recording := self._desk.shown()) is not None:
+
+            def given(owner: Owner) -> None:
+                self._desk.edit(
+                    edits.share_recording(
+                        recording.id, owner, channel or recording.channel, spans_s
+                    )
+                )
+
+            ask_owner(self._window, title, self._desk.contents, given)
+
+    def _assign(self) -> None:
+        self._share("Who speaks in the selection?", None, [self._span()])
+
+    def _assign_channel(self, number: int) -> None:
+        self._share(f"Who speaks on channel {number}?", number, [])
+
+    def _import(self, path: Path) -> None:
+        self._desk.runner.submit(
+            Lane.DETAIL,
+            lambda _: read_labels(path),
+            lambda tiers: LabelsDialog(
+                self._window, tiers, lambda marks: self._add(marks, printable(path.name))
+            ),
+        )

@@ -1,0 +1,206 @@
+"""Opening, saving and closing cases."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from forensic_gui.base.errors import Refusal
+from forensic_gui.base.progress import Progress
+from forensic_gui.case import edits
+from forensic_gui.case.contents import Details
+from forensic_gui.case.edits import Owner
+from forensic_gui.case.folder import CaseInUse, is_case
+from forensic_gui.casework.demo import open_demo
+from forensic_gui.casework.jobs import Lane
+from forensic_gui.casework.session import Session
+from forensic_gui.ui.desk import Desk
+from forensic_gui.ui.dialogs import asking
+from forensic_gui.ui.dialogs.case import ask_details, ask_questioned
+from forensic_gui.ui.menus.intake import Intake
+from forensic_gui.ui.menus.registry import Actions
+
+
+class Files:
+    def __init__(self, window: QWidget, desk: Desk, actions: Actions) -> None:
+        self._window, self._desk = window, desk
+        self._untouched: object = None
+        """The demo's contents as it opened: nobody's work."""
+        add = partial(actions.add, "File")
+        add("Open recordings…", self._ask_recordings, keys="Ctrl+O", picture="waveform")
+        add("New case…", self._ask_new, keys="Ctrl+N", picture="briefcase-plus-outline")
+        add("Open case…", self._ask_case, keys="Ctrl+Shift+O", picture="folder-open-outline")
+        self._recent = actions.menus["File"].addMenu("Recent cases")
+        add("Open the demo", self.open_demo, picture="flask-outline")
+        actions.separate("File")
+        self.intake = Intake(window, desk, actions)
+        actions.separate("File")
+        add(
+            "Save as a case…",
+            self.save_as,
+            keys="Ctrl+S",
+            picture="content-save-outline",
+            when=lambda: desk.session and not desk.session.folder,
+        )
+        add(
+            "Case details…",
+            self._ask_details,
+            keys="Ctrl+D",
+            picture="card-text-outline",
+            when=lambda: desk.session,
+        )
+        add(
+            "Close",
+            lambda: self.leave(lambda: desk.install(None)),
+            keys="Ctrl+W",
+            when=lambda: desk.session,
+        )
+        actions.separate("File")
+        desk.preferences_changed.connect(self._list_recent)
+        self._list_recent()
+
+    @property
+    def has_unsaved_work(self) -> bool:
+        desk = self._desk
+        if desk.session is None or desk.session.folder is not None:
+            return False
+        desk.refresh()
+        return desk.editing or (bool(desk.snapshot.undoable) and desk.contents != self._untouched)
+
+    def leave(self, then: Callable[[], object]) -> None:
+        """Go on once nothing would be lost."""
+        self._desk.settle()
+        if self.has_unsaved_work:
+            question = (
+                "These recordings, regions and settings are not in a case yet. Save them as one?"
+            )
+            asking.choose(
+                self._window,
+                question,
+                {"Save as a case…": lambda: self.save_as(then), "Discard": then},
+            )
+        else:
+            then()
+
+    def open_paths(self, paths: Sequence[Path], owner: Owner | None = None) -> None:
+        """A case, or recordings to add to whatever is open."""
+        self._desk.runner.submit(
+            Lane.FILES,
+            lambda _: next((path for path in paths if is_case(path)), None),
+            lambda case: self.open_case(case) if case else self.intake.add(paths, owner),
+        )
+
+    def open_demo(self) -> None:
+        def opened(session: Session) -> None:
+            self._untouched = session.contents
+            self._desk.install(session)
+
+        self.leave(
+            lambda: self._desk.runner.submit(
+                Lane.FILES, open_demo, opened, key="open", title="Opening the demo"
+            )
+        )
+
+    def open_case(self, path: Path, *, writable: bool = True) -> None:
+        def refused(cause: Refusal) -> None:
+            if isinstance(cause, CaseInUse):
+                asking.choose(
+                    self._window,
+                    str(cause),
+                    {"Open read-only": lambda: self.open_case(path, writable=False)},
+                )
+            else:
+                self._desk.complain(cause)
+
+        self.leave(lambda: self._replace(lambda _: Session.open(path, writable=writable), refused))
+
+    def save_as(self, then: Callable[[], object] = lambda: None) -> None:
+        def saved(session: Session) -> None:
+            self._window.setEnabled(True)
+            self._install(session, keep_view=True)
+            then()
+
+        def failed(cause: Refusal) -> None:
+            self._window.setEnabled(True)
+            self._desk.complain(cause)
+
+        def save(path: Path) -> None:
+            # An edit made during the copy would reach neither session.
+            self._desk.work(
+                "Saving the case",
+                lambda s, progress: s.save_as(path, progress),
+                saved,
+                Lane.EDIT,
+                failed,
+            )
+            self._window.setEnabled(False)
+
+        self._ask_folder_name(self._desk.contents.details, save)
+
+    def _replace(
+        self, make: Callable[[Progress], Session], refused: Callable[[Refusal], None]
+    ) -> None:
+        """Close what is open, which frees its lock, and then open another."""
+        self._desk.install(None)
+        self._desk.runner.submit(
+            Lane.EDIT, make, self._install, title="Opening the case", failed=refused
+        )
+
+    def _install(self, session: Session, *, keep_view: bool = False) -> None:
+        self._desk.install(session, keep_view=keep_view)
+        if session.folder is not None:
+            self._desk.prefer(self._desk.preferences.with_recent(session.folder.path))
+
+    def _ask_folder_name(self, details: Details, chosen: Callable[[Path], None]) -> None:
+        asking.ask_target(
+            self._window, "Name a new folder for the case", details.number or "Case", "", chosen
+        )
+
+    def _ask_recordings(self) -> None:
+        def chosen(paths: list[Path]) -> None:
+            if len(paths) == 1 or self._desk.shown("questioned"):
+                self.open_paths(paths)
+            else:
+                ask_questioned(self._window, paths, self.open_paths)
+
+        first = not self._desk.shown("questioned")
+        asking.ask_files(
+            self._window,
+            "Open the questioned recording, or all recordings"
+            if first
+            else "Open suspects' recordings",
+            chosen,
+        )
+
+    def _ask_case(self) -> None:
+        asking.ask_folder(self._window, "Open a case", self.open_case)
+
+    def _ask_new(self) -> None:
+        def described(texts: dict[str, str]) -> None:
+            details = replace(Details(), **texts)
+            self._ask_folder_name(
+                details,
+                lambda path: self._replace(
+                    lambda _: Session.create(path, details), self._desk.complain
+                ),
+            )
+
+        self.leave(lambda: ask_details(self._window, "New case", Details(), described))
+
+    def _ask_details(self) -> None:
+        desk = self._desk
+        ask_details(
+            self._window,
+            "Case details",
+            desk.contents.details,
+            lambda texts: desk.edit(edits.set_details(texts)),
+            read_only=not desk.writable,
+        )
+
+    def _list_recent(self) -> None:
+        self._recent.clear()
+        for case in self._desk.preferences.recent:
+            self._recent.addAction(case.replace("&", "&&"), partial(self.open_case, Path(case)))
+        self._recent.setEnabled(bool(self._desk.preferences.recent))

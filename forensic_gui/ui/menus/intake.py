@@ -1,0 +1,110 @@
+"""Adding recordings."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from forensic_gui.base.files import printable
+from forensic_gui.base.progress import Progress
+from forensic_gui.base.reading import TrackNeeded, UnknownFormat
+from forensic_gui.case.edits import Owner
+from forensic_gui.casework.intake import Arrival, Rejection, dropped
+from forensic_gui.casework.session import Session
+from forensic_gui.ui import widgets
+from forensic_gui.ui.desk import Desk
+from forensic_gui.ui.dialogs import asking
+from forensic_gui.ui.dialogs.case import ask_owner
+from forensic_gui.ui.dialogs.reading import ReadingDialog
+from forensic_gui.ui.menus.registry import Actions
+
+
+class Intake:
+    def __init__(self, window: QWidget, desk: Desk, actions: Actions) -> None:
+        self._window, self._desk = window, desk
+        self._unread: list[Rejection] = []
+        self.explain = widgets.button("", self._explain_next)
+        """Offered beside the refusal of a file that may open once the examiner says how."""
+        self.explain.hide()
+        add = partial(actions.add, "File", when=lambda: desk.session is None or desk.writable)
+        add(
+            "Add questioned…",
+            lambda: self._ask_files("Add questioned recordings", Owner("questioned")),
+            keys="Ctrl+1",
+            picture="account-question-outline",
+        )
+        add(
+            "Add suspects…",
+            lambda: self._ask_files("Add suspects: a file for each", Owner("suspect")),
+            keys="Ctrl+2",
+            picture="account-plus-outline",
+        )
+        add(
+            "Add a suspect's folder…",
+            lambda: asking.ask_folder(
+                window, "Add one person's folder", lambda path: self.add([path], Owner("suspect"))
+            ),
+        )
+        add(
+            "Add to a speaker…", lambda: self._ask_owner(partial(self._ask_files, "Add recordings"))
+        )
+        add("Add headerless audio…", lambda: self._ask_owner(self._ask_headerless))
+        desk.session_changed.connect(lambda: self._offer([]))
+
+    def add(self, paths: Sequence[Path], owner: Owner | None = None) -> None:
+        def work(session: Session, progress: Progress) -> list[Rejection]:
+            found, rejected = dropped(paths, owner, session.contents)
+            return rejected + session.add(found, progress)
+
+        self._import(work)
+
+    def _import(self, work: Callable[[Session, Progress], list[Rejection]]) -> None:
+        if self._desk.session is None:
+            self._desk.install(Session.unsaved())
+        self._desk.work("Importing", work, self._report)
+
+    def _report(self, rejected: list[Rejection]) -> None:
+        for rejection in rejected:
+            self._desk.complain(rejection.cause)
+        self._offer(
+            self._unread + [r for r in rejected if isinstance(r.cause, UnknownFormat | TrackNeeded)]
+        )
+
+    def _offer(self, unread: list[Rejection]) -> None:
+        self._unread = unread
+        self.explain.setVisible(bool(unread))
+        if unread:
+            headerless = isinstance(unread[-1].cause, UnknownFormat)
+            self.explain.setText(
+                "Open as headerless audio…" if headerless else "Choose a sound track…"
+            )
+
+    def _explain_next(self) -> None:
+        rejection = self._unread[-1]
+        self._ask_reading(rejection.arrival, headerless=isinstance(rejection.cause, UnknownFormat))
+
+    def _ask_reading(self, arrival: Arrival, *, headerless: bool) -> None:
+        def given(explained: Arrival) -> None:
+            for rejection in self._unread:
+                if rejection.arrival is arrival:
+                    self._desk.withdrawn.emit(str(rejection.cause))
+            self._offer([r for r in self._unread if r.arrival is not arrival])
+            self._import(lambda session, progress: session.add([explained], progress))
+
+        ReadingDialog(self._window, self._desk.runner, arrival, given, headerless=headerless)
+
+    def _ask_files(self, title: str, owner: Owner) -> None:
+        asking.ask_files(self._window, title, lambda paths: self.add(paths, owner))
+
+    def _ask_owner(self, given: Callable[[Owner], None]) -> None:
+        ask_owner(self._window, "Whose speech is it?", self._desk.contents, given)
+
+    def _ask_headerless(self, owner: Owner) -> None:
+        asking.ask_file(
+            self._window,
+            "Add headerless audio",
+            lambda path: self._ask_reading(
+                Arrival(path, owner, printable(path.name)), headerless=True
+            ),
+        )

@@ -1,0 +1,124 @@
+"""The case at a glance: questioned recordings and suspects, with their fitness."""
+
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+
+from forensic_gui.base import colours
+from forensic_gui.case.contents import Recording, Role, Speaker
+from forensic_gui.case.edits import Owner
+from forensic_gui.casework.results import Examined
+from forensic_gui.ui.desk import ROLES, Desk
+from forensic_gui.ui.theme import icon
+from forensic_gui.ui.widgets import tooltip
+
+_SUBJECT = Qt.ItemDataRole.UserRole
+_MARKS = {
+    "fit": ("check-circle", colours.SEGMENT),
+    "limited": ("alert", colours.CAUTION),
+    "unfit": ("close-octagon", colours.QUESTIONED),
+    "unknown": ("circle-outline", colours.NEUTRAL),
+}
+_HEADINGS = {"questioned": "Questioned", "suspect": "Suspects"}
+
+
+class CaseTree(QTreeWidget):
+    """A speaker with one recording is one row. With several, they are listed under the name."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self._built: object = None
+        self._marked: object = None
+        self.rows: dict[int, QTreeWidgetItem] = {}
+        """By recording."""
+        self.setAccessibleName("Case")
+        self.setHeaderLabels(["Case", "Speech"])
+        self.headerItem().setToolTip(1, "Net speech: the included time in which someone speaks")
+        self.header().setStretchLastSection(False)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.header().resizeSection(1, 8 * self.fontMetrics().horizontalAdvance("0"))
+        self.setIndentation(12)
+        self.setUniformRowHeights(True)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.currentItemChanged.connect(self._go)
+        for signal in (desk.contents_changed, desk.comparison_changed, desk.selection_changed):
+            signal.connect(self._update)
+
+    def owner_at(self, point: QPoint) -> Owner | None:
+        """Whom files dropped here belong to."""
+        item = self.itemAt(point)
+        subject = item.data(0, _SUBJECT) if item else None
+        if isinstance(subject, Recording):
+            subject = self._desk.contents.get(Speaker, subject.speaker)
+        if isinstance(subject, Speaker):
+            return (
+                Owner("suspect", subject.name) if subject.role == "suspect" else Owner("questioned")
+            )
+        return Owner(subject) if subject else None
+
+    def selected_recordings(self) -> list[Recording]:
+        subject = item.data(0, _SUBJECT) if (item := self.currentItem()) else None
+        if isinstance(subject, Speaker):
+            return self._desk.contents.recordings_of(subject.id)
+        return [recording] if (recording := self._desk.shown()) else []
+
+    def _update(self) -> None:
+        contents, comparison = self._desk.contents, self._desk.comparison
+        structure = (contents.recordings, [contents.speakers(role) for role in ROLES])
+        with QSignalBlocker(self):
+            if structure != self._built:
+                self._built, self._marked = structure, None
+                self._build()
+            if comparison is not None and comparison.recordings != self._marked:
+                self._marked = comparison.recordings
+                for found in comparison.recordings:
+                    if found.recording in self.rows:
+                        _mark(self.rows[found.recording], found)
+            shown, current = self._desk.shown(), self.currentItem()
+            if shown and (
+                current is None
+                or current is not self.rows[shown.id].parent()
+                or current.parent() is None
+            ):
+                self.setCurrentItem(self.rows[shown.id])
+
+    def _build(self) -> None:
+        self.clear()
+        self.rows = {}
+        for role in ROLES:
+            heading = self._add(self.invisibleRootItem(), _HEADINGS[role], role)
+            font = heading.font(0)
+            font.setBold(True)
+            heading.setFont(0, font)
+            for speaker in self._desk.contents.speakers(role):
+                own = self._desk.contents.recordings_of(speaker.id)
+                parent = heading if len(own) == 1 else self._add(heading, speaker.name, speaker)
+                for recording in own:
+                    name = speaker.name if len(own) == 1 else recording.name
+                    self.rows[recording.id] = self._add(parent, name, recording)
+                    self.rows[recording.id].setIcon(0, icon(*_MARKS["unknown"]))
+        self.expandAll()
+
+    def _add(
+        self, parent: QTreeWidgetItem, name: str, subject: Role | Speaker | Recording
+    ) -> QTreeWidgetItem:
+        item = QTreeWidgetItem(parent, [name])
+        item.setData(0, _SUBJECT, subject)
+        item.setToolTip(0, tooltip(name))
+        item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        return item
+
+    def _go(self, item: QTreeWidgetItem | None) -> None:
+        subject = item.data(0, _SUBJECT) if item else None
+        if isinstance(subject, Recording):
+            self._desk.show_recording(subject.id)
+        elif isinstance(subject, Speaker):
+            self._desk.show_speaker(subject.id)
+
+
+def _mark(item: QTreeWidgetItem, found: Examined) -> None:
+    quality = found.quality
+    item.setIcon(0, icon(*_MARKS[quality.verdict if quality else "unfit"]))
+    item.setText(1, f"{quality.net_speech_s:.0f} s" if quality else "")
+    item.setToolTip(0, tooltip(found.problem or f"{found.name}\n{quality}"))

@@ -1,0 +1,49 @@
+"""The audit log."""
+
+from PySide6.QtGui import QAction
+
+from forensic_gui.case.log import Entry, breaks
+from forensic_gui.casework.jobs import Lane
+from forensic_gui.ui import widgets
+from forensic_gui.ui.desk import Desk
+from forensic_gui.ui.panels.lazy import LazyPanel
+from forensic_gui.ui.tables import Cell, Row, Table
+
+_HEADERS = (Cell("No."), Cell("When"), Cell("Who"), Cell("Action"), Cell("What"))
+
+
+class LogPanel(LazyPanel):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self._hash = widgets.Line(quiet=True)
+        self.breaks = widgets.Banner()
+        self.table = Table("Audit log")
+        self._top = widgets.row((self._hash, 1))
+        self.setLayout(widgets.column(self._top, self.breaks, (self.table, 1), margin=6))
+        desk.snapshot_changed.connect(self.invalidate)
+
+    def offer(self, *actions: QAction) -> None:
+        for action in actions:
+            self._top.addWidget(widgets.action_button(action))
+
+    def fill(self) -> None:
+        log = self._desk.snapshot.log
+
+        def show(found: tuple[list[Row], list[str]]) -> None:
+            self._hash.setText(f"Newest first. Last hash: {log[-1].hash}" if log else "")
+            self.table.show_rows(_HEADERS, found[0], (6, 26, 18, 9))
+            self.breaks.show_lines(found[1] if log else [])
+
+        self._desk.runner.submit(
+            Lane.DETAIL,
+            lambda _: (list(map(_row, reversed(log))), list(breaks(log))),
+            show,
+            key="log",
+        )
+
+
+def _row(entry: Entry) -> Row:
+    texts = (entry.time.replace("T", " "), entry.who, entry.action)
+    what = Cell(" ".join(entry.summary.split()), tip=entry.summary)
+    return entry.number, [Cell(str(entry.number), entry.number), *map(Cell, texts), what]

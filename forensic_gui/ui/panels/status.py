@@ -1,0 +1,53 @@
+"""The status bar: what is running, and a way to stop it."""
+
+import time
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QStatusBar
+
+from forensic_gui.ui import widgets
+from forensic_gui.ui.desk import Desk
+
+_UNNOTICED_S = 0.3
+
+
+class Status(QStatusBar):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self._title = widgets.Line()
+        self._bar = QProgressBar(maximum=100, textVisible=False)
+        self._bar.setFixedSize(160, 12)
+        self.cancel = widgets.button("Cancel", desk.runner.cancel)
+        self.cancel.setFixedHeight(self.fontMetrics().height() + 4)
+        self._running = widgets.holding(widgets.row(self._title, self._bar, self.cancel))
+        self._running.hide()
+        self.place = widgets.Line(quiet=True)
+        self.addPermanentWidget(self._running)
+        self.addPermanentWidget(self.place)
+        self.setMinimumHeight(self.cancel.height() + 6)
+        timer = QTimer(self, interval=100)
+        timer.timeout.connect(self._show_job)
+        timer.start()
+        desk.informed.connect(lambda text: self.showMessage(text, 8000))
+        desk.session_changed.connect(self._show_place)
+
+    def _show_job(self) -> None:
+        jobs = [
+            j
+            for j in self._desk.runner.jobs
+            if j.title and time.monotonic() - j.started > _UNNOTICED_S
+        ]
+        self._running.setVisible(bool(jobs))
+        if jobs:
+            self._title.setText(jobs[0].title)
+            self._bar.setValue(round(100 * jobs[0].share))
+
+    def _show_place(self) -> None:
+        session = self._desk.session
+        if session is None or session.folder is None:
+            self.place.setText("Not saved as a case" if session else "")
+        elif self._desk.writable:
+            self.place.setText(f"Every change is saved in {session.folder.path.name}")
+        else:
+            self.place.setText("Read-only: nothing is saved or logged")

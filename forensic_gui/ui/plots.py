@@ -1,0 +1,100 @@
+"""What every plot shares: the theme, axes with units, and saving as a picture."""
+
+from pathlib import Path
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QBuffer, QEvent, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtSvg import QSvgGenerator
+
+from forensic_gui.base.errors import Refusal
+from forensic_gui.ui.theme import tinted
+
+
+def pen(colour: str, width: float = 1, alpha: float = 1, *, dashed: bool = False) -> Any:
+    style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+    return pg.mkPen(tinted(colour, alpha), width=width, style=style)
+
+
+class Canvas(pg.GraphicsLayoutWidget):
+    """One or more plots that follow the palette."""
+
+    plots: tuple[Any, ...] = ()
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setAcceptDrops(False)
+        self.viewport().setAcceptDrops(False)
+        self.setMinimumSize(120, 90)
+        self.ci.setContentsMargins(2, 2, 8, 0)
+        self.ci.setSpacing(2)
+
+    def add_plot(self, bottom: str = "", left: str = "", **options: Any) -> Any:
+        plot = self.addPlot(enableMenu=False, **options)
+        plot.hideButtons()
+        font = self.font()
+        font.setPointSizeF(font.pointSizeF() * 0.88)
+        for side, title in (("bottom", bottom), ("left", left)):
+            axis = plot.getAxis(side)
+            axis.enableAutoSIPrefix(False)
+            axis.setStyle(tickFont=font, maxTickLevel=1)
+            axis.label.setFont(font)
+            if title:
+                axis.setLabel(title)
+        self.plots = (*self.plots, plot)
+        self.restyle()
+        return plot
+
+    def restyle(self) -> None:
+        self.setBackground(self.palette().base().color())
+        for plot in self.plots:
+            for side in ("bottom", "left"):
+                plot.getAxis(side).setPen(self.palette().placeholderText().color())
+                plot.getAxis(side).setTextPen(self.palette().placeholderText().color())
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and self.plots:
+            self.restyle()
+
+    def picture(self, name: Path) -> bytes:
+        """The plot as PNG at twice its size, or as SVG, by the name's extension."""
+        buffer, target = QBuffer(), QRectF(self.viewport().rect())
+        if name.suffix.lower() == ".svg":
+            drawing = QSvgGenerator()
+            drawing.setOutputDevice(buffer)
+            drawing.setSize(self.viewport().size())
+            drawing.setViewBox(target)
+            drawing.setResolution(self.logicalDpiX())
+            drawing.setTitle(self.accessibleName())
+            with QPainter(drawing) as painter:
+                self.render(painter, target)
+        elif name.suffix.lower() == ".png":
+            image = QImage(self.viewport().size() * 2, QImage.Format.Format_RGB32)
+            image.setDevicePixelRatio(2)
+            with QPainter(image) as painter:
+                self.render(painter, target)
+            image.save(buffer, "PNG")  # type: ignore[call-overload]
+        else:
+            raise Refusal(f"{name.name}: end the name in .png or .svg.")
+        return bytes(buffer.data().data())
+
+
+class Chart(Canvas):
+    """A single plot of curves."""
+
+    def __init__(self, name: str, bottom: str, left: str) -> None:
+        super().__init__(name)
+        self.setAntialiasing(True)
+        self.plot = self.add_plot(bottom, left)
+        self.plot.setMouseEnabled(False, False)
+        self.plot.showGrid(True, True, 0.12)
+
+    def curve(self, x: Any, y: Any, line: Any, **options: Any) -> Any:
+        return self.plot.plot(x, y, pen=line, antialias=True, **options)
+
+    def band(self, x: Any, low: Any, high: Any, colour: str) -> None:
+        edges = pg.PlotCurveItem(x, low), pg.PlotCurveItem(x, high)
+        self.plot.addItem(pg.FillBetweenItem(*edges, brush=tinted(colour, 0.16)))

@@ -1,0 +1,1 @@
+"""A recording on screen: waveform, segments, regions and the neighbour distances."""

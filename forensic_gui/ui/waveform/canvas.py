@@ -1,0 +1,289 @@
+"""The overview strip, the waveform and the neighbour-distance curve, on one time axis."""
+
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QGraphicsView
+
+from forensic_gui.base import colours
+from forensic_gui.base.settings import PARAMETERS, RATE_HZ
+from forensic_gui.casework.pictures import Picture
+from forensic_gui.ui.plots import Canvas, pen
+from forensic_gui.ui.theme import tinted
+from forensic_gui.ui.waveform.items import RegionMarks, Series, Shading, TimeAxis
+
+Span = tuple[float, float]
+
+_CLOSEST_ZOOM_S = 0.002
+_CURVE_RANGE = (-2.5, 0.3)  # log10 of the distance
+
+
+class _TimeView(pg.ViewBox):
+    """Reports clicks and drags as times."""
+
+    clicked = Signal(float)
+    dragged = Signal(float, float)
+    panned = Signal(float)
+
+    def __init__(self) -> None:
+        super().__init__(enableMenu=False, enableMouse=False, defaultPadding=0)
+        self.disableAutoRange()
+
+    def mouseClickEvent(self, event: Any) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            event.accept()
+            self.clicked.emit(self.mapToView(event.pos()).x())
+
+    def mouseDragEvent(self, event: Any, axis: object = None) -> None:
+        event.accept()
+        now = self.mapToView(event.pos()).x()
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.dragged.emit(self.mapToView(event.buttonDownPos()).x(), now)
+        else:
+            self.panned.emit(self.mapToView(event.lastPos()).x() - now)
+
+
+class WaveformCanvas(Canvas):
+    touched = Signal()
+    threshold_dragged = Signal(float)
+    segment_picked = Signal(int)
+    selection_changed = Signal()
+
+    def __init__(self, name: str, colour: str) -> None:
+        self.marks = RegionMarks()
+        super().__init__(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
+        self.shown: Picture | None = None
+        self.selection: Span | None = None
+        self.position_s = 0.0
+        self.segment: int | None = None
+
+        self.overview = self.add_plot(row=0, col=0, viewBox=_TimeView())
+        self.wave = self.add_plot(left="Level", row=1, col=0, viewBox=_TimeView())
+        self.curve = self.add_plot(
+            left="Dist.", row=2, col=0, viewBox=_TimeView(), axisItems={"bottom": TimeAxis()}
+        )
+        self._lay_out()
+
+        self._miniature = Series(colours.NEUTRAL)
+        self._window = _region(colour, 0.2)
+        self.waveform = Series(colour)
+        self.segments = Shading(colours.SEGMENT, 0.3)
+        self._curve_segments = Shading(colours.SEGMENT, 0.16)
+        self.left_out = Shading(colours.NEUTRAL, 0.6)
+        self._picked = _region(colours.SEGMENT, 0.3)
+        self._selection = _region(colours.CAUTION, 0.18)
+        self._selection.setMovable(True)
+        self._selection.movable = False  # the edges can be dragged, and a drag inside selects anew
+        self._selection.sigRegionChanged.connect(lambda: self.select(self._selection.getRegion()))
+        self.cursor_line = pg.InfiniteLine()
+        self.eligible, self._gated = Series(colour), Series(colours.NEUTRAL)
+        self._gated.pen = pen(colours.NEUTRAL, alpha=0.45)
+        self.threshold = pg.InfiniteLine(
+            angle=0,
+            movable=True,
+            pen=pen(colours.THRESHOLD, 2),
+            hoverPen=pen(colours.THRESHOLD, 4),
+            bounds=np.log10(PARAMETERS["threshold"].limits or ()),
+        )
+        self.threshold.setCursor(Qt.CursorShape.SizeVerCursor)
+        self.threshold.sigDragged.connect(
+            lambda line: self.threshold_dragged.emit(10 ** line.value())
+        )
+        layers = {
+            self.overview: (self._miniature, self._window),
+            self.wave: (
+                *(self.segments, self._picked, self.waveform, self.left_out, self.marks),
+                *(self._selection, self.cursor_line),
+            ),
+            self.curve: (self._curve_segments, self._gated, self.eligible, self.threshold),
+        }
+        for plot, items in layers.items():
+            for depth, item in enumerate(items):
+                item.setZValue(depth)
+                plot.addItem(item, ignoreBounds=True)
+
+        self.overview.vb.clicked.connect(self.centre_on)
+        self.overview.vb.dragged.connect(lambda _, now: self.centre_on(now))
+        for view in (self.wave.vb, self.curve.vb):
+            view.clicked.connect(self._click)
+            view.dragged.connect(lambda first, now: self.select((first, now)))
+            view.panned.connect(self.pan)
+        self.restyle()
+
+    def _lay_out(self) -> None:
+        for plot in (self.overview, self.wave):
+            plot.hideAxis("bottom")
+        for plot in self.plots:
+            plot.getAxis("left").setWidth(7 * self.fontMetrics().horizontalAdvance("0"))
+        self.overview.getAxis("left").setTicks([])
+        self.overview.setFixedHeight(22)
+        self.ci.layout.setRowStretchFactor(1, 5)
+        self.ci.layout.setRowStretchFactor(2, 4)
+        self.wave.setPreferredHeight(60)
+        self.curve.setPreferredHeight(60)
+        self.curve.getAxis("left").setTicks(
+            [[(power, f"{10.0**power:g}") for power in range(-3, 2)]]
+        )
+        self.wave.setToolTip("Click a segment for its spectrum. Drag to select. The wheel zooms.")
+        self.curve.setToolTip(
+            "The distance between neighbouring frames; grey where there is no voice. "
+            "Drag the line to set the threshold."
+        )
+
+    def restyle(self) -> None:
+        super().restyle()
+        self.marks.text_colour = self.palette().text().color()
+        if hasattr(self, "cursor_line"):
+            self.cursor_line.setPen(self.palette().text().color())
+
+    @property
+    def view_s(self) -> Span:
+        start, end = self.wave.vb.viewRange()[0]
+        return start, end
+
+    def show_picture(self, picture: Picture) -> None:
+        before, self.shown = self.shown, picture
+        for series in (self._miniature, self.waveform):
+            series.show_outline(picture.waveform, 0, 1 / RATE_HZ)
+        framing = picture.segmentation.framing
+        first_s = (framing.length + framing.step) / 2 / RATE_HZ
+        self.eligible.show_outline(picture.eligible, first_s, framing.step / RATE_HZ)
+        self._gated.show_outline(picture.gated, first_s, framing.step / RATE_HZ)
+        self.segments.show_spans(picture.segments_s)
+        self._curve_segments.show_spans(picture.segments_s)
+        self.left_out.show_spans(picture.left_out_s)
+        if before is None or before.waveform is not picture.waveform:
+            low, high = picture.waveform.extent()
+            peak = max(-low, high) or 1
+            for plot in (self.overview, self.wave):
+                plot.setYRange(-1.05 * peak, 1.05 * peak, padding=0)
+            tick = float(f"{0.6 * peak:.1g}")
+            self.wave.getAxis("left").setTicks([[(y, f"{y:g}") for y in (-tick, 0, tick)]])
+            self.overview.setXRange(0, picture.duration_s or 1, padding=0)
+        if (
+            before is None
+            or before.excerpt.source.sha256 != picture.excerpt.source.sha256
+            or before.recording.id != picture.recording.id
+        ):
+            self.select(None)
+            self.place_cursor(0)
+            self.zoom_to((0, picture.duration_s))
+            self.pick(None)
+        elif self.segment is not None:
+            self.pick(picture.segment_near(before.segments_s[self.segment].mean(), 0.001))
+
+    def show_threshold(self, threshold: float) -> None:
+        level = float(np.log10(threshold))
+        if not self.threshold.moving:
+            self.threshold.setValue(level)
+            low, high = _CURVE_RANGE
+            self.curve.setYRange(min(low, level - 0.2), max(high, level + 0.2), padding=0)
+
+    def zoom_to(self, span_s: Span) -> None:
+        duration_s = max(self.shown.duration_s if self.shown else 1, _CLOSEST_ZOOM_S)
+        width = min(max(span_s[1] - span_s[0], _CLOSEST_ZOOM_S), duration_s)
+        start = min(max(span_s[0], 0), duration_s - width)
+        for plot in (self.wave, self.curve):
+            plot.setXRange(start, start + width, padding=0)
+        self._window.setRegion((start, start + width))
+
+    def zoom(self, factor: float, around_s: float | None = None) -> None:
+        start, end = self.view_s
+        if around_s is None:
+            around_s = self.position_s if start < self.position_s < end else (start + end) / 2
+        factor = max(factor, _CLOSEST_ZOOM_S / (end - start))
+        self.zoom_to((around_s - (around_s - start) * factor, around_s + (end - around_s) * factor))
+
+    def pan(self, by_s: float) -> None:
+        self.zoom_to((self.view_s[0] + by_s, self.view_s[1] + by_s))
+
+    def centre_on(self, time_s: float) -> None:
+        self.pan(time_s - sum(self.view_s) / 2)
+
+    def place_cursor(self, time_s: float) -> None:
+        self.position_s = min(max(time_s, 0), self.shown.duration_s if self.shown else 0)
+        self.cursor_line.setValue(self.position_s)
+
+    def select(self, span_s: Span | None) -> None:
+        if span_s is not None and self.shown is not None:
+            start, end = np.clip(sorted(span_s), 0, self.shown.duration_s).round(4).tolist()
+            span_s = (start, end) if end > start else None
+        self.selection = span_s
+        self._selection.setVisible(span_s is not None)
+        if span_s is not None:
+            with QSignalBlocker(self._selection):
+                self._selection.setRegion(span_s)
+            self.place_cursor(span_s[0])
+        self.selection_changed.emit()
+
+    def pick(self, segment: int | None) -> None:
+        self.segment = segment
+        self._picked.setVisible(segment is not None)
+        if segment is not None and self.shown is not None:
+            self._picked.setRegion(self.shown.segments_s[segment])
+
+    def reveal(self, time_s: float) -> None:
+        """Zoom in on one frame."""
+        self.zoom_to((time_s - 0.4, time_s + 0.4))
+        self.place_cursor(time_s)
+        self.pick(self.shown.segment_near(time_s, 0.001) if self.shown else None)
+
+    def step_segment(self, direction: int) -> None:
+        if self.shown is not None and len(spans_s := self.shown.segments_s):
+            following = int(np.searchsorted(spans_s[:, 0], self.position_s)) - (direction < 0)
+            index = following if self.segment is None else self.segment + direction
+            middle_s = spans_s[min(max(index, 0), len(spans_s) - 1)].mean()
+            if not self.view_s[0] < middle_s < self.view_s[1]:
+                self.centre_on(middle_s)
+            self._click(middle_s)
+
+    def _click(self, time_s: float) -> None:
+        if self.shown is not None:
+            self.place_cursor(time_s)
+            self.select(None)
+            self.pick(self.shown.segment_near(time_s, 4 * self.wave.vb.viewPixelSize()[0]))
+            if self.segment is not None:
+                self.segment_picked.emit(self.segment)
+
+    def mousePressEvent(self, event: Any) -> None:
+        self.touched.emit()
+        super().mousePressEvent(event)
+
+    def focusInEvent(self, event: Any) -> None:
+        super().focusInEvent(event)
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self.touched.emit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        turn = event.angleDelta()
+        if event.modifiers() & Qt.KeyboardModifier.ShiftModifier or abs(turn.x()) > abs(turn.y()):
+            self.pan((turn.x() + turn.y()) / -1200 * (self.view_s[1] - self.view_s[0]))
+        else:
+            place = self.wave.vb.mapSceneToView(self.mapToScene(event.position().toPoint()))
+            self.zoom(0.8 ** (turn.y() / 120), place.x())
+
+    def keyPressEvent(self, event: Any) -> None:
+        """Left and right move the cursor, and with Shift they extend a selection."""
+        direction = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(event.key())
+        if direction is None:
+            event.ignore()
+            return
+        step_s = direction * (self.view_s[1] - self.view_s[0]) / 50
+        start, end = self.selection or (self.position_s, self.position_s)
+        if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.select((start, end + step_s))
+        else:
+            self.place_cursor(start + step_s)
+            self.select(None)
+        if not self.view_s[0] <= end + step_s <= self.view_s[1]:
+            self.pan(10 * step_s)
+
+
+def _region(colour: str, alpha: float) -> Any:
+    brush = tinted(colour, alpha)
+    return pg.LinearRegionItem(brush=brush, hoverBrush=brush, pen=pen(colour), movable=False)

@@ -1,0 +1,189 @@
+"""Plot items that draw only what is in view, at the screen's resolution."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from forensic_gui.base import colours
+from forensic_gui.base.arrays import Floats
+from forensic_gui.base.words import clock
+from forensic_gui.case.contents import Region
+from forensic_gui.dsp.outline import Outline
+from forensic_gui.ui.plots import pen
+
+_MOST_LABELS = 60
+
+
+class _InView(pg.GraphicsObject):
+    """Fills its view, and paints in pixels."""
+
+    def boundingRect(self) -> QRectF:
+        view = self.getViewBox()
+        return QRectF() if view is None else QRectF(view.viewRect())
+
+    def viewRangeChanged(self) -> None:
+        self.prepareGeometryChange()
+        self.update()
+
+    def dataBounds(self, *_: object, **__: object) -> None:
+        return None
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        view = self.boundingRect()
+        pixels = painter.worldTransform().mapRect(view)
+        if view.width() > 0 and pixels.width() >= 1:
+            painter.resetTransform()
+            self.draw(painter, view, pixels)
+
+    def draw(self, painter: QPainter, view: QRectF, pixels: QRectF) -> None:
+        raise NotImplementedError
+
+
+class Series(_InView):
+    """A waveform or curve: its range under each pixel, or its very samples when they fit."""
+
+    def __init__(self, colour: str) -> None:
+        super().__init__()
+        self.pen = pen(colour)
+        self.outline: Outline | None = None
+        self._first_s, self._step_s = 0.0, 1.0
+        self._lines = pg.Qt.internals.PrimitiveArray(QLineF, 4)
+
+    def show_outline(self, outline: Outline | None, first_s: float = 0, step_s: float = 1) -> None:
+        if outline is not self.outline:
+            self.outline, self._first_s, self._step_s = outline, first_s, step_s
+            self.update()
+
+    def draw(self, painter: QPainter, view: QRectF, pixels: QRectF) -> None:
+        if self.outline is None:
+            return
+        start, end = ((x - self._first_s) / self._step_s for x in (view.left(), view.right()))
+        width = round(pixels.width() * painter.device().devicePixelRatioF())
+        sparse = end - start < width
+        if sparse:
+            places, low, high = self.outline.columns(start - 1, end + 2, width + 4)
+        else:
+            places, low, high = self.outline.columns(start, end, width)
+        x = pixels.left() + (places - start) * pixels.width() / (end - start)
+        scale = pixels.height() / view.height()
+        low, high = (
+            np.clip(pixels.bottom() - (y - view.top()) * scale, pixels.top(), pixels.bottom() - 1)
+            for y in (low, high)
+        )
+        if sparse:
+            lines = np.column_stack([x[:-1], low[:-1], x[1:], low[1:]])
+        else:  # each column reaches its neighbour, so that a steep slope has no holes
+            low[1:], high[1:] = (
+                np.fmax(low[1:], high[:-1]) + 0 * low[1:],
+                np.fmin(high[1:], low[:-1]) + 0 * high[1:],
+            )
+            lines = np.column_stack([x, low + 0.5, x, high - 0.5])
+        lines = lines[np.isfinite(lines).all(axis=1)]
+        self._lines.resize(len(lines))
+        self._lines.ndarray()[:] = lines
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, sparse)
+        painter.setPen(self.pen)
+        if len(lines):
+            painter.drawLines(*self._lines.drawargs())
+        if end - start < pixels.width() / 6:
+            for place, value in zip(x[np.isfinite(low)], low[np.isfinite(low)], strict=True):
+                painter.fillRect(QRectF(place - 1.5, value - 1.5, 3, 3), self.pen.color())
+
+
+class Shading(_InView):
+    """Stretches of time. Where many share a pixel, its tint shows how much of it they cover."""
+
+    def __init__(self, colour: str, alpha: float) -> None:
+        super().__init__()
+        self._colour, self._alpha = QColor(colour), alpha
+        self.show_spans(np.zeros((0, 2)))
+
+    def show_spans(self, spans_s: Floats) -> None:
+        self.spans_s = spans_s
+        lengths = spans_s[:, 1] - spans_s[:, 0]
+        self._edges = spans_s.ravel()
+        self._covered = np.cumsum(np.column_stack([0 * lengths, lengths]))
+        self.update()
+
+    def draw(self, painter: QPainter, view: QRectF, pixels: QRectF) -> None:
+        if len(self._edges) == 0:
+            return
+        width = round(pixels.width())
+        times_s = np.linspace(view.left(), view.right(), width + 1)
+        cover = np.diff(np.interp(times_s, self._edges, self._covered)) * width / view.width()
+        alpha = (np.sqrt(np.clip(cover, 0, 1)) * self._alpha * 255).astype(np.uint32)
+        strip = alpha << 24 | np.uint32(self._colour.rgb() & 0xFFFFFF)
+        painter.drawImage(pixels, QImage(strip.data, width, 1, QImage.Format.Format_ARGB32))
+
+
+class RegionMarks(_InView):
+    """A bar along the top for each region, with its label where there is room."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.text_colour = QColor(colours.NEUTRAL)
+        self.show_regions(())
+
+    def show_regions(self, regions: Sequence[Region]) -> None:
+        if regions is not getattr(self, "regions", None):
+            self.regions = regions
+            self._spans_s = np.array([(r.start_s, r.end_s) for r in regions]).reshape(-1, 2)
+            self.update()
+
+    def draw(self, painter: QPainter, view: QRectF, pixels: QRectF) -> None:
+        starts, ends = (
+            (self._spans_s - view.left()) * pixels.width() / view.width() + pixels.left()
+        ).T
+        shown = np.flatnonzero((ends >= pixels.left()) & (starts <= pixels.right()))
+        _, distinct = np.unique(starts[shown] // 4 if len(shown) > _MOST_LABELS else shown, True)
+        free = pixels.left()
+        for index in shown[distinct]:
+            region = self.regions[index]
+            left, right = max(starts[index], pixels.left()), min(ends[index], pixels.right())
+            colour = {
+                "include": colours.SEGMENT,
+                "exclude": colours.NEUTRAL,
+                "note": colours.CAUTION,
+            }
+            height = pixels.height() if region.end_s == region.start_s else 4
+            painter.fillRect(
+                QRectF(left, pixels.top(), max(right - left, 1.5), height),
+                QColor(colour[region.kind]),
+            )
+            if region.label and left >= free and len(shown) <= _MOST_LABELS:
+                metrics = painter.fontMetrics()
+                text = metrics.elidedText(
+                    " ".join(region.label.split()), Qt.TextElideMode.ElideRight, 220
+                )
+                painter.setPen(self.text_colour)
+                painter.drawText(QPointF(left + 3, pixels.top() + 4 + metrics.ascent()), text)
+                free = left + metrics.horizontalAdvance(text) + 8
+
+
+class TimeAxis(pg.AxisItem):
+    _STEPS_S = (
+        *(m * 10.0**e for e in range(-4, 1) for m in (1, 2, 5)),
+        10,
+        30,
+        60,
+        120,
+        300,
+        600,
+        1800,
+        3600,
+        7200,
+    )
+
+    def __init__(self) -> None:
+        super().__init__("bottom")
+
+    def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
+        least = (high - low) * 90 / max(size, 1)
+        return [(next((step for step in self._STEPS_S if step >= least), 21600), 0)]
+
+    def tickStrings(self, values: Any, _: float, spacing: float) -> list[str]:
+        return [clock(value, max(0, -int(np.floor(np.log10(spacing))))) for value in values]

@@ -1,0 +1,220 @@
+"""One recording's place in the window."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFrame, QStackedWidget
+
+from forensic_gui.base import colours
+from forensic_gui.base.errors import Refusal
+from forensic_gui.base.settings import PARAMETERS, RATE_HZ
+from forensic_gui.base.words import clock, count
+from forensic_gui.case import edits
+from forensic_gui.case.contents import Recording, Role, Speaker
+from forensic_gui.casework.jobs import Lane
+from forensic_gui.casework.pictures import Picture, channel_outlines, picture
+from forensic_gui.casework.workbench import ChannelNeeded
+from forensic_gui.dsp.band import Band
+from forensic_gui.dsp.outline import Outline
+from forensic_gui.ui import widgets
+from forensic_gui.ui.desk import Desk
+from forensic_gui.ui.waveform.canvas import WaveformCanvas
+from forensic_gui.ui.waveform.strip import Strip
+
+_EMPTY = {
+    "questioned": "Drop the questioned recording here.",
+    "suspect": "Drop suspects' recordings here: a file or a folder for each person.",
+}
+
+
+class RecordingView(QFrame):
+    picture_changed = Signal()
+    channel_offered = Signal(int)
+    """The examiner wants to give this channel to someone else."""
+
+    def __init__(self, desk: Desk, role: Role) -> None:
+        super().__init__()
+        self.role, self._desk = role, desk
+        self.colour = colours.QUESTIONED if role == "questioned" else colours.SUSPECT
+        self._lane = Lane.QUESTIONED if role == "questioned" else Lane.SUSPECT
+        self._asked: object = None
+        self._next: tuple[int, Callable[[], None]] | None = None
+
+        self._title = widgets.Line(bold=True)
+        self._selected = widgets.Line(quiet=True)
+        self.counts = widgets.label(wrap=False)
+        self.channels = widgets.toggle()
+        self.channels.setToolTip("See every channel, and choose whose it is")
+        self.channels.toggled.connect(self._update)
+        self.canvas = WaveformCanvas(f"{role.capitalize()} waveform", self.colour)
+        self.message = widgets.label(quiet=True)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._lanes = widgets.column()
+        self._chooser = widgets.scrolling(self._lanes)
+        self._pages = QStackedWidget()
+        for page in (self.message, self.canvas, self._chooser):
+            self._pages.addWidget(page)
+        header = widgets.row(self._title, self.channels, None, self._selected, self.counts)
+        header.setSpacing(12)
+        layout = widgets.column(header, (self._pages, 1))
+        layout.setContentsMargins(8, 2, 2, 0)
+        layout.setSpacing(2)
+        self.setLayout(layout)
+
+        self.canvas.touched.connect(lambda: desk.activate(role))
+        self.canvas.threshold_dragged.connect(self._try_threshold)
+        self.canvas.selection_changed.connect(self._describe_selection)
+        for signal in (desk.contents_changed, desk.selection_changed, desk.comparison_changed):
+            signal.connect(self._update)
+        desk.session_changed.connect(self._update)
+
+    @property
+    def picture(self) -> Picture | None:
+        """What is drawn, if that is the recording that belongs here."""
+        shown, recording = self.canvas.shown, self._desk.shown(self.role)
+        drawn = self._pages.currentWidget() is self.canvas
+        return (
+            shown if drawn and shown and recording and shown.recording.id == recording.id else None
+        )
+
+    def go_to(self, recording: int, action: Callable[[], None]) -> None:
+        """Show a recording, and act on it once it is drawn."""
+        self._next = recording, action
+        self._desk.show_recording(recording)
+        self._act()
+
+    def _act(self) -> None:
+        if self._next and self.picture and self.picture.recording.id == self._next[0]:
+            action, self._next = self._next[1], None
+            action()
+
+    def _update(self) -> None:
+        desk, recording = self._desk, self._desk.shown(self.role)
+        edge = self.colour if recording and desk.active == self.role else "transparent"
+        if (style := f"RecordingView {{ border-left: 3px solid {edge}; }}") != self.styleSheet():
+            self.setStyleSheet(style)
+        if recording is None or desk.session is None:
+            self._asked = self.canvas.shown = None
+            desk.runner.drop(self.role)
+            self._title.setText(self.role.capitalize())
+            self.channels.hide()
+            self._say(_EMPTY[self.role])
+            return
+        name = desk.contents.get(Speaker, recording.speaker).name
+        title = name if name == recording.name else f"{name}  ·  {recording.name}"
+        self._title.setText(f"{self.role.capitalize()}: {title}")
+        self.canvas.show_threshold(desk.contents.analysis.settings.threshold)
+        self.canvas.marks.show_regions(desk.contents.regions_of(recording.id))
+        bench, contents, band = desk.session.bench, desk.contents, self._band(recording)
+        asked = (bench, recording, band, self.channels.isChecked() or contents)
+        if asked == self._asked:
+            return
+        self._asked = asked
+        if self.picture is None:
+            self._say("Reading…")
+        if self.channels.isChecked():
+            self._ask_for_channels(recording)
+            return
+        desk.runner.submit(
+            self._lane,
+            lambda progress: picture(bench, contents, recording, band, progress),
+            self._draw,
+            key=self.role,
+            title=f"Analysing {recording.name}",
+            failed=lambda cause: self._refused(recording, cause),
+            cancelled=self._cancelled,
+        )
+
+    def _band(self, recording: Recording) -> Band | None:
+        """The band of the ranking that this recording takes part in."""
+        ranking = self._desk.ranking
+        compared = (
+            ranking
+            and ranking.rows
+            and (self.role == "questioned" or ranking.row(recording.speaker))
+        )
+        return ranking.band if ranking and compared else None
+
+    def _say(self, text: str) -> None:
+        self.message.setText(text)
+        self.counts.clear()
+        self._selected.setText("")
+        self._pages.setCurrentWidget(self.message)
+        self.picture_changed.emit()
+
+    def _cancelled(self) -> None:
+        self._asked = None
+        self._say("Cancelled. Choose Analysis ▸ Compare again to go on.")
+
+    def _draw(self, drawn: Picture) -> None:
+        self.canvas.show_picture(drawn)
+        self._pages.setCurrentWidget(self.canvas)
+        segments, frames = len(drawn.segments_s), drawn.segmentation.frame_count
+        band = drawn.segmentation.framing.band
+        self.counts.setText(f"{count(segments, 'segment')} · {count(frames, 'frame')} · {band}")
+        channels = drawn.excerpt.channel.format.channels
+        self.channels.setVisible(channels > 1)
+        self.channels.setText(f"Channel {drawn.excerpt.number} of {channels}")
+        self._describe_selection()
+        self.picture_changed.emit()
+        self._act()
+
+    def _refused(self, recording: Recording, cause: Refusal) -> None:
+        if isinstance(cause, ChannelNeeded):
+            self.channels.hide()
+            self._ask_for_channels(recording)
+        else:
+            self._say(str(cause))
+
+    def _ask_for_channels(self, recording: Recording) -> None:
+        if (session := self._desk.session) is not None:
+            self._desk.runner.submit(
+                self._lane,
+                lambda progress: channel_outlines(session.bench, recording, progress),
+                lambda outlines: self._show_channels(recording, outlines),
+                key=self.role,
+                title=f"Reading the channels of {recording.name}",
+                failed=lambda cause: self._say(str(cause)),
+                cancelled=self._cancelled,
+            )
+
+    def _show_channels(self, recording: Recording, outlines: list[Outline]) -> None:
+        self._say("")
+        if not self.channels.isChecked():
+            self.counts.setText("The channels differ. Choose the one with this speaker.")
+        widgets.clear(self._lanes)
+        peak = max(max(map(abs, outline.extent())) for outline in outlines) or 1
+        for number, outline in enumerate(outlines, 1):
+            strip = Strip(
+                f"Channel {number}", self.colour if number == recording.channel else colours.NEUTRAL
+            )
+            strip.show_outline(outline, RATE_HZ, peak)
+            use = widgets.button(f"Use channel {number}", partial(self._use, recording, number))
+            give = widgets.button("Assign to…", partial(self._offer, number))
+            for button in (use, give):
+                button.setEnabled(self._desk.writable)
+            self._lanes.addWidget(
+                widgets.holding(widgets.row((strip, 1), widgets.column(use, give, None)))
+            )
+        self._pages.setCurrentWidget(self._chooser)
+
+    def _use(self, recording: Recording, number: int) -> None:
+        self._desk.edit(
+            edits.choose_channel(recording.id, number), lambda: self.channels.setChecked(False)
+        )
+
+    def _offer(self, number: int) -> None:
+        self._desk.activate(self.role)
+        self.channel_offered.emit(number)
+
+    def _try_threshold(self, threshold: float) -> None:
+        rounded = round(threshold, PARAMETERS["threshold"].decimals)
+        self._desk.try_settings(replace(self._desk.contents.analysis.settings, threshold=rounded))
+
+    def _describe_selection(self) -> None:
+        span = self.canvas.selection
+        self._selected.setText(
+            f"Selected {clock(span[0], 3)} to {clock(span[1], 3)}" if span else ""
+        )
