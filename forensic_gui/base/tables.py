@@ -2,11 +2,10 @@
 
 import csv
 import io
+import locale
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-
-import charset_normalizer
 
 from forensic_gui.base.errors import Refusal
 
@@ -42,10 +41,7 @@ def read_text(path: Path) -> str:
     """A text file as Praat, Audacity, Notepad or a spreadsheet saves it."""
     if path.stat().st_size > MAX_TEXT_BYTES:
         raise Refusal(f"it is larger than the limit of {MAX_TEXT_BYTES >> 20} MB for a text file.")
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    text = charset_normalizer.from_bytes(
-        path.read_bytes(), cp_isolation=encodings, threshold=1
-    ).best()
-    if text is None:
-        raise Refusal("it is not text. Save it as UTF-8.")
-    return str(text)
+    from bs4 import UnicodeDammit
+
+    encodings = ["utf-8", locale.getencoding(), "cp1252"]
+    return UnicodeDammit(path.read_bytes(), user_encodings=encodings).unicode_markup or ""

@@ -5,7 +5,7 @@ import numpy as np
 from forensic_gui.base.arrays import Floats, Samples
 
 _WINDOW = 1000  # a quarter of a second, at about 4 kHz
-_MAX_UNEXPLAINED = 0.06
+_MAX_UNEXPLAINED = 0.15  # AAC at 32 kbit/s leaves up to 0.11; two voices at half crosstalk, 0.4
 _MAX_UNEXPLAINED_IN_WINDOW = 0.5
 
 

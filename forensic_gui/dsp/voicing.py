@@ -19,7 +19,7 @@ from forensic_gui.dsp import spans
 from forensic_gui.dsp.kernel import kernel
 
 CELL = RATE_HZ // 100
-HISTORY = 160
+HISTORY = 290
 LOOK_AHEAD = 9
 
 _HOP = CELL // 2  # the tests run at half the rate
@@ -56,7 +56,7 @@ class Voicing:
     mechanical: Mask
     """Loud and periodic, but too steady or too simple for a voice."""
     offset: Samples
-    """The DC offset over the last second and a half."""
+    """The mean of the samples that are not zero, over the last 1.28 s."""
 
 
 def find_voicing(
@@ -89,6 +89,8 @@ def _judge(piece: Samples) -> tuple[Mask, Mask, Floats]:
     count = len(piece) // CELL
     sums, energy, sounding = np.empty((3, count))
     _sum_cells(piece, sums, energy, sounding)
+    offset = _trailing(np.add, sums, 128) / np.maximum(_trailing(np.add, sounding, 128), 1)
+    _remove_offset(piece, offset)
     products = np.zeros((count, _LAGS), np.float32)
     filtered = np.zeros(len(piece) // 2, np.float32)
     _filter_and_halve(piece, _FILTER, filtered)
@@ -111,13 +113,10 @@ def _judge(piece: Samples) -> tuple[Mask, Mask, Floats]:
         & (2 * power > _MIN_SHARE_IN_BAND * np.convolve(energy, _WINDOW, "same"))
     )
     mechanical = steady | (beyond_lines < _MIN_BEYOND_TWO_LINES)
-    offset = _trailing(np.add, sums, 128, ahead=8) / np.maximum(
-        _trailing(np.add, sounding, 128, ahead=8), 1
-    )
     return candidate & ~mechanical, candidate & mechanical, offset
 
 
-def _trailing(combine: np.ufunc, values: np.ndarray, width: int, *, ahead: int) -> np.ndarray:
+def _trailing(combine: np.ufunc, values: np.ndarray, width: int, *, ahead: int = 0) -> np.ndarray:
     """Combine the `width` values that end `ahead` places after each. Sums need a power of two."""
     result, covered = values.copy(), 1
     while covered < width:
@@ -137,6 +136,15 @@ def _sum_cells(piece: Samples, sums: Floats, energy: Floats, sounding: Floats) -
             squares += np.float64(samples[index]) ** 2
             count += int(samples[index] != 0)
         sums[cell], energy[cell], sounding[cell] = total, squares - total * total / CELL, count
+
+
+@kernel
+def _remove_offset(piece: Samples, offsets: Floats) -> None:
+    """Zeros stay zeros, so that the edge of a cut is no step."""
+    for cell in range(len(offsets)):
+        samples, offset = piece[cell * CELL : (cell + 1) * CELL], np.float32(offsets[cell])
+        for index in range(CELL):
+            samples[index] -= offset if samples[index] != 0 else np.float32(0)
 
 
 @kernel

@@ -13,7 +13,15 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QFont, QGuiApplication, QKeyEvent, QKeySequence, QPainter
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QPalette,
+)
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QStyledItemDelegate,
@@ -53,6 +61,7 @@ class _Model(QAbstractTableModel):
         super().__init__()
         self.headers: Sequence[Cell] = ()
         self.rows: list[Row] = []
+        self.stale = False
 
     def rowCount(self, parent: Index = QModelIndex()) -> int:
         return 0 if parent.isValid() else len(self.rows)
@@ -82,7 +91,7 @@ class _Model(QAbstractTableModel):
                 return Qt.AlignmentFlag.AlignCenter
             case _Role.DecorationRole if cell.caution:
                 return icon("alert", colours.CAUTION)
-            case _Role.ForegroundRole if cell.quiet:
+            case _Role.ForegroundRole if cell.quiet or self.stale:
                 return QGuiApplication.palette().placeholderText()
             case _Role.FontRole if cell.strong:
                 font = QFont()
@@ -96,11 +105,16 @@ class _Bars(QStyledItemDelegate):
         super().__init__(table)
         self._table, self._model = table, model
 
+    def initStyleOption(self, option: Any, index: Index) -> None:
+        super().initStyleOption(option, index)
+        # Grey text must stay grey in the selected row.
+        option.palette.setBrush(QPalette.ColorRole.HighlightedText, option.palette.text())
+
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         cell = self._model.cell(index)
         if cell.bar is not None:
-            room = QRectF(self._table.visualRect(index)).adjusted(_BAR_TEXT_WIDTH, 6, -8, -6)
+            room = QRectF(self._table.visualRect(index)).adjusted(_BAR_TEXT_WIDTH, 5, -8, -5)
             room.setWidth(max(room.width() * cell.bar, 1))
             faded = cell.quiet or self._table.stale
             painter.fillRect(
@@ -114,7 +128,6 @@ class Table(QTableView):
 
     def __init__(self, name: str, *, sortable: bool = False) -> None:
         super().__init__()
-        self.stale = False
         self._model = _Model()
         self._given: list[Row] = []
         self.setModel(self._model)
@@ -128,7 +141,8 @@ class Table(QTableView):
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
+        self.verticalHeader().setMinimumSectionSize(1)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         header = self.horizontalHeader()
         header.setStretchLastSection(True)
         header.setHighlightSections(False)
@@ -138,6 +152,10 @@ class Table(QTableView):
         if sortable:
             header.sortIndicatorChanged.connect(self._arrange)
         self.selectionModel().selectionChanged.connect(self._report)
+
+    @property
+    def stale(self) -> bool:
+        return self._model.stale
 
     @property
     def keys(self) -> list[Any]:
@@ -162,8 +180,8 @@ class Table(QTableView):
             self.setColumnWidth(column, width * self.fontMetrics().horizontalAdvance("0"))
 
     def set_stale(self, stale: bool) -> None:
-        self.stale = stale
-        self.setStyleSheet(f"QTableView {{ color: {colours.NEUTRAL}; }}" if stale else "")
+        self._model.stale = stale
+        self.viewport().update()
 
     def select(self, key: Any) -> None:
         """Go to a row without reporting it."""

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from forensic_gui.base import colours
-from forensic_gui.ui.theme import icon
+from forensic_gui.ui.theme import icon, tinted
 
 
 def tooltip(text: str) -> str:
@@ -142,7 +142,6 @@ class Banner(QFrame):
 
     def __init__(self, *, dismissible: bool = False) -> None:
         super().__init__()
-        self.setStyleSheet("Banner { background: rgba(230, 159, 0, 50); border-radius: 4px; }")
         self.lines: list[str] = []
         self._text = label()
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -150,11 +149,15 @@ class Banner(QFrame):
         mark = QLabel()
         mark.setPixmap(icon("alert", colours.CAUTION).pixmap(16, 16))
         self.box = row(mark, (self._text, 1), margin=4)
-        self.box.setAlignment(mark, Qt.AlignmentFlag.AlignTop)
         if dismissible:
             self.box.addWidget(button("Dismiss", lambda: self.show_lines([])))
         self.setLayout(self.box)
         self.hide()
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        # A style sheet would stop the children from following the palette.
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), tinted(colours.CAUTION, 0.2))
 
     def show_lines(self, lines: list[str]) -> None:
         self.lines = lines

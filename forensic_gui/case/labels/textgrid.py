@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from praatio import textgrid
-from praatio.utilities import errors, textgrid_io
 
 from forensic_gui.base.errors import Refusal
 from forensic_gui.case.labels.tier import Interval, Tier
 
+_TOKEN = re.compile(
+    r'"(?P<text>(?:[^"]|"")*+)"|!.*|(?P<number>[-+]?[0-9]+\.?[0-9]*(?:[eE][-+]?[0-9]+)?)(?!\S)|[^\s="]+'
+)
 _DAMAGED = "the TextGrid is damaged or cut short. Open it in Praat and save it as a text file."
 
 
@@ -18,28 +20,34 @@ def is_textgrid(text: str) -> bool:
 
 
 def read_textgrid(text: str) -> list[Tier]:
-    """Each tier with its labelled intervals or points."""
+    """Each tier with its labelled intervals or points.
+
+    Praat's long and short forms are one stream of free-standing numbers and quoted texts, in which
+    all else is comment. praatIO's reader goes by lines instead, and misreads times such as 5e-05,
+    labels that look like keywords, and files that are cut short.
+    """
+    tokens = (found for found in _TOKEN.finditer(text.replace("\r\n", "\n")) if found.lastgroup)
+
+    def string() -> str:
+        return next(tokens)["text"].replace('""', '"')
+
+    def number() -> float:
+        return float(next(tokens)["number"])
+
+    def tier() -> Tier:
+        points, name, _, _ = string() == "TextTier", string(), number(), number()
+        intervals = []
+        for _ in range(int(number())):
+            start_s = number()
+            intervals.append(Interval(start_s, start_s if points else number(), string().strip()))
+        return Tier(name, tuple(interval for interval in intervals if interval.label), points)
+
     try:
-        parsed = textgrid_io.parseTextgridStr(text.replace("\r\n", "\n").rstrip() + "\n", True)
-        tiers = [
-            Tier(
-                tier["name"],
-                tuple(
-                    Interval(float(entry[0]), float(entry[-2]), entry[-1].strip())
-                    for entry in tier["entries"]
-                    if entry[-1].strip()
-                ),
-                points=tier["class"] != "IntervalTier",
-            )
-            for tier in parsed["tiers"]
-        ]
-    except (errors.PraatioException, ValueError, LookupError, AttributeError) as error:
+        _, kind, _, _ = string(), string(), number(), number()
+        tiers = [tier() for _ in range(int(number()))] if kind == "TextGrid" else []
+    except (StopIteration, TypeError, AttributeError, OverflowError) as error:
         raise Refusal(_DAMAGED) from error
-    # praatIO stops at the end of the text without a word, whatever the file promised.
-    promised = re.findall(r"(?:intervals|points): size ?= ?(\d+)", text) or re.findall(
-        r'^"(?:Interval|Text)Tier"\s+".*"\s+\S+\s+\S+\s+(\d+)', text, re.MULTILINE
-    )
-    if not tiers or sum(map(int, promised)) != sum(len(t["entries"]) for t in parsed["tiers"]):
+    if not tiers or next(tokens, None):
         raise Refusal(_DAMAGED)
     return tiers
 

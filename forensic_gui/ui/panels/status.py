@@ -2,7 +2,7 @@
 
 import time
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from forensic_gui.ui import widgets
@@ -16,11 +16,12 @@ class Status(QStatusBar):
         super().__init__()
         self._desk = desk
         self._title = widgets.Line()
+        self._title.setAlignment(Qt.AlignmentFlag.AlignRight)
         self._bar = QProgressBar(maximum=100, textVisible=False)
         self._bar.setFixedSize(160, 12)
         self.cancel = widgets.button("Cancel", desk.runner.cancel)
         self.cancel.setFixedHeight(self.fontMetrics().height() + 4)
-        self._running = widgets.holding(widgets.row(self._title, self._bar, self.cancel))
+        self._running = widgets.holding(widgets.row((self._title, 1), self._bar, self.cancel))
         self._running.hide()
         self.place = widgets.Line(quiet=True)
         self.addPermanentWidget(self._running)

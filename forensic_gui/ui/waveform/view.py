@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget
 
 from forensic_gui.base import colours
@@ -23,6 +24,7 @@ from forensic_gui.ui.desk import Desk
 from forensic_gui.ui.waveform.canvas import WaveformCanvas
 from forensic_gui.ui.waveform.strip import Strip
 
+_EDGE = 3
 _EMPTY = {
     "questioned": "Drop the questioned recording here.",
     "suspect": "Drop suspects' recordings here: a file or a folder for each person.",
@@ -85,6 +87,12 @@ class RecordingView(QFrame):
         self._desk.show_recording(recording)
         self._act()
 
+    def paintEvent(self, _: QPaintEvent) -> None:
+        """A stripe marks the view that commands apply to."""
+        if self._desk.active == self.role and self._desk.shown():
+            with QPainter(self) as painter:
+                painter.fillRect(0, 2, _EDGE, self.height() - 2, QColor(self.colour))
+
     def _act(self) -> None:
         if self._next and self.picture and self.picture.recording.id == self._next[0]:
             action, self._next = self._next[1], None
@@ -92,9 +100,7 @@ class RecordingView(QFrame):
 
     def _update(self) -> None:
         desk, recording = self._desk, self._desk.shown(self.role)
-        edge = self.colour if recording and desk.active == self.role else "transparent"
-        if (style := f"RecordingView {{ border-left: 3px solid {edge}; }}") != self.styleSheet():
-            self.setStyleSheet(style)
+        self.update(0, 0, _EDGE, self.height())
         if recording is None or desk.session is None:
             self._asked = self.canvas.shown = None
             desk.runner.drop(self.role)

@@ -1,0 +1,76 @@
+import numpy as np
+import pytest
+from scipy import signal
+
+import forensic_gui
+from tests.sounds import encode, noise, read, write
+
+
+@pytest.fixture(scope="module")
+def quiet_sources(shared):
+    """Chosen by their quietest tenth of a second, which is not how the product measures."""
+    sources = []
+    for path in sorted((shared / "speech" / "clean").glob("*/*")):
+        speech = read(path, 16_000)
+        if (
+            speech[: len(speech) // 1600 * 1600].reshape(-1, 1600).std(axis=1).min()
+            < speech.std() / 300
+        ):
+            sources.append(speech)
+        if len(sources) == 5:
+            return sources
+    return pytest.fail("too few quiet sources")
+
+
+@pytest.mark.parametrize("snr_db", [5, 10, 20, 30])
+@pytest.mark.parametrize("slope", [0, 0.5])
+def test_snr_is_within_3_db_of_the_truth(quiet_sources, tmp_path, snr_db, slope):
+    for speech in quiet_sources:
+        noisy = speech + noise(len(speech), slope) * speech.std() * 10 ** (-snr_db / 20)
+        found = forensic_gui.info(write(tmp_path / "noisy.wav", noisy, 16_000))
+        assert found["snr_db"] == pytest.approx(snr_db, abs=3)
+
+
+def test_sound_below_65_hz_is_not_noise(golden, tmp_path):
+    speech = read(golden[0])
+    shaking = speech + 0.3 + speech.std() * np.sin(2 * np.pi * 8 * np.arange(len(speech)) / 10_000)
+    found = forensic_gui.info(write(tmp_path / "shaking.wav", shaking))
+    assert found["snr_db"] == pytest.approx(forensic_gui.info(golden[0])["snr_db"], abs=1.5)
+
+
+def test_pauses_are_not_net_speech(golden, tmp_path):
+    speech = read(golden[0])
+    padded = np.pad(speech, 200_000) + noise(500_000) * speech.std() / 100
+    found = forensic_gui.info(write(tmp_path / "padded.wav", padded))
+    assert 6 < found["net_speech_s"] < 10
+    assert (found["verdict"], found["clipped_share"]) == ("limited", 0)
+
+
+def test_clipping_is_counted(golden, tmp_path):
+    clipped = np.clip(8 * read(golden[0]), -0.7, 0.7)
+    found = forensic_gui.info(write(tmp_path / "clipped.wav", clipped))
+    assert found["clipped_share"] == pytest.approx(np.mean(np.abs(clipped) > 0.6999), rel=0.05)
+    assert any("clipped" in reason for reason in found["reasons"])
+
+
+def test_bandwidth_comes_from_the_signal_and_not_the_header(golden, tmp_path):
+    upsampled = signal.resample(read(golden[0], 8000), 480_000)
+    found = forensic_gui.info(write(tmp_path / "48k.wav", upsampled, 48_000, "PCM_16"))
+    assert found["bandwidth_hz"] == pytest.approx(3900, abs=200)
+
+
+def test_a_trimmed_mp3_of_the_questioned_recording_is_flagged(golden, tmp_path):
+    copy = encode(
+        tmp_path / "copy.mp3", read(golden[0], 22_050)[30_000:], 22_050, "libmp3lame", 32_000
+    )
+    rows = forensic_gui.rank(golden[0], [copy, golden[0], golden[1]])["ranking"]
+    flagged = {row["suspect"] for row in rows if "same audio" in " ".join(row["cautions"])}
+    assert flagged == {str(copy), str(golden[0])}
+
+
+def test_a_difference_in_noise_is_pointed_out(golden, tmp_path):
+    speech = read(golden[1])
+    noisy = write(tmp_path / "noisy.wav", speech + noise(len(speech)) * speech.std() / 3)
+    (row,) = forensic_gui.rank(golden[0], [noisy])["ranking"]
+    assert row["unreliable"]
+    assert "differ in noise" in row["cautions"][0]

@@ -1,0 +1,82 @@
+import json
+import os
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=40,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """No test sees the user's cache or preferences, or another test's."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("FORENSIC_GUI_HOME", str(folder))
+    yield folder
+    faults = folder / "cache" / "errors.log"
+    assert not faults.exists(), faults.read_text()
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = Path(os.environ.get("FORENSIC_GUI_TEST_DATA", Path(__file__).parents[2] / "shared"))
+    if not (folder / "golden").is_dir():
+        reason = f"no test data in {folder}; set FORENSIC_GUI_TEST_DATA"
+        pytest.fail(reason) if os.environ.get("CI") == "true" else pytest.skip(reason)
+    return folder.resolve()
+
+
+@pytest.fixture(scope="session")
+def golden(shared):
+    """A questioned recording, the same speaker, another man and a woman."""
+    names = ("questioned", "same", "other_man", "other_woman")
+    return [shared / "golden" / f"{name}.flac" for name in names]
+
+
+class Outcome:
+    def __init__(self, status, out, err):
+        self.status, self.out, self.err = status, out, err
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def run(monkeypatch):
+    """The command's own entry point, in this process."""
+    from forensic_gui.cli.main import main
+
+    def run(*arguments, status=0):
+        monkeypatch.setattr(sys, "argv", ["forensic-gui", *map(str, arguments)])
+        with CliRunner().isolation() as (out, err, _), pytest.raises(SystemExit) as leaving:
+            main()
+        outcome = Outcome(leaving.value.code, out.getvalue().decode(), err.getvalue().decode())
+        assert outcome.status == status, outcome.err
+        return outcome
+
+    return run
+
+
+@pytest.fixture
+def case(run, golden, tmp_path):
+    """A case with the golden recordings."""
+    path = tmp_path / "case"
+    run("case", "new", path, "--number", "2027/14", "--examiner", "Examiner One")
+    run("case", "add", path, golden[0], "--questioned", "--exhibit", "Q1")
+    for name, file in zip("ABC", golden[1:], strict=True):
+        run("case", "add", path, file, "--suspect", f"Suspect {name}")
+    return path

@@ -1,0 +1,23 @@
+import pytest
+
+from forensic_gui.ui.application import prepare
+from forensic_gui.ui.main_window import MainWindow
+from tests.ui.user import User
+
+
+@pytest.fixture
+def user(qtbot):
+    prepare()
+    window = MainWindow()
+    window.resize(1366, 768)
+    with qtbot.waitActive(window):
+        window.show()
+    yield User(qtbot, window)
+    window.close_unasked()
+    window.deleteLater()
+
+
+@pytest.fixture
+def loaded(user, golden):
+    user.drop(golden)
+    return user
