@@ -169,6 +169,8 @@ def _blocks(parts: Iterator[av.AudioFrame | int], channels: int) -> Iterator[Sam
 
 
 def _as_floats(frame: av.AudioFrame) -> Samples:
+    if frame.format.name == "fltp" and frame.layout.nb_channels < 8:
+        return np.asarray(frame.to_ndarray(), np.float32)
     # PyAV 17 reads past the planes of a frame that has eight or more, so they are interleaved.
     (packed,) = av.AudioResampler("flt").resample(frame)
     samples = packed.to_ndarray().reshape(-1, frame.layout.nb_channels)

@@ -1,6 +1,6 @@
 """What is drawn of a recording, prepared so that drawing costs the same at any length."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from forensic_gui.casework.workbench import Excerpt, Workbench
 from forensic_gui.dsp import spans
 from forensic_gui.dsp.band import Band
 from forensic_gui.dsp.outline import Outline
-from forensic_gui.dsp.segments import Segmentation
+from forensic_gui.dsp.segments import Segmentation, neighbour_track
 
 _PREVIEW_S = 10
 
@@ -63,11 +63,15 @@ def picture(
     track = speech.track(settings, band, part(progress, 0.8, 1))
 
     def curves() -> tuple[Outline, Outline]:
-        curve = np.log10(np.maximum(track.distances, 1e-6), dtype=np.float32)
-        gap = np.float32(np.nan)
-        return Outline(np.where(track.eligible, curve, gap)), Outline(
-            np.where(track.eligible, gap, curve)
-        )
+        rest: Floats = np.zeros(0)
+        if settings.voiced_only:
+            voicing = speech.voicing()
+            everywhere = replace(voicing, voiced=np.ones_like(voicing.voiced))
+            rest = neighbour_track(
+                speech.samples, speech.included, track.framing, everywhere, progress
+            ).distances
+            rest[np.isfinite(track.distances)] = np.nan
+        return _logarithmic(track.distances), _logarithmic(rest)
 
     segmentation = speech.segmentation(settings, band)
     return Picture(
@@ -80,6 +84,10 @@ def picture(
         segmentation.times_s,
         spans.subtract(spans.whole(len(speech.samples)), speech.included) / RATE_HZ,
     )
+
+
+def _logarithmic(distances: Floats) -> Outline:
+    return Outline(np.log10(np.maximum(distances, 1e-6), dtype=np.float32))
 
 
 def channel_outlines(

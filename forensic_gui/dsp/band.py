@@ -11,7 +11,15 @@ from forensic_gui.dsp import spans
 from forensic_gui.dsp.voicing import CELL, near
 
 _SIZE = 400
-_MOST_WINDOWS = 2000
+_MOST_WINDOWS = 250
+_WINDOW = np.hanning(_SIZE).astype(np.float32)
+_BINS_HZ = np.fft.rfftfreq(_SIZE, 1 / RATE_HZ).round()
+# In pairs: a stretch that a channel passes, and the stretch beside it that it may cut.
+_PROBES_HZ = ((300, 1000), (100, 200), (1500, 2400), (3000, 3400), (2000, 3300), (4150, 4700))
+_PROBES = np.array(
+    [(low <= _BINS_HZ) & (high >= _BINS_HZ) for low, high in _PROBES_HZ], np.float32
+).T
+_PROBES /= _PROBES.sum(axis=0)
 
 
 @dataclass(frozen=True)
@@ -43,25 +51,23 @@ def find_band(samples: Samples, included: Indices, voiced: Mask) -> Band:
     spectra = _spectra(samples, included, np.flatnonzero(near(voiced, 30)))
     if len(spectra) == 0:
         return FULL_BAND
-
-    def speech_db(low_hz: int, high_hz: int) -> float:
-        # Hiss added after a telephone line fills the empty band, but does not rise with speech.
-        power = spectra[:, low_hz * _SIZE // RATE_HZ : high_hz * _SIZE // RATE_HZ + 1].mean(axis=1)
-        loud, quiet = np.percentile(power, [97, 10])
-        return float(10 * np.log10(max(loud - 2.5 * quiet, loud / 100, 1e-300)))
-
-    if speech_db(1500, 2400) - speech_db(3000, 3400) > 30:
+    power = np.sort(spectra @ _PROBES, axis=0).astype(float)
+    quiet, loud = power[len(power) // 10], power[len(power) * 97 // 100]
+    # Hiss added after a telephone line fills the empty band, but does not rise with speech.
+    speech = np.maximum(loud - 2.5 * quiet, loud / 100 + 1e-300)
+    bass_db, edge_db, top_db = 10 * np.log10(speech[::2] / speech[1::2])
+    if edge_db > 30:
         return RADIO_BAND
     # A steep filter shows at the top alone. A gentle one shows only at both ends together.
-    top_db = speech_db(2000, 3300) - speech_db(4150, 4700)
-    bass_db = speech_db(300, 1000) - speech_db(100, 200)
     return TELEPHONE_BAND if top_db > 25 or (top_db > 15 and top_db + bass_db > 33) else FULL_BAND
 
 
 def _spectra(samples: Samples, included: Indices, cells: Indices) -> Floats:
-    starts = cells * CELL + (CELL - _SIZE) // 2
+    starts = cells[:: max(_SIZE // CELL, len(cells) // _MOST_WINDOWS)] * CELL + (CELL - _SIZE) // 2
     starts = starts[spans.inside(included, starts, starts + _SIZE)]
-    starts = starts[:: max(2, len(starts) // _MOST_WINDOWS)]
-    windows = samples[starts[:, None] + np.arange(_SIZE)]
-    windows = (windows - windows.mean(axis=1, keepdims=True)) * np.hanning(_SIZE)
-    return np.abs(np.fft.rfft(windows)) ** 2
+    if len(starts) == 0:
+        return np.zeros((0, len(_PROBES)))
+    windows = np.lib.stride_tricks.sliding_window_view(samples, _SIZE)[starts]
+    windows -= windows.mean(axis=1, keepdims=True)
+    windows *= _WINDOW
+    return np.square(np.abs(np.fft.rfft(windows)))

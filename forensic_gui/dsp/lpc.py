@@ -57,13 +57,13 @@ def fit(samples: Samples, starts: Indices, offsets: Samples, framing: Framing) -
     """Model the frames that begin at `starts`, each less its DC offset."""
     if framing.band == FULL_BAND:
         correlation = np.empty((framing.order + 1, len(starts)))
-        window = np.hamming(framing.length)
+        window = _hamming(framing.length)
         _autocorrelate(samples, starts, offsets, window, framing.pre_emphasis, correlation)
     else:
         bins, cosines = _band_transform(framing)
         correlation = cosines @ power_spectra(samples, starts, offsets, framing)[:, bins].T
     models = Models(
-        np.zeros_like(correlation), correlation, np.zeros_like(correlation), correlation[0].copy()
+        np.empty_like(correlation), correlation, np.empty_like(correlation), correlation[0].copy()
     )
     _durbin(correlation, models.predictor, models.residual)
     _correlate_predictor(models.predictor, models.predictor_correlation)
@@ -76,7 +76,7 @@ def power_spectra(
 ) -> Floats:
     """[frames, bins]: the spectra of the pre-emphasised and windowed frames."""
     frames = np.zeros((len(starts), size or _fft_size(framing)))
-    _cut(samples, starts, offsets, np.hamming(framing.length), framing.pre_emphasis, frames)
+    _cut(samples, starts, offsets, _hamming(framing.length), framing.pre_emphasis, frames)
     spectra = np.fft.rfft(frames)
     return np.asarray(spectra.real**2 + spectra.imag**2)
 
@@ -88,14 +88,20 @@ def band_edges_hz(framing: Framing) -> tuple[float, float]:
     return round(low / width_hz) * width_hz, round(high / width_hz) * width_hz
 
 
+@kernel
 def cepstra(predictor: Floats, terms: int) -> Floats:
     """[terms, frames]: c_1 onwards, by equations 9 and 10, where a_k is 0 beyond the order."""
     order = len(predictor) - 1
     c = np.zeros((terms + 1, predictor.shape[1]))
     for n in range(1, terms + 1):
-        k = np.arange(1, min(n - 1, order) + 1)
-        c[n] = -(1 - k / n) @ (predictor[k] * c[n - k]) - (predictor[n] if n <= order else 0)
+        for k in range(1, min(n, order) + 1):
+            a, earlier, out = predictor[k], c[n - k], c[n]
+            for frame in range(len(out)):
+                out[frame] -= a[frame] * (1.0 if k == n else (1 - k / n) * earlier[frame])
     return c[1:]
+
+
+_hamming = cache(np.hamming)
 
 
 def _fft_size(framing: Framing) -> int:
@@ -185,6 +191,7 @@ def _durbin(correlation: Floats, predictor: Floats, residual: Floats) -> None:
                 reflection[n] -= a[n] * r[n]
         for n in range(count):
             reflection[n] /= residual[n]
+            predictor[order, n] = 0.0
             left = residual[n] * (1 - reflection[n] ** 2)
             residual[n] = left if left > 0 else np.nan
         for k in range((order + 1) // 2):
@@ -201,6 +208,7 @@ def _durbin(correlation: Floats, predictor: Floats, residual: Floats) -> None:
 def _correlate_predictor(predictor: Floats, out: Floats) -> None:
     for lag in range(len(predictor)):
         weight = 2.0 if lag else 1.0
+        out[lag] = 0.0
         for k in range(len(predictor) - lag):
             a, b, r = predictor[k], predictor[k + lag], out[lag]
             for n in range(len(r)):

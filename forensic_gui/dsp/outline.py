@@ -30,8 +30,9 @@ class Outline:
         """Position, minimum and maximum of about `count` columns, in units of one value."""
         per_column = (end - start) / count
         size, low, high = next(v for v in reversed(self._levels) if v[0] <= max(per_column / 2, 1))
-        edges = np.linspace(start, end, count + 1) / size
-        edges = np.unique(np.clip(edges, 0, len(low)).astype(np.int64))
+        edges = (start + per_column * np.arange(count + 1)) / size
+        edges = edges.clip(0, len(low)).astype(np.int64)
+        edges = edges[np.diff(edges, prepend=-1) > 0]
         if len(edges) < 2:
             return np.zeros(0), np.zeros(0), np.zeros(0)
         shown, firsts = slice(edges[0], edges[-1]), edges[:-1] - edges[0]

@@ -38,14 +38,15 @@ def require_voice(samples: Samples, included: Indices, voicing: Voicing) -> None
 def _variety(samples: Samples, included: Indices, cells: Indices, voicing: Voicing) -> float:
     """The typical cepstral distance from the median spectrum. A voice changes its vowels."""
     framing = lpc.Framing.of(DEFAULTS)
-    cells = cells[:: max(1, len(cells) // 500)]
+    cells = cells[:: max(1, len(cells) // 150)]
     starts = cells * CELL + (CELL - framing.length) // 2
     usable = spans.inside(included, starts - 1, starts + framing.length)
     models = lpc.fit(samples, starts[usable], voicing.offset[cells[usable]], framing)
-    cepstra = lpc.cepstra(
-        models.predictor[:, np.isfinite(models.residual)], DEFAULTS.cepstral_terms
-    )
+    cepstra = lpc.cepstra(models.predictor, DEFAULTS.cepstral_terms)[
+        :, np.isfinite(models.residual)
+    ]
     if cepstra.size == 0:
         return 0.0
-    deviations = cepstra - np.median(cepstra, axis=1, keepdims=True)
-    return float(np.median(2 * np.sum(deviations**2, axis=0)))
+    middle = cepstra.shape[1] // 2
+    deviations = cepstra - np.sort(cepstra, axis=1)[:, middle, None]
+    return float(np.sort(2 * np.sum(deviations**2, axis=0))[middle])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forensic_gui.base.arrays import Floats, Indices, Mask, Samples
+from forensic_gui.base.arrays import Floats, Indices, Samples
 from forensic_gui.base.progress import Progress, unreported
 from forensic_gui.base.settings import RATE_HZ
 from forensic_gui.base.threads import spread
@@ -12,18 +12,17 @@ from forensic_gui.dsp import lpc, spans
 from forensic_gui.dsp.lpc import Framing
 from forensic_gui.dsp.voicing import CELL, Voicing
 
-_BATCH = 2000
+_BATCH = 4000
 
 
 @dataclass(frozen=True)
 class Track:
-    """What the two thresholds are applied to. Entry n is about frames n and n + 1."""
+    """What the two thresholds are applied to."""
 
     framing: Framing
     distances: Floats
-    """Equation 3. NaN where a frame is digital silence or is not wholly included."""
-    eligible: Mask
-    """Whether both frames pass the gate."""
+    """Equation 3 between frames n and n + 1. NaN where either fails the gate, is digital silence
+    or is not wholly included."""
 
 
 @dataclass(frozen=True)
@@ -74,30 +73,28 @@ def neighbour_track(
     voicing: Voicing | None,
     progress: Progress = unreported,
 ) -> Track:
-    """The earlier frame's predictor against the later frame's autocorrelation, for all frames."""
-    count = max(framing.count(len(samples)) - 1, 0)
-    track = Track(framing, np.empty(count), np.ones(count, bool))
+    """The earlier frame's predictor against the later frame's autocorrelation."""
+    count = framing.count(len(samples))
+    track = Track(framing, np.full(max(count - 1, 0), np.nan))
 
     def measure(first: int) -> None:
-        pairs = slice(first, min(first + _BATCH, count))
-        frames = np.arange(first, pairs.stop + 1)
+        frames = np.arange(first, min(first + _BATCH + 1, count))
+        if voicing is not None:
+            frames = frames[voicing.voiced[cells(frames, framing)]]
         starts = frames * framing.step
         models = lpc.fit(samples, starts, frame_offsets(frames, framing, voicing), framing)
         earlier, later = models.predictor_correlation[:, :-1], models.correlation[:, 1:]
-        distances = np.einsum("kn,kn->n", earlier, later) - 1
         # Pre-emphasis reaches one sample back, and that sample must be included too.
         usable = spans.inside(included, np.maximum(starts[:-1] - 1, 0), starts[1:] + framing.length)
-        track.distances[pairs] = np.where(usable, distances, np.nan)
-        if voicing is not None:
-            voiced = voicing.voiced[cells(frames, framing)]
-            track.eligible[pairs] = voiced[:-1] & voiced[1:]
+        usable &= frames[1:] - frames[:-1] == 1
+        track.distances[frames[:-1][usable]] = np.einsum("kn,kn->n", earlier, later)[usable] - 1
 
-    spread(measure, range(0, count, _BATCH), progress)
+    spread(measure, range(0, count - 1, _BATCH), progress)
     return track
 
 
 def segment(track: Track, threshold: float, min_length_ms: float) -> Segmentation:
     """The maximal runs of distances below the threshold that last the minimum length."""
-    bounds = spans.runs((track.distances < threshold) & track.eligible)
+    bounds = spans.runs(track.distances < threshold)
     lengths = (bounds[:, 1] - bounds[:, 0]) * track.framing.step
     return Segmentation(track.framing, bounds[lengths >= round(min_length_ms * RATE_HZ / 1000, 6)])

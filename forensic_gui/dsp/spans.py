@@ -7,7 +7,9 @@ from forensic_gui.base.arrays import Indices, Mask, Samples
 
 def runs(mask: Mask) -> Indices:
     """The maximal runs of true values."""
-    return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
+    padded = np.zeros(len(mask) + 2, bool)
+    padded[1:-1] = mask
+    return np.flatnonzero(padded[1:] != padded[:-1]).reshape(-1, 2)
 
 
 def subtract(included: Indices, excluded: Indices) -> Indices:

@@ -26,8 +26,10 @@ _HOP = CELL // 2  # the tests run at half the rate
 _LAGS = 80  # down to 63 Hz
 _SHORTEST_PERIOD = 10  # up to 500 Hz
 _BACKGROUND_CELLS = 150
+_OFFSET_CELLS = 128
 _STEADY_CELLS = 6
 _PIECE_CELLS = 6000
+_RUN_IN = 20  # cells of silence before a signal, which is as far as any window reaches back
 _WINDOW = (1, 3, 4, 3, 1)
 
 _MIN_PERIODICITY = 0.45
@@ -68,9 +70,10 @@ def find_voicing(
 
     def judge(first: int) -> None:
         cells = slice(first, min(first + _PIECE_CELLS, count))
-        start, end = first_cell + first - HISTORY, first_cell + cells.stop + LOOK_AHEAD
+        history = min(HISTORY, first_cell + first + _RUN_IN)
+        start, end = first_cell + first - history, first_cell + cells.stop + LOOK_AHEAD
         piece = spans.read(samples, included, start * CELL, end * CELL)
-        own = slice(HISTORY, -LOOK_AHEAD)
+        own = slice(history, -LOOK_AHEAD)
         voiced, mechanical, offset = _judge(piece)
         result.voiced[cells], result.mechanical[cells] = voiced[own], mechanical[own]
         result.offset[cells] = offset[own]
@@ -81,30 +84,29 @@ def find_voicing(
 
 def near(mask: Mask, cells: int) -> Mask:
     """Whether a true value lies within so many cells."""
-    padded = np.pad(mask, (0, cells))
-    return _trailing(np.logical_or, padded, 2 * cells + 1, ahead=cells)[: len(mask)]
+    return _highest(mask.astype(float), 2 * cells + 1, cells) > 0
 
 
 def _judge(piece: Samples) -> tuple[Mask, Mask, Floats]:
     count = len(piece) // CELL
     sums, energy, sounding = np.empty((3, count))
     _sum_cells(piece, sums, energy, sounding)
-    offset = _trailing(np.add, sums, 128) / np.maximum(_trailing(np.add, sounding, 128), 1)
+    offset = _trailing_sum(sums) / np.maximum(_trailing_sum(sounding), 1)
     _remove_offset(piece, offset)
     products = np.zeros((count, _LAGS), np.float32)
     filtered = np.zeros(len(piece) // 2, np.float32)
     _filter_and_halve(piece, _FILTER, filtered)
     _correlate_cells(filtered, products)
     power, periodicity, beyond_lines, change = np.zeros((4, count))
-    _describe_cells(products, np.zeros_like(products), power, periodicity, beyond_lines, change)
+    _describe_cells(products, power, periodicity, beyond_lines, change)
 
     # Digital silence and excluded audio say nothing about the background.
-    heard = _trailing(np.minimum, sounding, 7, ahead=3) > 0
-    background = _trailing(np.minimum, np.where(heard, power, np.inf), _BACKGROUND_CELLS, ahead=5)
-    peak = _trailing(np.maximum, power, _BACKGROUND_CELLS, ahead=5)
-    steady = _trailing(np.minimum, change, _STEADY_CELLS + 3, ahead=_STEADY_CELLS) < _MIN_CHANGE
+    heard = _lowest(sounding, 7, ahead=3) > 0
+    background = _lowest(np.where(heard, power, np.inf), _BACKGROUND_CELLS, ahead=5)
+    peak = _highest(power, _BACKGROUND_CELLS, ahead=5)
+    steady = _lowest(change, _STEADY_CELLS + 3, ahead=_STEADY_CELLS) < _MIN_CHANGE
     # Reverberation and a fast glide of pitch hide the period for a few cells inside a vowel.
-    periodic = _trailing(np.maximum, periodicity, 6, ahead=1) > _MIN_PERIODICITY
+    periodic = _highest(periodicity, 6, ahead=1) > _MIN_PERIODICITY
     candidate = (
         periodic
         & (power > background * _MIN_OVER_BACKGROUND)
@@ -116,14 +118,32 @@ def _judge(piece: Samples) -> tuple[Mask, Mask, Floats]:
     return candidate & ~mechanical, candidate & mechanical, offset
 
 
-def _trailing(combine: np.ufunc, values: np.ndarray, width: int, *, ahead: int = 0) -> np.ndarray:
-    """Combine the `width` values that end `ahead` places after each. Sums need a power of two."""
-    result, covered = values.copy(), 1
+@kernel
+def _lowest(values: Floats, width: int, ahead: int) -> Floats:
+    """The minimum of the `width` values that end `ahead` places after each."""
+    result, spare = np.full(len(values) + ahead, np.inf), np.empty(len(values) + ahead)
+    for index in range(len(values)):
+        result[index] = values[index]
+    covered = 1
     while covered < width:
         shift = min(covered, width - covered)
-        result[shift:] = combine(result[shift:], result[:-shift])
-        covered += shift
-    return np.roll(result, -ahead)
+        for index in range(min(shift, len(result))):
+            spare[index] = result[index]
+        later, out = result[shift:], spare[shift:]
+        for index in range(len(out)):
+            out[index] = later[index] if later[index] < result[index] else result[index]
+        result, spare, covered = spare, result, covered + shift
+    return result[ahead:]
+
+
+def _highest(values: Floats, width: int, ahead: int) -> Floats:
+    return -_lowest(-values, width, ahead)
+
+
+def _trailing_sum(values: Floats) -> Floats:
+    sums = np.cumsum(values)
+    sums[_OFFSET_CELLS:] -= sums[:-_OFFSET_CELLS]
+    return sums
 
 
 @kernel
@@ -184,7 +204,6 @@ def _correlate_cells(filtered: Samples, products: Samples) -> None:
 @kernel
 def _describe_cells(
     products: Samples,
-    smooth: Samples,
     power: Floats,
     periodicity: Floats,
     beyond_lines: Floats,
@@ -192,8 +211,9 @@ def _describe_cells(
 ) -> None:
     """The gate's four measures, from the autocorrelation over a 50 ms window."""
     inner, centre = np.float32(_WINDOW[1]), np.float32(_WINDOW[2])
+    smooth = np.zeros((_STEADY_CELLS + 1, _LAGS), np.float32)  # a ring of the latest cells
     for cell in range(2, len(products) - 2):
-        r = smooth[cell]
+        r = smooth[cell % len(smooth)]
         for lag in range(_LAGS):
             r[lag] = (
                 products[cell - 2, lag]
@@ -213,10 +233,12 @@ def _describe_cells(
         dip = 1
         while dip < _LAGS - 1 and r[dip] > 0:
             dip += 1
-        best, period = np.float32(0), 0
-        for lag in range(max(dip, _SHORTEST_PERIOD), _LAGS):
-            if r[lag] > best:
-                best, period = r[lag], lag
+        shortest, highest = np.int32(max(dip, _SHORTEST_PERIOD)), np.int32(0)
+        for lag in range(_LAGS):  # height and lag in one integer, which vector code can compare
+            height = np.int32(min(max(r[lag], np.float32(0)), np.float32(60)) * np.float32(1 << 18))
+            highest = max(highest, np.int32(height << 7 | lag) if lag >= shortest else np.int32(0))
+        period = int(highest & 127)
+        best = r[period] if period else 0.0
         back, share = period // _HOP, period % _HOP / _HOP
         earlier = (1 - share) * power[cell - back] + share * power[cell - back - 1]
         periodicity[cell] = best * np.sqrt(power[cell] / max(earlier, 1e-30))
@@ -234,7 +256,7 @@ def _describe_cells(
         beyond_lines[cell] = left / vv
 
         if cell >= _STEADY_CELLS:
-            before = smooth[cell - _STEADY_CELLS]
+            before = smooth[(cell + 1) % len(smooth)]
             moved = size = np.float32(0)
             for lag in range(_LAGS):
                 moved += (r[lag] - before[lag]) ** 2

@@ -20,6 +20,7 @@ from forensic_gui.casework.session import Session
 T = TypeVar("T")
 
 ROLES: tuple[Role, Role] = ("questioned", "suspect")
+_PAUSE_MS = 60
 _REST_MS = 400
 _SAVING = "Saving"
 
@@ -59,6 +60,9 @@ class Desk(QObject):
         self._suspect_chosen = False
         self._trial: Settings | None = None
         self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
+        # The segments are drawn first, without the comparison competing for the cores.
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._compare)
         self._rest.timeout.connect(self._save_trial)
 
     @property
@@ -67,7 +71,7 @@ class Desk(QObject):
 
     @property
     def busy(self) -> bool:
-        return bool(self.runner.jobs) or self._rest.isActive()
+        return bool(self.runner.jobs) or self._rest.isActive() or self._pause.isActive()
 
     def shown(self, role: Role | None = None) -> Recording | None:
         """The recording in the upper or the lower view; by default, in the one last used."""
@@ -103,7 +107,7 @@ class Desk(QObject):
             self.runner.submit(Lane.EDIT, close)
         if not keep_view:
             self._shown, self._suspect_chosen, self.comparison = dict.fromkeys(ROLES), False, None
-        self._trial, self.contents = None, Contents()
+        self._trial, self.contents, self.stale = None, Contents(), False
         self.snapshot = Snapshot(Contents())
         self.refresh()
         self.session_changed.emit()
@@ -111,6 +115,7 @@ class Desk(QObject):
     def shut(self) -> None:
         if self.session is not None:
             self.install(None)
+        self._pause.stop()
         self.runner.close()
 
     def work(
@@ -205,8 +210,14 @@ class Desk(QObject):
             self.snapshot_changed.emit()
 
     def recompare(self) -> None:
+        was_stale, self.stale = self.stale, self.session is not None
+        self.runner.drop("compare")
+        self._pause.start()
+        if not (was_stale and self.stale):
+            self.comparison_changed.emit()
+
+    def _compare(self) -> None:
         session, contents = self.session, self.contents
-        self.stale = session is not None
         if session is not None:
 
             def work(progress: Progress) -> Comparison:
@@ -214,7 +225,6 @@ class Desk(QObject):
                 return compare(session.bench, contents, progress)
 
             self.runner.submit(Lane.COMPARE, work, self._compared, key="compare", title="Comparing")
-        self.comparison_changed.emit()
 
     def show_recording(self, identifier: int) -> None:
         recording = self.contents.get(Recording, identifier)

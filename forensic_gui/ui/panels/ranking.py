@@ -34,7 +34,7 @@ class RankingPanel(QWidget):
         self._top = widgets.row((self.headline, 1))
         footer = widgets.row(notice, None, self.ratios)
         self.setLayout(widgets.column(self._top, self.warnings, (self.table, 1), footer, margin=6))
-        for signal in (desk.comparison_changed, desk.selection_changed):
+        for signal in (desk.comparison_changed, desk.selection_changed, desk.snapshot_changed):
             signal.connect(self._update)
 
     def offer(self, *actions: QAction) -> None:

@@ -6,7 +6,6 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QGraphicsView
 
 from forensic_gui.base import colours
 from forensic_gui.base.settings import PARAMETERS, RATE_HZ
@@ -56,7 +55,6 @@ class WaveformCanvas(Canvas):
         self.marks = RegionMarks()
         super().__init__(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
         self.shown: Picture | None = None
         self.selection: Span | None = None
         self.position_s = 0.0
@@ -150,6 +148,7 @@ class WaveformCanvas(Canvas):
         before, self.shown = self.shown, picture
         for series in (self._miniature, self.waveform):
             series.show_outline(picture.waveform, 0, 1 / RATE_HZ)
+        self._show_threshold(picture.settings.threshold)
         framing = picture.segmentation.framing
         first_s = (framing.length + framing.step) / 2 / RATE_HZ
         self.eligible.show_outline(picture.eligible, first_s, framing.step / RATE_HZ)
@@ -177,7 +176,7 @@ class WaveformCanvas(Canvas):
         elif self.segment is not None:
             self.pick(picture.segment_near(before.segments_s[self.segment].mean(), 0.001))
 
-    def show_threshold(self, threshold: float) -> None:
+    def _show_threshold(self, threshold: float) -> None:
         level = float(np.log10(threshold))
         if not self.threshold.moving:
             self.threshold.setValue(level)
@@ -190,6 +189,7 @@ class WaveformCanvas(Canvas):
         start = min(max(span_s[0], 0), duration_s - width)
         for plot in (self.wave, self.curve):
             plot.setXRange(start, start + width, padding=0)
+            plot.vb.updateMatrix()  # left until the paint, this would cause a second one
         self._window.setRegion((start, start + width))
 
     def zoom(self, factor: float, around_s: float | None = None) -> None:

@@ -51,6 +51,7 @@ class Series(_InView):
         self.pen = pen(colour)
         self.outline: Outline | None = None
         self._first_s, self._step_s = 0.0, 1.0
+        self._made_for: object = None
         self._lines = pg.Qt.internals.PrimitiveArray(QLineF, 4)
 
     def show_outline(self, outline: Outline | None, first_s: float = 0, step_s: float = 1) -> None:
@@ -61,37 +62,36 @@ class Series(_InView):
     def draw(self, painter: QPainter, view: QRectF, pixels: QRectF) -> None:
         if self.outline is None:
             return
-        start, end = ((x - self._first_s) / self._step_s for x in (view.left(), view.right()))
+        count = view.width() / self._step_s
         width = round(pixels.width() * painter.device().devicePixelRatioF())
-        sparse = end - start < width
-        if sparse:
-            places, low, high = self.outline.columns(start - 1, end + 2, width + 4)
-        else:
-            places, low, high = self.outline.columns(start, end, width)
-        x = pixels.left() + (places - start) * pixels.width() / (end - start)
-        scale = pixels.height() / view.height()
-        low, high = (
-            np.clip(pixels.bottom() - (y - view.top()) * scale, pixels.top(), pixels.bottom() - 1)
-            for y in (low, high)
-        )
-        if sparse:
-            lines = np.column_stack([x[:-1], low[:-1], x[1:], low[1:]])
-        else:  # each column reaches its neighbour, so that a steep slope has no holes
-            low[1:], high[1:] = (
-                np.fmax(low[1:], high[:-1]) + 0 * low[1:],
-                np.fmin(high[1:], low[:-1]) + 0 * high[1:],
-            )
-            lines = np.column_stack([x, low + 0.5, x, high - 0.5])
-        lines = lines[np.isfinite(lines).all(axis=1)]
-        self._lines.resize(len(lines))
-        self._lines.ndarray()[:] = lines
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, sparse)
+        if self._made_for != (wanted := (self.outline, view, pixels, width)):
+            self._made_for = wanted
+            lines = self._make_lines(self.outline, view, pixels, width)
+            self._lines.resize(len(lines))
+            self._lines.ndarray()[:] = lines
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, count < width)
         painter.setPen(self.pen)
-        if len(lines):
+        if len(self._lines):
             painter.drawLines(*self._lines.drawargs())
-        if end - start < pixels.width() / 6:
-            for place, value in zip(x[np.isfinite(low)], low[np.isfinite(low)], strict=True):
-                painter.fillRect(QRectF(place - 1.5, value - 1.5, 3, 3), self.pen.color())
+        if count < pixels.width() / 6:
+            for x, y in self._lines.ndarray()[:, :2].tolist():
+                painter.fillRect(QRectF(x - 1.5, y - 1.5, 3, 3), self.pen.color())
+
+    def _make_lines(self, outline: Outline, view: QRectF, pixels: QRectF, width: int) -> Floats:
+        start, end = ((x - self._first_s) / self._step_s for x in (view.left(), view.right()))
+        sparse = end - start < width
+        margin = 2 * sparse
+        places, *extremes = outline.columns(start - margin, end + margin, width + 2 * margin)
+        x = pixels.left() + (places - start) * pixels.width() / (end - start)
+        y = pixels.bottom() - (np.array(extremes) - view.top()) * (pixels.height() / view.height())
+        low, high = y.clip(pixels.top(), pixels.bottom() - 1)
+        if sparse:
+            lines = np.array([x[:-1], low[:-1], x[1:], low[1:]])
+        else:  # each column reaches its neighbour, so that a steep slope has no holes
+            lines = np.array([x, low + 0.5, x, high - 0.5])
+            lines[1, 1:] = np.where(high[:-1] > low[1:], high[:-1], lines[1, 1:])
+            lines[3, 1:] = np.where(low[:-1] < high[1:], low[:-1], lines[3, 1:])
+        return np.asarray(lines.T[np.isfinite(lines[1] + lines[3])])
 
 
 class Shading(_InView):
@@ -113,7 +113,7 @@ class Shading(_InView):
         if len(self._edges) == 0:
             return
         width = round(pixels.width())
-        times_s = np.linspace(view.left(), view.right(), width + 1)
+        times_s = view.left() + np.arange(width + 1) * (view.width() / width)
         cover = np.diff(np.interp(times_s, self._edges, self._covered)) * width / view.width()
         alpha = (np.sqrt(np.clip(cover, 0, 1)) * self._alpha * 255).astype(np.uint32)
         strip = alpha << 24 | np.uint32(self._colour.rgb() & 0xFFFFFF)

@@ -111,7 +111,6 @@ class RecordingView(QFrame):
         name = desk.contents.get(Speaker, recording.speaker).name
         title = name if name == recording.name else f"{name}  ·  {recording.name}"
         self._title.setText(f"{self.role.capitalize()}: {title}")
-        self.canvas.show_threshold(desk.contents.analysis.settings.threshold)
         self.canvas.marks.show_regions(desk.contents.regions_of(recording.id))
         bench, contents, band = desk.session.bench, desk.contents, self._band(recording)
         asked = (bench, recording, band, self.channels.isChecked() or contents)
