@@ -59,13 +59,9 @@ def find_segments(
 
 def read_audio(file: File, *, channel: int | None = None) -> tuple[Samples, int]:
     """One channel of any file that the product opens, and its rate in Hz. Channels count from 1."""
-    from forensic_gui.casework.files import Choices, opened
+    from forensic_gui.casework.files import Choices, read_channel
 
-    with opened(os.fspath(file), Choices(channel)) as (session, recording), naming(recording.name):
-        excerpt = session.bench.excerpt(session.contents, recording)
-        rate = excerpt.channel.format.sample_rate
-        native = session.bench.library.channel(excerpt.source, excerpt.number, rate_hz=rate)
-        return native.samples, rate
+    return read_channel(os.fspath(file), Choices(channel))
 
 
 def info(file: File, *, channel: int | None = None) -> dict[str, Any]:

@@ -14,7 +14,14 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 _FONT = {"/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf": "fonts-dejavu-core"}
-_TEST_PROGRAMS = {"Xvfb": "xvfb", "xdotool": "xdotool"}
+_TEST_PROGRAMS = {
+    "Xvfb": "xvfb",
+    "xdotool": "xdotool",
+    "pulseaudio": "pulseaudio",
+    "paplay": "pulseaudio-utils",
+    "pdftoppm": "poppler-utils",
+}
+_ALSA_TO_PULSE = {"/usr/share/alsa/alsa.conf.d/50-pulseaudio.conf": "libasound2-plugins"}
 
 
 def say(text: str) -> None:
@@ -39,7 +46,8 @@ def _install_system_packages(for_tests: bool) -> None:
             name: package for name, package in _TEST_PROGRAMS.items() if not shutil.which(name)
         }
     if shutil.which("apt-get"):
-        absent |= {path: package for path, package in _FONT.items() if not Path(path).exists()}
+        files = _FONT | (_ALSA_TO_PULSE if for_tests else {})
+        absent |= {path: package for path, package in files.items() if not Path(path).exists()}
         if importlib.util.find_spec("ensurepip") is None:
             absent["venv"] = f"python3.{sys.version_info.minor}-venv"
         if absent and _apt_install(sorted(set(absent.values()))):

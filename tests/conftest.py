@@ -1,11 +1,14 @@
 import json
 import os
+import shutil
 import sys
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
+
+from tests.virtual_device import VirtualDevice
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
@@ -44,6 +47,32 @@ def golden(shared):
     """A questioned recording, the same speaker, another man and a woman."""
     names = ("questioned", "same", "other_man", "other_woman")
     return [shared / "golden" / f"{name}.flac" for name in names]
+
+
+def start_device():
+    if not shutil.which("pulseaudio") and os.environ.get("CI") != "true":
+        pytest.skip("needs PulseAudio for a virtual sound device")
+    return VirtualDevice()
+
+
+@pytest.fixture(scope="session")
+def device():
+    """It stays for the session, since PortAudio lists devices once."""
+    started = start_device()
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in started.variables.items():
+            patch.setenv(name, value)
+        yield started
+    started.close()
+
+
+@pytest.fixture
+def own_device():
+    """One that a test may break. Only processes given its environment see it."""
+    started = start_device()
+    started.environment["FORENSIC_GUI_HOME"] = os.environ["FORENSIC_GUI_HOME"]
+    yield started
+    started.close()
 
 
 class Outcome:

@@ -44,6 +44,19 @@ def noise(length, slope=0.0, seed=0):
     return shaped / shaped.std()
 
 
+def located(part, whole):
+    """Where a part lies within a longer signal, and their correlation there."""
+    start = int(np.argmax(signal.correlate(whole, part, "valid")))
+    return start, np.corrcoef(part, whole[start : start + len(part)])[0, 1]
+
+
+def synthetic_room(reverberation_s, rate=48_000, seed=0, noise_db=-70):
+    """Noise that dies away exponentially, after a short delay."""
+    t = np.arange(int((0.5 + 1.5 * reverberation_s) * rate)) / rate
+    decay = np.pad(noise(len(t), seed=seed) * 10 ** (-3 * t / reverberation_s), (rate // 50, 0))
+    return 0.1 * (decay + noise(len(decay), seed=seed + 99) * 10 ** (noise_db / 20))
+
+
 def not_voices(seconds=20):
     t = np.arange(seconds * 10_000) / 10_000
 

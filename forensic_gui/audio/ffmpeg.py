@@ -10,6 +10,7 @@ from typing import Any, BinaryIO, cast
 import av
 import numpy as np
 from av.container import InputContainer
+from av.stream import Disposition
 
 from forensic_gui.audio.stream import BLOCK, Losses, Stream
 from forensic_gui.audio.timeline import Piece, lay_out
@@ -57,7 +58,11 @@ def open_ffmpeg(file: BinaryIO, track: int | None, closing: ExitStack) -> Stream
         raise Refusal("it holds no audio that can be decoded.")
     rate_hz, channels = max(formats, key=formats.count)
     promised_s = float((stream.duration or 0) * (stream.time_base or 0))
-    if not promised_s and len(container.streams) == 1:
+    if promised_s:
+        promised_s += float((stream.start_time or 0) * (stream.time_base or 0)) - _origin_s(
+            container, stream
+        )
+    elif len(container.streams) == 1:
         promised_s = (container.duration or 0) / av.time_base
     laid_out = lay_out(
         itertools.chain(opening, pieces),
@@ -88,6 +93,18 @@ def _choose_track(container: InputContainer, track: int | None) -> av.AudioStrea
     return tracks[(track or 1) - 1]
 
 
+def _origin_s(container: InputContainer, stream: av.AudioStream) -> float:
+    """Time starts with the picture, so that a sound that comes in later keeps its place in it."""
+    starts = (
+        s for s in (stream, *container.streams.video) if s is stream or s.start_time is not None
+    )
+    return min(
+        float((s.start_time or 0) * (s.time_base or 0))
+        for s in starts
+        if s is stream or not s.disposition & Disposition.attached_pic
+    )
+
+
 def _pieces(
     file: BinaryIO, container: InputContainer, stream: av.AudioStream, kind: str, losses: Losses
 ) -> Iterator[Piece]:
@@ -97,7 +114,7 @@ def _pieces(
         decoder = cast(av.AudioCodecContext, av.CodecContext.create(name, "r"))
     decoder.options = {"err_detect": "crccheck+explode"} if decoder.name == "flac" else {}
     tick_s = float(stream.time_base or 0)
-    origin = stream.start_time or 0
+    origin_s = _origin_s(container, stream)
     clock = Clock(file, kind, tick_s, losses) if kind in UNTIMED else None
     position = 0
     for packet in _packets(container, stream, losses):
@@ -111,10 +128,12 @@ def _pieces(
         lost_s = 0.0 if clock is None else clock.lost_s
         for frame in frames:
             yield Piece(
-                frame, None if frame.pts is None else (frame.pts - origin) * tick_s + lost_s
+                frame, None if frame.pts is None else frame.pts * tick_s - origin_s + lost_s
             )
     if kind == "ogg" and len(container.streams) == 1:
         _check_ogg_end(file, position, losses)
+    elif kind == "wav" and (unread := file.seek(0, os.SEEK_END) - position) > 1 << 18:
+        losses.unread(unread)
 
 
 def _packets(

@@ -77,13 +77,13 @@ class Library:
     ) -> Channel:
         """One channel, numbered from 1, at the given rate."""
         key = f"{source.sha256} {source.reading} {number} {rate_hz}"
+        source.require_intact(part(progress, 0, 0.1))
         lock = self._decoding[key]
         while not lock.acquire(timeout=0.1):
             progress(0)
         try:
             entry = self.cache.read(key)
             if entry is None:
-                source.require_intact(part(progress, 0, 0.1))
                 with self.cache.writing(key) as writer:
                     _decode(source, number, rate_hz, writer, part(progress, 0.1, 1))
                 entry = self.cache.read(key)

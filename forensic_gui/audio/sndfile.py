@@ -16,6 +16,7 @@ from forensic_gui.base.reading import ENCODINGS, RawFormat
 
 # libsndfile closes up the holes in damaged FLAC, Ogg and MPEG streams, which shifts the timeline.
 _SIGNATURES = {b"RIFF", b"RIFX", b"RF64", b"riff", b"FORM", b".snd", b"dns.", b"caff", b"NIST"}
+_SIGNATURES |= {b"Crea"}
 _BYTES = {"PCM_S8": 1, "PCM_U8": 1, "ULAW": 1, "ALAW": 1, "PCM_16": 2, "PCM_24": 3, "PCM_32": 4}
 _BYTES |= {"FLOAT": 4, "DOUBLE": 8}
 _SHORT_DATA = re.compile(
@@ -80,10 +81,7 @@ def _check_size(sound: soundfile.SoundFile, file: BinaryIO, losses: Losses) -> N
         bytes_per_s = _BYTES[sound.subtype] * sound.channels * sound.samplerate
         unread = os.fstat(file.fileno()).st_size - read_s * bytes_per_s
         if unread > max(bytes_per_s, 1 << 16):
-            losses.note(
-                f"{unread:,.0f} bytes lie outside the audio that the header declares. If the "
-                "recorder stopped unexpectedly, open the file as headerless audio to hear them."
-            )
+            losses.unread(unread)
 
 
 def _blocks(sound: soundfile.SoundFile, losses: Losses) -> Iterator[Samples]:

@@ -32,6 +32,12 @@ class Losses:
             f"{clock(promised_s, 2)}."
         )
 
+    def unread(self, size_bytes: float) -> None:
+        self.note(
+            f"About {size_bytes / 1000:,.0f} kB lie outside the audio that the header declares. "
+            "If the recorder stopped unexpectedly, open the file as headerless audio to hear them."
+        )
+
     def describe(self) -> tuple[str, ...]:
         if not self.gaps_s:
             return tuple(self.notes)

@@ -10,6 +10,7 @@ import msgspec
 
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.reading import Reading
+from forensic_gui.base.room import Room
 from forensic_gui.base.settings import DEFAULTS, Settings
 from forensic_gui.methods.registry import AUTO, resolve
 
@@ -48,6 +49,10 @@ class Entries:
     microphone: str = _text("Microphone")
     task: str = _text("Task")
 
+    def of_the_file(self) -> "Entries":
+        """Without what describes one speaker."""
+        return replace(self, language="", accent="", style="", effort="", task="")
+
 
 @dataclass(frozen=True)
 class Analysis:
@@ -81,6 +86,8 @@ class Recording:
     channel: int | None = None
     """From 1. None until it is chosen, which is needed only where the channels differ."""
     entries: Entries = Entries()
+    full_quality: Sha256 | None = None
+    """Of a live take: the stream as the device gave it, on the same timeline."""
     hidden: bool = False
 
 
@@ -92,15 +99,26 @@ class Region:
     end_s: float
     kind: RegionKind
     label: str = ""
+    given_away: bool = False
+    """An exclusion that only says that the stretch belongs to someone else."""
 
     def __post_init__(self) -> None:
         if not (0 <= self.start_s <= self.end_s and math.isfinite(self.end_s)):
             raise Refusal(f"A region cannot run from {self.start_s:g} s to {self.end_s:g} s.")
 
 
-Item = Details | Analysis | Speaker | Recording | Region
+@dataclass(frozen=True)
+class RoomCheck:
+    id: int
+    session: str
+    """The recording session, as the recordings' entries name it."""
+    room: Room
+
+
+Item = Details | Analysis | Speaker | Recording | Region | RoomCheck
 KINDS: dict[str, type[Item]] = {
-    kind.__name__.lower(): kind for kind in (Details, Analysis, Speaker, Recording, Region)
+    kind.__name__.lower(): kind
+    for kind in (Details, Analysis, Speaker, Recording, Region, RoomCheck)
 }
 T = TypeVar("T", bound=Item)
 
@@ -158,6 +176,10 @@ class Contents:
 
     def regions_of(self, recording: int) -> tuple[Region, ...]:
         return self._regions.get(recording, ())
+
+    def room_checks(self) -> list[RoomCheck]:
+        """The latest of each recording session."""
+        return list({check.session: check for check in self.all(RoomCheck)}.values())
 
     @cached_property
     def _regions(self) -> dict[int, tuple[Region, ...]]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.reading import Reading
+from forensic_gui.base.room import Room
 from forensic_gui.base.settings import PARAMETERS, Settings
 from forensic_gui.base.words import clock, count
 from forensic_gui.case.contents import (
@@ -16,6 +17,7 @@ from forensic_gui.case.contents import (
     Region,
     RegionKind,
     Role,
+    RoomCheck,
     Speaker,
 )
 
@@ -45,15 +47,16 @@ class Owner(NamedTuple):
     name: str = ""
 
 
-def _owner(contents: Contents, owner: Owner, recording_name: str) -> Speaker:
+def find_speaker(contents: Contents, owner: Owner) -> Speaker | None:
+    named = (s for s in contents.speakers(owner.role) if _folded(s.name) == _folded(owner.name))
+    return next(named, None)
+
+
+def speaker_for(contents: Contents, owner: Owner, recording_name: str) -> Speaker:
     """The speaker of that name, or a new one. Only a name given on purpose pools recordings."""
-    names = {_folded(speaker.name): speaker for speaker in contents.speakers(owner.role)}
-    name = owner.name.strip()
-    if name and _folded(name) in names:
-        return names[_folded(name)]
-    if not name:
-        name = unused_name(recording_name, [speaker.name for speaker in names.values()])
-    return Speaker(contents.next_id(), owner.role, name)
+    taken = [speaker.name for speaker in contents.speakers(owner.role)]
+    name = owner.name.strip() or unused_name(recording_name, taken)
+    return find_speaker(contents, owner) or Speaker(contents.next_id(), owner.role, name)
 
 
 def _folded(name: str) -> str:
@@ -66,7 +69,7 @@ def unused_name(name: str, taken: Sequence[str]) -> str:
     return next(option for option in (name, *numbered) if _folded(option) not in folded)
 
 
-def _title(speaker: Speaker) -> str:
+def title_of(speaker: Speaker) -> str:
     return f"{'suspect' if speaker.role == 'suspect' else 'questioned voice'} “{speaker.name}”"
 
 
@@ -76,13 +79,13 @@ def _without_empty(contents: Contents) -> Contents:
     return contents.put(*(replace(speaker, hidden=True) for speaker in empty))
 
 
-def _with_marks(contents: Contents, recording: int, marks: Sequence[Mark]) -> Contents:
+def with_marks(contents: Contents, recording: int, marks: Sequence[Mark]) -> Contents:
     first = contents.next_id()
     return contents.put(*(Region(first + n, recording, *mark) for n, mark in enumerate(marks)))
 
 
-def _placed(contents: Contents, owner: Owner, recording: Recording) -> tuple[Contents, Recording]:
-    speaker = _owner(contents, owner, recording.name)
+def placed(contents: Contents, owner: Owner, recording: Recording) -> tuple[Contents, Recording]:
+    speaker = speaker_for(contents, owner, recording.name)
     contents = contents.put(speaker)
     recording = replace(recording, id=contents.next_id(), speaker=speaker.id)
     return contents.put(recording), recording
@@ -97,46 +100,19 @@ def add_recording(
     entries: Entries = Entries(),
     marks: Sequence[Mark] = (),
     origin: str = "",
+    full_quality: str | None = None,
 ) -> Edit:
     def edit(contents: Contents) -> Change:
-        draft = Recording(0, 0, name, sha256, reading, channel, entries)
-        changed, recording = _placed(contents, owner, draft)
+        draft = Recording(0, 0, name, sha256, reading, channel, entries, full_quality)
+        changed, recording = placed(contents, owner, draft)
         speaker = changed.get(Speaker, recording.speaker)
         for other in contents.recordings_of(speaker.id):
-            if (other.sha256, other.reading, other.channel) == (sha256, reading, channel):
-                raise Refusal(f"{_title(speaker)} has this recording already, as {other.name}.")
-        summary = f"Imported {name} (SHA-256 {sha256}) for {_title(speaker)}"
+            same = (other.sha256, other.reading, other.channel) == (sha256, reading, channel)
+            if same and full_quality is None:
+                raise Refusal(f"{title_of(speaker)} has this recording already, as {other.name}.")
+        summary = f"Imported {name} (SHA-256 {sha256}) for {title_of(speaker)}"
         summary += f". {origin}" if origin else ""
-        return Change("import", summary, _with_marks(changed, recording.id, marks))
-
-    return edit
-
-
-def share_recording(
-    identifier: int, owner: Owner, channel: int | None, spans_s: Sequence[tuple[float, float]] = ()
-) -> Edit:
-    """Give a channel of a recording, or stretches of it, to another person as well.
-
-    Stretches on the recording's own channel are excluded for its present speaker.
-    """
-
-    def edit(contents: Contents) -> Change:
-        source = contents.get(Recording, identifier)
-        speaker = _owner(contents, owner, source.name)
-        if speaker.id == source.speaker and channel == source.channel:
-            raise Refusal(f"This recording belongs to {_title(speaker)} already.")
-        wanted = (source.sha256, source.reading, channel)
-        owned = contents.recordings_of(speaker.id)
-        changed = contents
-        target = next((r for r in owned if (r.sha256, r.reading, r.channel) == wanted), None)
-        if target is None:
-            changed, target = _placed(contents, owner, replace(source, channel=channel))
-        changed = _with_marks(changed, target.id, [Mark(*span, "include") for span in spans_s])
-        if channel == source.channel:
-            taken = [Mark(*span, "exclude", speaker.name) for span in spans_s]
-            changed = _with_marks(changed, source.id, taken)
-        what = count(len(spans_s), "region") if spans_s else f"channel {channel or 1}"
-        return Change("edit", f"Assigned {what} of {source.name} to {_title(speaker)}", changed)
+        return Change("import", summary, with_marks(changed, recording.id, marks))
 
     return edit
 
@@ -144,11 +120,11 @@ def share_recording(
 def move_recording(identifier: int, owner: Owner) -> Edit:
     def edit(contents: Contents) -> Change:
         recording = contents.get(Recording, identifier)
-        speaker = _owner(contents, owner, recording.name)
+        speaker = speaker_for(contents, owner, recording.name)
         changed = contents.put(speaker, replace(recording, speaker=speaker.id))
         pooled = speaker.role == "questioned" and contents.recordings_of(speaker.id)
         verb = f"Pooled {recording.name} with" if pooled else f"Moved {recording.name} to"
-        return Change("edit", f"{verb} {_title(speaker)}", _without_empty(changed))
+        return Change("edit", f"{verb} {title_of(speaker)}", _without_empty(changed))
 
     return edit
 
@@ -171,7 +147,7 @@ def rename_speaker(identifier: int, name: str) -> Edit:
             raise Refusal("Choose a name that is not empty and that no one else has.")
         renamed = replace(speaker, name=name.strip())
         return Change(
-            "edit", f"Renamed {_title(speaker)} to “{renamed.name}”", contents.put(renamed)
+            "edit", f"Renamed {title_of(speaker)} to “{renamed.name}”", contents.put(renamed)
         )
 
     return edit
@@ -230,6 +206,15 @@ def set_method(method: str) -> Edit:
     return edit
 
 
+def add_room_check(session: str, room: Room) -> Edit:
+    def edit(contents: Contents) -> Change:
+        changed = contents.put(RoomCheck(contents.next_id(), session, room))
+        findings = "; ".join(f"{found.measure} {found.value}" for found in room.findings())
+        return Change("edit", f"Room check for session “{session}”: {findings}", changed)
+
+    return edit
+
+
 def _marked(marks: Sequence[Mark] | Sequence[Region]) -> str:
     if len(marks) != 1:
         return count(len(marks), "region")
@@ -242,7 +227,7 @@ def add_regions(identifier: int, marks: Sequence[Mark], origin: str = "") -> Edi
     def edit(contents: Contents) -> Change:
         name = contents.get(Recording, identifier).name
         summary = f"{name}: marked {_marked(marks)}" + (f" from {origin}" if origin else "")
-        return Change("edit", summary, _with_marks(contents, identifier, marks))
+        return Change("edit", summary, with_marks(contents, identifier, marks))
 
     return edit
 

@@ -48,7 +48,7 @@ class CaseFolder:
         """The store, read-only if the folder cannot be written."""
         if not self.database.is_file():
             raise Refusal(f"it is not a case: there is no {DATABASE} in it.")
-        for path in (*self._parts(), *self.originals.glob("*")):
+        for path in (*self._parts(), *self.originals.glob("*"), *self.takes.glob("*")):
             if path.is_symlink() or (path.exists() and not (path.is_file() or path.is_dir())):
                 raise Refusal(f"{path.name} is a link, and a case must hold its own files.")
         can_write = self.can_write()

@@ -116,9 +116,16 @@ class Store:
             pass
         return self.snapshot
 
-    def add_result(self, summary: str, text: str) -> Snapshot:
+    def forget_original(self, sha256: str) -> None:
+        """For a removed recording whose file was gone before there was a case to copy it to."""
+        summary = f"The removed {self.originals()[sha256]} was no longer there to be copied"
+        with self._transaction("lost", summary, Data(sha256=sha256)):
+            self._connection.execute("DELETE FROM originals WHERE sha256 = ?", (sha256,))
+
+    def add_result(self, summary: str, text: str, fits: Callable[[Contents], bool]) -> Snapshot:
+        """Store a result if it is new and still fits, so it follows from the log before it."""
         with self._lock:
-            if self.last_result() != text:
+            if self.last_result() != text and fits(self.snapshot.contents):
                 with self._transaction("result", summary, Data(sha256=text_sha256(text))) as entry:
                     self._connection.execute(
                         "INSERT INTO results VALUES (?, ?)", (entry.number, text)
@@ -184,8 +191,13 @@ class Store:
                 if text is not None:
                     self._connection.execute("INSERT INTO items VALUES (?, ?)", (key, text))
                 if isinstance(item := new.get(key), Recording):
-                    self._connection.execute(
-                        "INSERT OR IGNORE INTO originals VALUES (?, ?)", (item.sha256, item.name)
+                    files = {
+                        item.full_quality: f"{item.name} (full quality)",
+                        item.sha256: item.name,
+                    }
+                    self._connection.executemany(
+                        "INSERT OR IGNORE INTO originals VALUES (?, ?)",
+                        [f for f in files.items() if f[0]],
                     )
 
     @contextmanager

@@ -10,21 +10,26 @@ from forensic_gui.casework.quality import assess
 from forensic_gui.casework.workbench import Excerpt
 from forensic_gui.dsp import copies, spans
 
-Kind = Literal["same audio", "same recording", "channel", "noise", "codec", "conditions", "unfit"]
+Kind = Literal[
+    "same audio", "same recording", "channel", "noise", "clipping", "codec", "conditions", "unfit"
+]
 TITLES: dict[Kind, str] = {
     "same audio": "same audio on both sides",
     "same recording": "same recording",
     "channel": "different channels",
     "noise": "different noise",
+    "clipping": "clipping",
     "codec": "different codecs",
     "conditions": "different conditions",
     "unfit": "unfit recording",
 }
 
 _NOISE_GAP_DB = 10
-_QUIET_FROM_DB = 20
+_QUIET_FROM_DB = 25
+_HEAVILY_CLIPPED = 0.01
 _YEARS_APART = 3
-_COMPARED = ("language", "accent", "style", "effort")
+_MUST_AGREE = ("language", "accent", "style", "effort")
+COMPARED_ENTRIES = (*_MUST_AGREE, "date")
 
 
 @dataclass(frozen=True)
@@ -35,7 +40,7 @@ class Caution:
     @property
     def unreliable(self) -> bool:
         """Whether the 1993 distances say little or nothing about the speaker because of it."""
-        return self.kind in ("same audio", "channel", "noise", "unfit")
+        return self.kind in ("same audio", "channel", "noise", "clipping", "unfit")
 
 
 def cautions(
@@ -43,10 +48,10 @@ def cautions(
 ) -> Iterator[Caution]:
     (first, one), (second, other) = questioned, known
     both = f"{first.name} and {second.name}"
-    if _share_audio(one, other):
+    if share_audio(one, other):
         yield Caution(
             "same audio",
-            f"{both} hold the same audio, so their distance says nothing about the speaker.",
+            f"{both} share audio, so their distance says nothing about the speaker.",
         )
     elif first.sha256 == second.sha256:
         yield Caution(
@@ -68,6 +73,13 @@ def cautions(
                 f"{both} differ in noise (SNR {ours.snr_db:.0f} dB against {theirs.snr_db:.0f} dB)."
                 " The 1993 method then measures the noise more than the voice.",
             )
+    lighter, heavier = sorted((ours.clipped_share, theirs.clipped_share))
+    if heavier >= max(_HEAVILY_CLIPPED, 3 * lighter):
+        yield Caution(
+            "clipping",
+            f"{both} differ in clipping ({ours.clipped_share:.1%} against "
+            f"{theirs.clipped_share:.1%} of samples), which distorts the spectrum.",
+        )
     formats = one.channel.format, other.channel.format
     if formats[0].codec != formats[1].codec and any(found.lossy for found in formats):
         yield Caution(
@@ -80,7 +92,7 @@ def cautions(
             yield Caution("unfit", f"{recording.name} is not fit. {measured.reasons[0]}")
 
 
-def _share_audio(one: Excerpt, other: Excerpt) -> bool:
+def share_audio(one: Excerpt, other: Excerpt) -> bool:
     same_channel = (one.source.sha256, one.number) == (other.source.sha256, other.number)
     if same_channel and len(spans.intersect(one.speech.included, other.speech.included)):
         return True
@@ -92,7 +104,7 @@ def _share_audio(one: Excerpt, other: Excerpt) -> bool:
 def _entered_differences(first: Entries, second: Entries) -> Iterator[str]:
     for entry in fields(Entries):
         ours, theirs = getattr(first, entry.name).strip(), getattr(second, entry.name).strip()
-        if entry.name in _COMPARED and ours and theirs and ours.casefold() != theirs.casefold():
+        if entry.name in _MUST_AGREE and ours and theirs and ours.casefold() != theirs.casefold():
             yield f"{entry.metadata['label'].lower()} ({ours} against {theirs})"
     # Only the year is read, so the order of day and month does not matter.
     years = [re.search(r"(?<!\d)(19|20)\d\d", entries.date) for entries in (first, second)]

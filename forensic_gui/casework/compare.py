@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from importlib import metadata
+from itertools import pairwise
 
 from forensic_gui import __version__
 from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.progress import Progress, part, steps, unreported
+from forensic_gui.base.settings import DEFAULTS
 from forensic_gui.base.threads import spread, spread_jobs
-from forensic_gui.case.contents import Analysis, Contents, Recording, Role
+from forensic_gui.case.contents import Analysis, Contents, Recording, Role, Speaker
 from forensic_gui.case.store import text_sha256, to_json
-from forensic_gui.casework.cautions import cautions
+from forensic_gui.casework.cautions import COMPARED_ENTRIES, cautions, share_audio
 from forensic_gui.casework.quality import assess
 from forensic_gui.casework.ranking import Person, rank
 from forensic_gui.casework.results import Comparison, Examined, Ranking, Row
@@ -30,13 +32,17 @@ def fingerprint(contents: Contents) -> str:
     """Equal for two states of a case that must give the same comparison."""
     recordings = [
         (
-            replace(r, entries=replace(r.entries, exhibit="", source="", custody="")),
+            (r.id, r.speaker, r.name, r.sha256, r.reading.raw, r.reading.track, r.channel),
+            [getattr(r.entries, name) for name in COMPARED_ENTRIES],
             [(g.start_s, g.end_s, g.kind) for g in contents.regions_of(r.id) if g.kind != "note"],
         )
         for r in contents.recordings
     ]
-    speakers = contents.speakers("questioned") + contents.speakers("suspect")
-    return text_sha256(to_json((contents.analysis, speakers, recordings)))
+    speakers = [(s.id, s.role, s.name) for s in contents.all(Speaker) if not s.hidden]
+    # Only departures count, so a setting that a later version adds leaves old results current.
+    settings = contents.analysis.settings
+    departures = {name: getattr(settings, name) for name in settings.differences(DEFAULTS)}
+    return text_sha256(to_json((contents.analysis.method, departures, speakers, recordings)))
 
 
 def examine(
@@ -121,4 +127,11 @@ def _with_cautions(
         )
         return replace(row, cautions=tuple(dict.fromkeys(found)))
 
-    return replace(ranking, rows=tuple(spread(cautioned, ranking.rows, part(progress, 0.9, 1))))
+    rows = tuple(spread(cautioned, ranking.rows, part(progress, 0.9, 1)))
+    # Two people with the same audio are equally far away, so only neighbours need checking.
+    doubled = [
+        f"{first.name} and {second.name} share audio. One recording may be filed under both."
+        for first, second in pairwise(rows[:10])
+        if any(share_audio(a, b) for _, a in parts[first.speaker] for _, b in parts[second.speaker])
+    ]
+    return replace(ranking, rows=rows, notes=(*ranking.notes, *doubled))

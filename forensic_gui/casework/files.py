@@ -8,10 +8,11 @@ from typing import Any
 
 import msgspec
 
-from forensic_gui.base.errors import Refusal
+from forensic_gui.base.arrays import Samples
+from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.files import printable
 from forensic_gui.base.progress import Progress, part, unreported
-from forensic_gui.base.reading import Reading
+from forensic_gui.base.reading import MAX_RATE_HZ, Reading
 from forensic_gui.case.contents import Analysis, Recording
 from forensic_gui.case.edits import Owner
 from forensic_gui.casework.compare import compare, examine
@@ -59,6 +60,13 @@ def opened(
         for rejection in session.add(choices.applied([arrival]), progress):
             raise rejection.cause
         yield session, session.contents.recordings[0]
+
+
+def read_channel(file: str, choices: Choices) -> tuple[Samples, int]:
+    """The chosen channel at the file's own rate, and that rate."""
+    with opened(file, choices) as (session, recording), naming(recording.name):
+        number = session.bench.excerpt(session.contents, recording).number
+        return session.bench.widest(recording, number, MAX_RATE_HZ)
 
 
 def describe(found: Examined) -> dict[str, Any]:

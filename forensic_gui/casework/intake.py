@@ -33,6 +33,7 @@ class Arrival:
     marks: tuple[Mark, ...] = ()
     origin: str = ""
     """For the log, where the path does not say where the file came from."""
+    full_quality: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -109,7 +110,7 @@ def dropped(
     A folder that holds only folders is a suspect for each.
     """
     found: list[Arrival] = []
-    if owner is None and not contents.speakers("questioned") and not paths[0].is_dir():
+    if owner is None and not contents.recordings and not paths[0].is_dir():
         found, paths = arrivals(paths[:1], Owner("questioned"))[0], paths[1:]
     owner = owner or Owner("suspect")
     if owner == Owner("suspect"):

@@ -26,6 +26,8 @@ class Lane(enum.Enum):
     DETAIL = enum.auto()
     BACKGROUND = enum.auto()
     FILES = enum.auto()
+    CAPTURE = enum.auto()
+    PLAYBACK = enum.auto()
 
 
 @dataclass(eq=False)
@@ -108,9 +110,9 @@ class Runner:
             job.cancelled = True
 
     def cancel(self) -> None:
-        """Stop all work except saving the examiner's edits."""
+        """Stop all work except saving the examiner's edits and recording."""
         for job in self.jobs:
-            job.cancelled = job.lane is not Lane.EDIT
+            job.cancelled = job.lane not in (Lane.EDIT, Lane.CAPTURE)
 
     def drop_all(self) -> Callable[[], None]:
         """As `cancel`, with no outcome delivered. Gives a call that waits for those jobs to end."""

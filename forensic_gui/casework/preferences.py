@@ -17,6 +17,8 @@ Appearance = Literal["system", "light", "dark"]
 class Preferences:
     appearance: Appearance = "system"
     recent: tuple[str, ...] = ()
+    microphone: str | None = None
+    loudspeaker: str | None = None
 
     def with_recent(self, case: Path) -> "Preferences":
         return replace(self, recent=tuple(dict.fromkeys((printable(case), *self.recent)))[:8])

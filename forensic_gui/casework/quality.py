@@ -39,7 +39,10 @@ class Quality:
         return [
             ("Net speech", f"{self.net_speech_s:.1f} s"),
             ("SNR", "not measurable" if self.snr_db is None else f"{self.snr_db:.0f} dB"),
-            ("Clipping", f"{self.clipped_share:.2%} of samples" if self.clipped_share else "none"),
+            (
+                "Clipping",
+                f"{self.clipped_share:.2%} of samples" if self.clipped_share else "none found",
+            ),
             ("Bandwidth", f"{self.bandwidth_hz / 1000:g} kHz"),
         ]
 
@@ -60,7 +63,7 @@ def _assess(excerpt: Excerpt) -> Quality:
         reasons = (sentence(str(cause)), *channel.format.losses)
         return Quality(0.0, None, clipped, channel.bandwidth_hz, FULL_BAND, "unfit", reasons)
     voiced = excerpt.speech.voicing().voiced[: len(power)]
-    speech = quality.speech_cells(power, voiced)
+    speech = excerpt.speech_cells
     net_s, snr_db = int(speech.sum()) / 100, quality.snr_db(power, voiced, speech)
     band = excerpt.speech.own_band()
     unfit, limits = [], list(channel.format.losses)

@@ -10,7 +10,7 @@ from forensic_gui.audio.decode import open_audio
 from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.progress import Progress, unreported
 from forensic_gui.base.words import clock
-from forensic_gui.case.contents import Recording, RegionKind
+from forensic_gui.case.contents import Recording, Region, RegionKind
 from forensic_gui.case.edits import Mark
 from forensic_gui.case.labels.files import label_writer
 from forensic_gui.case.labels.tier import Interval, Tier
@@ -64,10 +64,12 @@ def _same_for_all(tier: Tier, kind: RegionKind | None) -> dict[str, RegionKind |
 def require_within(marks: Sequence[Mark], duration_s: float) -> None:
     if not marks:
         raise Refusal("None of the labels was given a meaning, so there is nothing to import.")
+    for mark in marks:
+        Region(0, 0, *mark)  # which refuses times out of order
     if (last_s := max(mark.start_s for mark in marks)) > duration_s:
         raise Refusal(
-            f"A label starts at {clock(last_s)}, but the recording ends at {clock(duration_s)}. "
-            "Check that the labels belong to this recording and are in seconds."
+            f"A region starts at {clock(last_s)}, but the recording ends at {clock(duration_s)}. "
+            "Check that its times belong to this recording and are in seconds."
         )
 
 

@@ -21,6 +21,8 @@ class Sensitivity:
     min_lengths_ms: tuple[float, ...]
     grid: dict[tuple[float, float], Ranking]
     """By threshold and minimum length."""
+    unreliable: bool
+    """Whether the ranking is unreliable at any setting, because of its recordings."""
 
     @property
     def current(self) -> Ranking:
@@ -54,6 +56,10 @@ class Sensitivity:
         return math.nan if row is None else row.distance(self.analysis.method)
 
     def verdict(self) -> str:
+        doubt = "The ranking is unreliable, and no tuning mends that. " * self.unreliable
+        return doubt + self._stability()
+
+    def _stability(self) -> str:
         if len(self.current.rows) < 2:
             return "With fewer than two suspects there is no first place to test."
         first = self.current.rows[0]
@@ -71,10 +77,10 @@ class Sensitivity:
 
 
 def sensitivity(
-    lineup: Lineup, questioned: int, analysis: Analysis, progress: Progress = unreported
+    lineup: Lineup, ranking: Ranking, analysis: Analysis, progress: Progress = unreported
 ) -> Sensitivity:
     """The ranking on a fixed grid around the paper's values, and at the present ones."""
-    settings, person = analysis.settings, lineup.person(questioned)
+    settings, person = analysis.settings, lineup.person(ranking.speaker)
     thresholds = tuple(sorted({*_THRESHOLDS, settings.threshold}))
     lengths = tuple(sorted({*_MIN_LENGTHS_MS, settings.min_length_ms}))
     grid = {}
@@ -85,4 +91,6 @@ def sensitivity(
         grid[threshold, length] = rank(
             person, lineup.suspects, replace(analysis, settings=varied), report, [analysis.method]
         )
-    return Sensitivity(analysis, thresholds, lengths, grid)
+    return Sensitivity(
+        analysis, thresholds, lengths, grid, any(row.unreliable for row in ranking.rows)
+    )

@@ -1,7 +1,7 @@
 """An open case, or files opened without one. Both front ends work through this."""
 
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
@@ -21,10 +21,10 @@ from forensic_gui.case.contents import Contents, Details
 from forensic_gui.case.database import storage_errors
 from forensic_gui.case.folder import CaseFolder
 from forensic_gui.case.store import Store, to_json
-from forensic_gui.casework.compare import compare
+from forensic_gui.casework.compare import compare, fingerprint
 from forensic_gui.casework.intake import Arrival, Rejection
 from forensic_gui.casework.results import Comparison
-from forensic_gui.casework.summaries import headline
+from forensic_gui.casework.summaries import headline, warnings
 from forensic_gui.casework.workbench import Workbench
 
 _CHANGED = "it changed while it was being read. Wait until it is complete, and add it again."
@@ -120,34 +120,57 @@ class Session:
         return sha256, channel
 
     def _keep(self, arrival: Arrival, sha256: str, progress: Progress) -> None:
-        self._paths[sha256] = arrival.path.absolute()
-        edit = edits.add_recording(
-            *(arrival.owner, arrival.name, sha256, arrival.reading, arrival.channel),
-            *(arrival.entries, arrival.marks, arrival.origin or f"From {arrival.path.absolute()}"),
-        )
-        folder = self.folder
-        copying = (
-            folder.importing(arrival.path, self.store, progress) if folder else nullcontext(sha256)
-        )
-        with copying as copied:
-            if copied != sha256:
-                raise Refusal(_CHANGED)
+        with ExitStack() as keeping:
+
+            def keep(path: Path, known: str | None) -> str:
+                if self.folder is None:
+                    found = known or sha256_of(path)
+                else:
+                    found = keeping.enter_context(self.folder.importing(path, self.store, progress))
+                if known not in (None, found):
+                    raise Refusal(_CHANGED)
+                self._paths[found] = path.absolute()
+                return found
+
+            edit = edits.add_recording(
+                arrival.owner,
+                arrival.name,
+                keep(arrival.path, sha256),
+                arrival.reading,
+                arrival.channel,
+                arrival.entries,
+                arrival.marks,
+                arrival.origin or f"From {arrival.path.absolute()}",
+                keep(arrival.full_quality, None) if arrival.full_quality else None,
+            )
             self.store.apply(edit)
 
     def save_as(self, path: Path, progress: Progress = unreported) -> "Session":
         """A new case with everything in this session, the log included."""
         folder = CaseFolder(path)
+        originals, lost = self.store.originals(), []
+        needed = {sha256 for r in self.contents.recordings for sha256 in (r.sha256, r.full_quality)}
         with naming(printable(path)), folder.creating(self.store):
-            for (sha256, name), report in steps(list(self.store.originals().items()), progress):
-                with (
-                    naming(name),
-                    folder.importing(self.locate(sha256), self.store, report) as copied,
-                ):
-                    if copied != sha256:
-                        raise Refusal("it changed since it was opened. Put the original back.")
+            for sha256, report in steps(list(originals), progress):
+                if self._copy_original(sha256, folder, report):
+                    continue
+                if sha256 in needed:
+                    raise Refusal(
+                        f"{printable(self.locate(sha256))} was moved or changed after it was "
+                        "opened. Put it back, or remove its recording, and save again."
+                    )
+                lost.append(sha256)
         saved = Session.open(path)
         saved.store.note("case", f"Saved as a case in {folder.path}")
+        for sha256 in lost:
+            saved.store.forget_original(sha256)
         return saved
+
+    def _copy_original(self, sha256: str, folder: CaseFolder, progress: Progress) -> bool:
+        if not self.locate(sha256).is_file():
+            return False
+        with folder.importing(self.locate(sha256), self.store, progress) as copied:
+            return copied == sha256
 
     def compare(self, progress: Progress = unreported) -> Comparison:
         """Compare the case as it stands, and put the result on the record."""
@@ -158,9 +181,16 @@ class Session:
     def record(self, comparison: Comparison) -> None:
         if self.store.writable and comparison.has_figures:
             analysis = comparison.analysis
-            outcomes = (f"{r.name}: {headline(r, analysis.method)}" for r in comparison.rankings)
+            outcomes = (
+                " ".join(
+                    [f"{r.name}:", headline(r, analysis.method), *warnings(r, analysis.method)]
+                )
+                for r in comparison.rankings
+            )
             summary = f"With {analysis.settings.describe()}. {' '.join(outcomes)}"
-            self.store.add_result(summary, to_json(comparison))
+            self.store.add_result(
+                summary, to_json(comparison), lambda now: fingerprint(now) == comparison.fingerprint
+            )
 
     def stored_results(self) -> dict[int, Comparison]:
         """By the number of their log entries."""

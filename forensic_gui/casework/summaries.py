@@ -33,9 +33,10 @@ def headline(ranking: Ranking, method: str) -> str:
     if len(ranking.rows) == 1:
         return f"{ranking.rows[0].name} is the only suspect compared, so there is nothing to rank."
     first = " and ".join(row.name for row in ranking.rows if row.rank == 1)
+    doubt = " This order is unreliable." * any(row.unreliable for row in ranking.rows)
     ratio = "" if ranking.runner_up_ratio(method) is None else ratio_text(ranking, method)
     return f"Closest of {count(len(ranking.rows), 'suspect')} by {title}: {first}" + (
-        f" (runner-up ratio {ratio})." if ratio else "."
+        f" (runner-up ratio {ratio}).{doubt}" if ratio else f".{doubt}"
     )
 
 
@@ -72,10 +73,12 @@ def ranking_table(comparison: Comparison, rankings: Sequence[Ranking]) -> Iterat
     method, settings = comparison.analysis.method, comparison.analysis.settings
     yield [
         *("questioned", "rank", "suspect", *METHODS, "frames", "frames_used", "runner_up_ratio"),
-        *("band", "cautions", "ordered_by", *PARAMETERS),
+        *("band", "cautions", "against", "ordered_by", *PARAMETERS),
     ]
-    context: list[Cell] = [method, *(getattr(settings, name) for name in PARAMETERS)]
     for ranking in rankings:
+        among = any(ranking is other for other in comparison.among_questioned)
+        context: list[Cell] = ["questioned" if among else "suspects", method]
+        context += [getattr(settings, name) for name in PARAMETERS]
         for row in ranking.rows:
             ratio = ranking.runner_up_ratio(method) if row.rank == 1 else None
             yield [
@@ -91,16 +94,21 @@ def ranking_table(comparison: Comparison, rankings: Sequence[Ranking]) -> Iterat
             yield [ranking.name, None, name, *[None] * (len(METHODS) + 4), problem, *context]
 
 
-def cross_table(comparison: Comparison) -> tuple[list[str], list[tuple[str, list[Row | None]]]]:
-    """Questioned voices down the side; suspects, then the questioned voices, along the top."""
-    suspects = {row.speaker: row.name for r in comparison.rankings for row in r.rows}
-    suspects |= {out.speaker: out.name for r in comparison.rankings for out in r.left_out}
-    columns = dict(sorted(suspects.items())) | {r.speaker: r.name for r in comparison.rankings}
-    rows = []
-    for ranking, among in zip(comparison.rankings, comparison.among_questioned, strict=False):
-        found = {row.speaker: row for row in (*ranking.rows, *among.rows)}
-        rows.append((ranking.name, [found.get(speaker) for speaker in columns]))
-    return list(columns.values()), rows
+def cross_table(rankings: Sequence[Ranking]) -> tuple[list[str], list[list[Row | None]]]:
+    """The people along the top, and a row for each questioned voice. Each row has its own band."""
+    people = {row.speaker: row.name for ranking in rankings for row in ranking.rows}
+    people |= {out.speaker: out.name for ranking in rankings for out in ranking.left_out}
+    order = sorted(people)
+    return [people[speaker] for speaker in order], [list(map(r.row, order)) for r in rankings]
+
+
+def cross_tables(comparison: Comparison) -> dict[str, Sequence[Ranking]]:
+    """Nothing unless there are several questioned voices."""
+    tables = {
+        "Against the suspects": comparison.rankings,
+        "Against each other": comparison.among_questioned,
+    }
+    return dict(tables) if comparison.among_questioned else {}
 
 
 def cross_cell(row: Row | None, method: str) -> str:

@@ -1,20 +1,20 @@
 """From a case's recordings to their decoded, included speech, remembered between requests."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from forensic_gui.audio.library import Channel, Format, Library, Source
-from forensic_gui.base.arrays import Floats, Indices, Mask
+from forensic_gui.base.arrays import Floats, Indices, Mask, Samples
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.progress import Progress, unreported
 from forensic_gui.base.reading import Reading
 from forensic_gui.base.settings import RATE_HZ
 from forensic_gui.case.contents import Contents, Recording, Region
-from forensic_gui.dsp import copies, spans
+from forensic_gui.dsp import copies, quality, spans
 from forensic_gui.dsp.levels import POWER
 from forensic_gui.dsp.voicing import CELL
 from forensic_gui.methods.speech import Speech
@@ -47,6 +47,10 @@ class Excerpt:
         return self.channel.levels[: len(included), POWER] * included
 
     @cached_property
+    def speech_cells(self) -> Mask:
+        return quality.speech_cells(self.power, self.speech.voicing().voiced[: len(self.power)])
+
+    @cached_property
     def trace(self) -> copies.Trace:
         return copies.Trace(self.speech.samples, copies.rhythm(self.power))
 
@@ -70,16 +74,26 @@ class Workbench:
     def __init__(self, library: Library, locate: Callable[[str], Path]) -> None:
         self.library = library
         self._locate = locate
-        self._channels: dict[tuple[str, Reading, int], Channel] = {}
+        self._channels: dict[tuple[str, Reading, int, int], Channel] = {}
         self._excerpts: dict[int, tuple[object, Excerpt]] = {}
 
     def source(self, recording: Recording) -> Source:
         return Source(self._locate(recording.sha256), recording.sha256, recording.reading)
 
-    def channel(self, source: Source, number: int, progress: Progress = unreported) -> Channel:
-        key = (source.sha256, source.reading, number)
-        channel = self._channels.get(key) or self.library.channel(source, number, progress)
+    def channel(
+        self, source: Source, number: int, progress: Progress = unreported, rate_hz: int = RATE_HZ
+    ) -> Channel:
+        key = (source.sha256, source.reading, number, rate_hz)
+        channel = self._channels.get(key) or self.library.channel(source, number, progress, rate_hz)
         return self._channels.setdefault(key, channel)
+
+    def widest(
+        self, recording: Recording, number: int, highest_hz: int, progress: Progress = unreported
+    ) -> tuple[Samples, int]:
+        """A channel with all the bandwidth that was recorded, up to a sample rate, and its rate."""
+        source = self.source(replace(recording, sha256=recording.full_quality or recording.sha256))
+        rate_hz = min(self.channel(source, number, progress).format.sample_rate, highest_hz)
+        return self.channel(source, number, progress, rate_hz).samples, rate_hz
 
     def format(self, recording: Recording, progress: Progress = unreported) -> Format:
         return self.channel(self.source(recording), recording.channel or 1, progress).format
@@ -109,6 +123,6 @@ class Workbench:
     def retain(self, contents: Contents) -> None:
         """Free the memory of recordings that have left the case."""
         identifiers = {recording.id for recording in contents.recordings}
-        hashes = {recording.sha256 for recording in contents.recordings}
+        hashes = {sha256 for r in contents.recordings for sha256 in (r.sha256, r.full_quality)}
         self._excerpts = {k: v for k, v in self._excerpts.copy().items() if k in identifiers}
         self._channels = {k: v for k, v in self._channels.copy().items() if k[0] in hashes}

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any
 import click
 import msgspec
 
-from forensic_gui.base.errors import Refusal
+from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.files import printable
 from forensic_gui.base.words import count
 from forensic_gui.case import edits
 from forensic_gui.case.contents import Contents, Details, Entries, Recording, Speaker
+from forensic_gui.case.sharing import share_channel, share_stretch
 from forensic_gui.cli import output
 from forensic_gui.cli.options import (
     case_argument,
@@ -33,9 +34,12 @@ _span: dict[str, Any] = {"type": (float, float), "metavar": "START_S END_S"}
 
 
 def open_case(path: Path, *, writable: bool = True) -> "Session":
-    from forensic_gui.casework.session import Session
+    from forensic_gui.casework import takes
 
-    return Session.open(path, writable=writable)
+    session, news = takes.open_case(path, writable=writable)
+    for text in news:
+        output.warn(text)
+    return session
 
 
 def find_recording(contents: Contents, text: str) -> Recording:
@@ -133,7 +137,9 @@ def show(case: Path, as_json: bool) -> None:
     if as_json:
         analysis = msgspec.to_builtins(contents.analysis)
         last_hash = snapshot.log[-1].hash if snapshot.log else None
-        output.print_json(details | analysis | {"recordings": recordings, "last_hash": last_hash})
+        rooms = msgspec.to_builtins(contents.room_checks())
+        lists = {"recordings": recordings, "room_checks": rooms, "last_hash": last_hash}
+        output.print_json(details | analysis | lists)
         return
     texts = [(name.capitalize(), text) for name, text in details.items() if text]
     output.print_table([*texts, ("Settings", contents.analysis.settings.describe())])
@@ -204,13 +210,24 @@ def assign(
     region: tuple[tuple[float, float], ...],
 ) -> None:
     """Give a channel or regions of a recording to another person."""
+    from forensic_gui.casework.regions import require_within
+
     owner = owner_from(questioned, suspect)
-    if not (channel or region):
-        raise click.UsageError("Give --channel or --region.")
+    if bool(channel) == bool(region):
+        raise click.UsageError("Give either --channel or --region.")
     with open_case(case) as session:
         found = find_recording(session.contents, recording)
-        session.bench.format(replace(found, channel=channel))
-        _apply(session, edits.share_recording(found.id, owner, channel or found.channel, region))
+        if channel:
+            session.bench.format(replace(found, channel=channel))
+            _apply(session, share_channel(found.id, owner, channel))
+            return
+        with naming(found.name):
+            duration_s = session.bench.excerpt(session.contents, found).channel.format.duration_s
+        require_within([edits.Mark(a, b, "include") for a, b in region], duration_s)
+        if questioned:  # one new voice for all the stretches
+            taken = [speaker.name for speaker in session.contents.speakers("questioned")]
+            owner = owner._replace(name=edits.unused_name(found.name, taken))
+        _apply(session, *(share_stretch(found.id, owner, span) for span in region))
 
 
 @case_commands.command()

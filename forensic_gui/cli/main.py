@@ -7,7 +7,7 @@ import click
 
 from forensic_gui import __version__
 from forensic_gui.base.errors import Refusal
-from forensic_gui.cli import analysis, cases
+from forensic_gui.cli import analysis, cases, sound
 from forensic_gui.cli.output import json_option, print_comparison, warn
 
 
@@ -78,7 +78,7 @@ def cache(clear: bool) -> None:
     click.echo(f"{own.size_bytes() / 1e6:.0f} MB in {own.folder}")
 
 
-for _command in (*analysis.COMMANDS, *cases.COMMANDS):
+for _command in (*analysis.COMMANDS, *cases.COMMANDS, *sound.COMMANDS):
     commands.add_command(_command)
 
 

@@ -27,7 +27,7 @@ method_option = click.option(
 )
 
 
-def _all(*options: Callable[[F], F]) -> Callable[[F], F]:
+def all_of(*options: Callable[[F], F]) -> Callable[[F], F]:
     def decorate(command: F) -> F:
         for option in reversed(options):
             command = option(command)
@@ -50,7 +50,7 @@ def settings_options(command: F) -> F:
         is_flag=True,
         help="The paper to the letter: no voicing gate, common band or equal frame counts.",
     )
-    return _all(*map(option, PARAMETERS), letter)(command)
+    return all_of(*map(option, PARAMETERS), letter)(command)
 
 
 def settings_from(options: Options, base: Settings = DEFAULTS) -> Settings:
@@ -59,7 +59,7 @@ def settings_from(options: Options, base: Settings = DEFAULTS) -> Settings:
 
 
 def reading_options(command: F) -> F:
-    return _all(
+    return all_of(
         click.option(
             "--channel",
             multiple=True,
@@ -126,7 +126,7 @@ def choices_from(options: Options) -> "Choices":
 
 def text_options(kind: type[Any]) -> Callable[[F], F]:
     """An option for each of the examiner's texts in `kind`."""
-    return _all(
+    return all_of(
         *(click.option(f"--{f.name}", help=f"{f.metadata['label']}.") for f in fields(kind))
     )
 

@@ -82,11 +82,14 @@ def print_comparison(comparison: "Comparison", as_json: bool, **more: object) ->
     method = comparison.analysis.method
     for ranking in comparison.rankings:
         _print_ranking(ranking, method)
-    if comparison.among_questioned:
-        names, rows = summaries.cross_table(comparison)
-        say(f"{METHODS[method].title} from each questioned voice (! unreliable):")
-        body = [[name, *(summaries.cross_cell(r, method) for r in cells)] for name, cells in rows]
-        print_table([["", *names], *body])
+    for title, rankings in summaries.cross_tables(comparison).items():
+        names, rows = summaries.cross_table(rankings)
+        say(f"{title}: {METHODS[method].title} (! unreliable; compare along a row only)")
+        body = [
+            [ranking.name, ranking.band or "", *(summaries.cross_cell(r, method) for r in cells)]
+            for ranking, cells in zip(rankings, rows, strict=True)
+        ]
+        print_table([["Questioned", "Band", *names], *body])
         say()
     say(f"Computed with {comparison.analysis.settings.describe()}.")
     say(NOT_AN_IDENTIFICATION)

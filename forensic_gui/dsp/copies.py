@@ -1,4 +1,4 @@
-"""Whether two recordings hold the same audio, perhaps trimmed or saved in another format."""
+"""Whether two recordings share audio, even if one was trimmed, spliced or re-encoded."""
 
 from typing import NamedTuple
 
@@ -6,76 +6,74 @@ import numpy as np
 
 from forensic_gui.base.arrays import Floats, Samples
 from forensic_gui.dsp import spans
+from forensic_gui.dsp.kernel import kernel
 from forensic_gui.dsp.voicing import CELL
 
-_LONGEST_NEEDED = 500  # cells of 10 ms in which the loudness moves
-_SHORTEST_NEEDED = 100
+_PIECE_CELLS = 200
+_MOST_PIECES = 12
 _MOVING = 0.05
-_SUSPICIOUS_RHYTHM = 0.6
-_SAME_WAVEFORM = 0.4
-_CHECKED_CELLS = 400
+_SUSPICIOUS_RHYTHM = 0.7
+_SAME_WAVEFORM = 0.45
 _SLACK = 3 * CELL
 
 
 class Trace(NamedTuple):
     samples: Samples
-    rhythm: Floats
+    rhythm: Samples
 
 
-def rhythm(power: Floats) -> Floats:
+def rhythm(power: Floats) -> Samples:
     """How the loudness rises and falls from cell to cell."""
-    if len(power) < _SHORTEST_NEEDED or not power.any():
-        return np.zeros(0)
+    if len(power) < _PIECE_CELLS or not power.any():
+        return np.zeros(0, np.float32)
     loud = np.percentile(power[power > 0], 90)
     level = np.log(np.convolve(power, [1, 2, 1], "same") / 4 + loud / 30)
-    return np.asarray(level[3:] - level[:-3])
+    return np.asarray(level[3:] - level[:-3], np.float32)
 
 
 def share_audio(first: Trace, second: Trace) -> bool:
-    """The rhythm finds the shift, and the waveform tells a copy from repeated words."""
-    short, long = sorted((first, second), key=lambda trace: len(trace.rhythm))
-    shift = _best_shift(short.rhythm, long.rhythm)
-    if shift is None:
+    """Looks for two-second pieces of the shorter in the longer.
+
+    The rhythm finds the place, and the waveform tells a copy from words that were said again.
+    """
+    short, long = sorted((first, second), key=lambda trace: np.count_nonzero(trace.rhythm))
+    if min(len(short.rhythm), len(long.rhythm)) < _PIECE_CELLS:
         return False
-    start, end = max(-shift, 0), min(len(short.rhythm), len(long.rhythm) - shift)
-    agreement = short.rhythm[start:end] * long.rhythm[start + shift : end + shift]
-    length = min(_CHECKED_CELLS, end - start)
-    start += int(np.argmax(_sliding_sums(agreement, length)[length - 1 : len(agreement)]))
-
-    def piece(trace: Trace, cell: int, margin: int) -> Floats:
-        edges = cell * CELL - margin, (cell + length) * CELL + margin
-        return np.diff(spans.read(trace.samples, spans.whole(len(trace.samples)), *edges)).astype(
-            float
-        )
-
-    ours, theirs = piece(short, start, 0), piece(long, start + shift, _SLACK)
-    products = _correlate(ours, theirs)[len(ours) - 1 : len(theirs)]
-    return bool(
-        np.abs(products).max() > _SAME_WAVEFORM * np.sqrt((ours @ ours) * (theirs @ theirs))
-    )
+    sums = np.concatenate([[0], np.cumsum(long.rhythm.astype(float) ** 2)])
+    scale = (1 / np.sqrt(sums[_PIECE_CELLS:] - sums[:-_PIECE_CELLS] + 1e-3)).astype(np.float32)
+    for start in _pieces(short.rhythm):
+        piece = short.rhythm[start : start + _PIECE_CELLS]
+        likeness = _correlate(piece, long.rhythm) * scale
+        place = int(np.argmax(likeness))
+        if likeness[place] > _SUSPICIOUS_RHYTHM * np.linalg.norm(piece):
+            ours, theirs = _waveform(short, start, 0), _waveform(long, place, _SLACK)
+            if np.abs(_correlate(ours, theirs)).max() > _SAME_WAVEFORM:
+                return True
+    return False
 
 
-def _best_shift(short: Floats, long: Floats) -> int | None:
-    """Where `short` starts within `long`, if the rhythms agree over most of it or for 5 s."""
-    moving = [np.abs(side) > _MOVING for side in (short, long)]
-    needed = min(_LONGEST_NEEDED, *(0.8 * np.count_nonzero(side) for side in moving))
-    if needed < _SHORTEST_NEEDED:
-        return None
-    energy = _sliding_sums(long**2, len(short)) * _sliding_sums(short[::-1] ** 2, len(long))
-    enough = _sliding_sums(moving[0][::-1].astype(float), len(long)) >= needed
-    correlation = enough * _correlate(short, long) / np.sqrt(np.abs(energy) + 1e-6)
-    best = int(np.argmax(correlation))
-    return best - len(short) + 1 if correlation[best] > _SUSPICIOUS_RHYTHM else None
+def _pieces(beat: Samples) -> list[int]:
+    """Starts of pieces that hold speech, spread over the whole."""
+    moving = np.concatenate([[0], np.cumsum(np.abs(beat) > _MOVING)])
+    starts = np.arange(0, len(beat) - _PIECE_CELLS + 1, _PIECE_CELLS // 2)
+    starts = starts[moving[starts + _PIECE_CELLS] - moving[starts] > _PIECE_CELLS // 2]
+    return list(starts[:: -(-len(starts) // _MOST_PIECES) or 1])
 
 
-def _correlate(short: Floats, long: Floats) -> Floats:
-    shifts = len(short) + len(long) - 1
-    size = 1 << shifts.bit_length()
-    return np.fft.irfft(np.fft.rfft(long, size) * np.fft.rfft(short[::-1], size))[:shifts]
+def _waveform(trace: Trace, cell: int, margin: int) -> Samples:
+    """Differenced, so that no one harmonic decides, and of unit length."""
+    edges = cell * CELL - margin, (cell + _PIECE_CELLS) * CELL + margin
+    piece = np.diff(spans.read(trace.samples, spans.whole(len(trace.samples)), *edges))
+    return np.asarray(piece / (np.linalg.norm(piece) or 1), np.float32)
 
 
-def _sliding_sums(values: Floats, width: int) -> Floats:
-    """The sum under a window at every position at which it touches the values."""
-    running = np.cumsum(values)
-    sums = np.concatenate([np.zeros(width), running, np.full(width - 1, running[-1])])
-    return np.asarray(sums[width:] - sums[:-width])
+@kernel
+def _correlate(piece: Samples, whole: Samples) -> Samples:
+    products = np.zeros(len(whole) - len(piece) + 1, np.float32)
+    for first in range(0, len(products), 2048):
+        out = products[first : first + 2048]
+        for index in range(len(piece)):
+            weight, shifted = piece[index], whole[first + index :]
+            for shift in range(len(out)):
+                out[shift] += weight * shifted[shift]
+    return products

@@ -5,7 +5,9 @@ import numpy as np
 from forensic_gui.base.arrays import Floats, Mask, Samples
 from forensic_gui.dsp import spans
 from forensic_gui.dsp.levels import AT_PEAK, PEAK
-from forensic_gui.dsp.voicing import near
+from forensic_gui.dsp.voicing import lowest, near
+
+_NEARBY_CELLS = 250
 
 
 def speech_cells(power: Floats, voiced: Mask) -> Mask:
@@ -13,39 +15,50 @@ def speech_cells(power: Floats, voiced: Mask) -> Mask:
     smooth, heard = _smooth(power)
     if not heard.any():
         return voiced
-    audible = near(voiced, 20) & (power > 2 * np.percentile(smooth[heard], 5))
+    audible = near(voiced, 20) & (power > 2 * _floor(smooth, heard, voiced))
     return _bridge(voiced | audible, 10) & (power > 0)
 
 
 def snr_db(power: Floats, voiced: Mask, speech: Mask) -> float | None:
     """Section 2.2 of Ortega-García and others (1998): continuous speech over the non-speech part.
 
-    The noise under the speech is taken out of the speech's power. None if there is no speech or
-    nothing to take the noise from.
+    None if there is no speech, or nothing to take the noise from.
     """
     smooth, heard = _smooth(power)
     if not (speech.any() and heard.any()):
         return None
-    floor = np.percentile(smooth[heard], 2)
+    floor = _floor(smooth, heard, voiced)
     pauses = smooth[heard & ~near(voiced, 8)]
     # Breaths and consonants fall between the vowels too, and are not noise.
-    pauses = pauses[pauses < 4 * floor]
-    noise = pauses.mean() if len(pauses) >= 10 else floor
+    pauses = pauses[(pauses > floor / 4) & (pauses < 4 * floor)]
+    return speech_over_noise_db(power, speech, float(pauses.mean() if len(pauses) >= 10 else floor))
+
+
+def speech_over_noise_db(power: Floats, speech: Mask, noise: float) -> float:
+    """Speech includes its short pauses. The noise under it is taken out of its power."""
     signal = power[_bridge(speech, 50) & (power > 0)].mean(dtype=float) - noise
     return float(10 * np.log10(max(signal / noise, 0.1)))
 
 
 def clipped_share(levels: Samples) -> float:
-    """The share of samples that sit on the highest or the lowest value."""
-    peaks = levels[:, PEAK]
-    if not peaks.any():
-        return 0.0
-    extreme = (peaks >= 0.999 * peaks.max(initial=0)) | (peaks <= 0.999 * peaks.min(initial=0))
-    extreme &= peaks != 0
-    # Every recording has a highest and a lowest sample, and that is no clipping.
-    if np.count_nonzero(extreme) <= 4:
-        return 0.0
-    return float(levels[extreme, AT_PEAK].sum() / len(levels))
+    """The share of samples that sit on a ceiling. A stray click may lie above it."""
+    share = 0.0
+    for heights in (levels[:, PEAK], -levels[:, PEAK]):
+        ranked = np.sort(heights[heights > 0])[::-1]
+        ceilings = ranked[[0, min(len(ranked) // 100 + 3, len(ranked) - 1)]] if len(ranked) else ()
+        on = [np.abs(heights - ceiling) <= ceiling / 1000 for ceiling in ceilings]
+        # Every recording has a highest sample, and a few cells reach any level by chance.
+        share += max(
+            (levels[c, AT_PEAK].sum() for c in on if c.sum() > 4 + len(ranked) / 300), default=0
+        )
+    return float(share / max(len(levels), 1))
+
+
+def _floor(smooth: Floats, heard: Mask, voiced: Mask) -> float:
+    """The quietest level near most of the speech. A quiet lead-in is not the noise under it."""
+    nearby = lowest(np.where(heard, smooth, np.inf), 2 * _NEARBY_CELLS + 1, _NEARBY_CELLS)
+    floors = np.sort(nearby[voiced & np.isfinite(nearby)])
+    return float(floors[len(floors) * 3 // 5] if len(floors) else smooth[heard].min())
 
 
 def _smooth(power: Floats) -> tuple[Floats, Mask]:

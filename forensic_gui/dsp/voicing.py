@@ -60,6 +60,16 @@ class Voicing:
     offset: Samples
     """The mean of the samples that are not zero, over the last 1.28 s."""
 
+    def __getitem__(self, cells: slice) -> "Voicing":
+        return Voicing(self.voiced[cells], self.mechanical[cells], self.offset[cells])
+
+    def followed_by(self, later: "Voicing") -> "Voicing":
+        return Voicing(
+            np.concatenate([self.voiced, later.voiced]),
+            np.concatenate([self.mechanical, later.mechanical]),
+            np.concatenate([self.offset, later.offset]),
+        )
+
 
 def find_voicing(
     samples: Samples, included: Indices, progress: Progress = unreported, *, first_cell: int = 0
@@ -101,10 +111,10 @@ def _judge(piece: Samples) -> tuple[Mask, Mask, Floats]:
     _describe_cells(products, power, periodicity, beyond_lines, change)
 
     # Digital silence and excluded audio say nothing about the background.
-    heard = _lowest(sounding, 7, ahead=3) > 0
-    background = _lowest(np.where(heard, power, np.inf), _BACKGROUND_CELLS, ahead=5)
+    heard = lowest(sounding, 7, ahead=3) > 0
+    background = lowest(np.where(heard, power, np.inf), _BACKGROUND_CELLS, ahead=5)
     peak = _highest(power, _BACKGROUND_CELLS, ahead=5)
-    steady = _lowest(change, _STEADY_CELLS + 3, ahead=_STEADY_CELLS) < _MIN_CHANGE
+    steady = lowest(change, _STEADY_CELLS + 3, ahead=_STEADY_CELLS) < _MIN_CHANGE
     # Reverberation and a fast glide of pitch hide the period for a few cells inside a vowel.
     periodic = _highest(periodicity, 6, ahead=1) > _MIN_PERIODICITY
     candidate = (
@@ -119,7 +129,7 @@ def _judge(piece: Samples) -> tuple[Mask, Mask, Floats]:
 
 
 @kernel
-def _lowest(values: Floats, width: int, ahead: int) -> Floats:
+def lowest(values: Floats, width: int, ahead: int) -> Floats:
     """The minimum of the `width` values that end `ahead` places after each."""
     result, spare = np.full(len(values) + ahead, np.inf), np.empty(len(values) + ahead)
     for index in range(len(values)):
@@ -137,7 +147,7 @@ def _lowest(values: Floats, width: int, ahead: int) -> Floats:
 
 
 def _highest(values: Floats, width: int, ahead: int) -> Floats:
-    return -_lowest(-values, width, ahead)
+    return -lowest(-values, width, ahead)
 
 
 def _trailing_sum(values: Floats) -> Floats:

@@ -10,6 +10,7 @@ from forensic_gui.base.progress import Progress
 from forensic_gui.base.settings import Settings
 from forensic_gui.case import edits
 from forensic_gui.case.contents import Contents, Recording, Role, Speaker
+from forensic_gui.case.log import Entry
 from forensic_gui.case.store import Snapshot
 from forensic_gui.casework.compare import compare
 from forensic_gui.casework.jobs import Lane, Runner
@@ -154,9 +155,16 @@ class Desk(QObject):
         )
 
     def edit(self, edit: edits.Edit, done: Callable[[], Any] = lambda: None) -> None:
-        self.work(
-            _SAVING, lambda session, _: session.store.apply(edit), lambda _: done(), Lane.EDIT
-        )
+        def apply(session: Session, _: Progress) -> tuple[Entry, ...]:
+            known = len(session.store.snapshot.log)
+            return session.store.apply(edit).log[known:]
+
+        def saved(entries: tuple[Entry, ...]) -> None:
+            for entry in entries:
+                self.informed.emit(entry.summary)
+            done()
+
+        self.work(_SAVING, apply, saved, Lane.EDIT)
 
     @property
     def editing(self) -> bool:

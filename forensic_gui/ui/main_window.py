@@ -4,28 +4,32 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QToolButton
+from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget, QToolButton
 
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
 from forensic_gui.ui.menus.editing import Regions, add_edit_menu
 from forensic_gui.ui.menus.exporting import Exporting
 from forensic_gui.ui.menus.files import Files
+from forensic_gui.ui.menus.listening import Listening
+from forensic_gui.ui.menus.recording import add_record_menu
 from forensic_gui.ui.menus.registry import Actions
 from forensic_gui.ui.menus.viewing import add_analysis_menu, add_help_menu, add_view_menu
 from forensic_gui.ui.panels.status import Status
 from forensic_gui.ui.panels.welcome import Welcome
+from forensic_gui.ui.playback import Playback
 from forensic_gui.ui.theme import apply_appearance
 from forensic_gui.ui.workspace import Workspace
 
 _TOOLBAR = (
     ("New case", "Open case", "Save as a case", "Case details"),
-    ("Add questioned", "Add suspects"),
+    ("Add questioned", "Add suspects", "Record"),
     ("Undo", "Redo"),
     ("Include", "Exclude", "Label or note", "Assign to"),
     ("Zoom in", "Zoom out", "Show all"),
+    ("Play or stop", "Loop", "Alternate"),
 )
-_WITH_TEXT = {"Add questioned", "Add suspects", "Include", "Exclude"}
+_WITH_TEXT = {"Add questioned", "Add suspects", "Record", "Include", "Exclude"}
 _ON_WAVEFORM = (
     "Include",
     "Exclude",
@@ -44,7 +48,8 @@ class MainWindow(QMainWindow):
         self._appearance = desk.preferences.appearance
         apply_appearance(self._appearance)
         self._leaving = False
-        self.workspace = Workspace(desk)
+        self.playback = Playback(desk)
+        self.workspace = Workspace(desk, self.playback)
         self.commands = Actions(self)
         self._add_menus()
         starts = ("Open recordings", "New case", "Open case", "Open the demo")
@@ -65,11 +70,13 @@ class MainWindow(QMainWindow):
 
     def _add_menus(self) -> None:
         parts = (self, self.desk, self.commands, self.workspace)
-        self.files = Files(self, self.desk, self.commands)
+        self.files = Files(self, self.desk, self.commands, self.playback)
         add_edit_menu(*parts)
         self._regions = Regions(*parts)
         add_view_menu(self.desk, self.commands, self.workspace)
         self._exporting = Exporting(*parts)
+        self.listening = Listening(self.desk, self.commands, self.workspace, self.playback)
+        add_record_menu(self, self.desk, self.commands, self.files, self.playback)
         add_analysis_menu(self.desk, self.commands)
         add_help_menu(self, self.commands)
         self.commands.separate("File")
@@ -88,6 +95,7 @@ class MainWindow(QMainWindow):
                 if name in _WITH_TEXT and isinstance(button, QToolButton):
                     button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
             toolbar.addSeparator()
+        toolbar.addWidget(self.listening.aids)
 
     def _connect(self) -> None:
         desk = self.desk
@@ -147,6 +155,8 @@ class MainWindow(QMainWindow):
             )
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        for dialog in self.findChildren(QDialog):
+            dialog.reject()  # which ends a take, and closing then waits until it is in the case
         self.desk.settle()
         if self._leaving or not self.files.has_unsaved_work:
             self.desk.shut()

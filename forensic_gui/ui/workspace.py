@@ -17,6 +17,7 @@ from forensic_gui.ui.panels.recording import RecordingPanel
 from forensic_gui.ui.panels.sensitivity import SensitivityPanel
 from forensic_gui.ui.panels.settings import SettingsPanel
 from forensic_gui.ui.panels.spectra import SpectraPanel
+from forensic_gui.ui.playback import Playback
 from forensic_gui.ui.waveform.view import RecordingView
 
 
@@ -31,12 +32,12 @@ def _fill(splitter: QSplitter, *parts: tuple[QWidget, int, int]) -> QSplitter:
 
 
 class Workspace(QSplitter):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, playback: Playback) -> None:
         super().__init__(Qt.Orientation.Vertical)
         self._desk = desk
         self._menus: dict[QWidget, QMenu] = {}
         self.tree = CaseTree(desk)
-        self.views = {role: RecordingView(desk, role) for role in ROLES}
+        self.views = {role: RecordingView(desk, role, playback) for role in ROLES}
         self.settings = SettingsPanel(desk)
         self.ranking = RankingPanel(desk)
         self.spectra = SpectraPanel(desk)

@@ -1,7 +1,9 @@
 import csv
 import socket
 import struct
+from fractions import Fraction
 
+import av
 import numpy as np
 import pytest
 import soundfile
@@ -13,7 +15,7 @@ import forensic_gui
 from forensic_gui import Refusal
 from forensic_gui.audio import decode
 from forensic_gui.base.reading import Reading
-from tests.sounds import encode, noise, read, write
+from tests.sounds import encode, located, noise, read, write
 
 CODECS = {
     "mp3": ("libmp3lame", 16_000, 32_000),
@@ -180,3 +182,26 @@ def test_eight_channels_keep_their_order(tmp_path):
     channels = np.stack([0.1 * noise(8000, seed=n) for n in range(8)])
     path = encode(tmp_path / "eight.flac", channels, 8000, "flac")
     assert forensic_gui.read_audio(path, channel=7)[0] == pytest.approx(channels[6], abs=1e-4)
+
+
+def test_audio_beyond_what_the_header_declares_is_pointed_out(golden, tmp_path):
+    path = write(tmp_path / "joined.wav", read(golden[0], 16_000), 16_000, "PCM_16")
+    path.write_bytes(path.read_bytes() * 2)
+    assert "outside the audio" in forensic_gui.info(path)["losses"][0]
+
+
+@pytest.mark.parametrize("kind", ["mp4", "mkv"])
+def test_a_videos_sound_keeps_its_place_against_the_picture(golden, tmp_path, kind):
+    speech, path = read(golden[0], 16_000), tmp_path / f"video.{kind}"
+    with av.open(path, "w") as output:
+        video = output.add_stream("mpeg4", rate=1, width=32, height=32)
+        sound = output.add_stream("aac", rate=16_000, layout="mono")
+        for second in range(15):
+            picture = av.VideoFrame.from_ndarray(np.zeros((32, 32, 3), np.uint8))
+            picture.pts = second
+            output.mux(video.encode(picture))
+        frame = av.AudioFrame.from_ndarray(speech[None], "fltp", "mono")
+        frame.rate, frame.pts, frame.time_base = 16_000, 80_000, Fraction(1, 16_000)
+        output.mux(video.encode(None) + sound.encode(frame) + sound.encode(None))
+    start, _ = located(speech[:50_000], forensic_gui.read_audio(path)[0])
+    assert start / 16_000 == pytest.approx(5, abs=0.1)

@@ -30,6 +30,9 @@ def test_a_textgrid_that_was_cut_short_is_refused(shared, tmp_path, name):
         "Call 4\n\n LABEL ; Start (s) ;End (s)\r\n\r\ncafé;1,5;62,25\r\n;;\r\n".encode("cp1252"),
         "sep=;\nstart_ms;end_ms;text\n1500;62250;café".encode("utf-8-sig"),
         "Begin Time\tEnd Time\tNote\n0:01.5\t00:01:02.25\tcafé\n".encode("utf-16"),
+        "#,Name,Start,End\n1,café,1.5,62.25\n".encode(),
+        "description,start,duration\n# checked\ncafé,1.5,60.75\n".encode(),
+        "1.5 62.25 café\n".encode(),
         'start,end,label\n"1,5","62,25",café\n'.encode(),
         "1,500000\t62,250000\tcafé\n\\\t100\t200\n".encode(),
     ],
@@ -48,6 +51,11 @@ def test_tables_as_people_save_them_read_alike(tmp_path, data):
         ("start,end\n3,2\n", "runs from 3"),
         ("start,end\n1,\n", "not a time"),
         ("1,2.5,3.5,a\n", "headed start and end"),
+        ("start,end\n#VALUE!,2\n3,4\n", "line 2"),
+        ("n/a\t2\ta\n3\t4\tb\n", "line 1"),
+        ('start_ms,end_ms\n"1,500","2,500"\n', "line 2"),
+        ("start (min),end (min)\n1,2\n", "in seconds"),
+        ("file,start,end\na.wav,1,2\nb.wav,3,4\n", "several files"),
         ("hello", "no labels"),
     ],
 )
@@ -55,6 +63,14 @@ def test_an_ambiguous_table_is_refused_with_its_cause(tmp_path, text, cause):
     (tmp_path / "labels.csv").write_text(text)
     with pytest.raises(Refusal, match=f"labels.csv: .*{cause}"):
         read_labels(tmp_path / "labels.csv")
+
+
+def test_no_row_or_column_of_text_is_dropped(tmp_path):
+    (tmp_path / "t.csv").write_text("who,start,end,text\n#1,-0.01,2,yes\nA,2,3,no\n")
+    assert {tier.name: tier.intervals for tier in read_labels(tmp_path / "t.csv")} == {
+        "who": ((0, 2, "#1"), (2, 3, "A")),
+        "text": ((0, 2, "yes"), (2, 3, "no")),
+    }
 
 
 def regions(run, case, index):

@@ -16,6 +16,7 @@ from forensic_gui import Refusal, Settings
 from forensic_gui.case import edits
 from forensic_gui.case.contents import Contents, Region
 from forensic_gui.case.log import breaks
+from forensic_gui.case.sharing import share_stretch
 from forensic_gui.case.store import Store, replayed
 from forensic_gui.casework.session import Session
 from tests.sounds import COMMAND
@@ -97,7 +98,6 @@ def test_a_link_in_a_case_is_not_followed(run, case, golden):
 
 
 def test_an_original_that_changed_is_not_analysed(run, case, golden):
-    shutil.rmtree(case / "cache")
     kept = case / "originals" / hashlib.sha256(golden[0].read_bytes()).hexdigest()
     kept.chmod(0o644)
     kept.write_bytes(golden[2].read_bytes())
@@ -165,7 +165,7 @@ def random_edit(contents, kind, number, text):
         edits.remove_recordings([target.id]),
         edits.add_regions(target.id, [edits.Mark(0, number, "exclude", text)]),
         edits.remove_regions([r.id for r in regions[:1]] or [-1]),
-        edits.share_recording(target.id, edits.Owner("questioned"), None, [(1, 2)]),
+        share_stretch(target.id, edits.Owner("questioned"), (1, 2)),
         edits.move_recording(target.id, edits.Owner("suspect", text)),
         edits.rename_speaker(target.speaker, text),
         edits.set_entries(target.id, {"custody": text}),

@@ -31,6 +31,16 @@ def test_snr_is_within_3_db_of_the_truth(quiet_sources, tmp_path, snr_db, slope)
         assert found["snr_db"] == pytest.approx(snr_db, abs=3)
 
 
+@pytest.mark.parametrize("start", [np.full(16_000, 1e-3), np.linspace(0, 1, 32_000) ** 2])
+def test_a_quiet_start_does_not_hide_the_noise(quiet_sources, tmp_path, start):
+    speech = np.pad(quiet_sources[0], (len(start), 0))
+    noisy = speech + noise(len(speech)) * quiet_sources[0].std() * 10 ** (-5 / 20)
+    noisy[: len(start)] *= start
+    assert forensic_gui.info(write(tmp_path / "a.wav", noisy, 16_000))["snr_db"] == pytest.approx(
+        5, abs=3
+    )
+
+
 def test_sound_below_65_hz_is_not_noise(golden, tmp_path):
     speech = read(golden[0])
     shaking = speech + 0.3 + speech.std() * np.sin(2 * np.pi * 8 * np.arange(len(speech)) / 10_000)
@@ -48,7 +58,11 @@ def test_pauses_are_not_net_speech(golden, tmp_path):
 
 def test_clipping_is_counted(golden, tmp_path):
     clipped = np.clip(8 * read(golden[0]), -0.7, 0.7)
+    clipped[[500, 9000]] = 0.99, -0.99
     found = forensic_gui.info(write(tmp_path / "clipped.wav", clipped))
+    (row,) = forensic_gui.rank(tmp_path / "clipped.wav", [golden[1]])["ranking"]
+    assert row["unreliable"]
+    assert "differ in clipping" in " ".join(row["cautions"])
     assert found["clipped_share"] == pytest.approx(np.mean(np.abs(clipped) > 0.6999), rel=0.05)
     assert any("clipped" in reason for reason in found["reasons"])
 
@@ -64,8 +78,24 @@ def test_a_trimmed_mp3_of_the_questioned_recording_is_flagged(golden, tmp_path):
         tmp_path / "copy.mp3", read(golden[0], 22_050)[30_000:], 22_050, "libmp3lame", 32_000
     )
     rows = forensic_gui.rank(golden[0], [copy, golden[0], golden[1]])["ranking"]
-    flagged = {row["suspect"] for row in rows if "same audio" in " ".join(row["cautions"])}
+    flagged = {row["suspect"] for row in rows if "share audio" in " ".join(row["cautions"])}
     assert flagged == {str(copy), str(golden[0])}
+
+
+def test_a_compilation_of_a_suspects_own_recording_is_flagged(shared, tmp_path):
+    source = shared / "speech" / "known" / "M1272" / "135031.ogg"
+    turns = [read(source)[start : start + 35_000] for start in (301_234, 52_345, 183_456)]
+    (row,) = forensic_gui.rank(write(tmp_path / "turns.wav", np.concatenate(turns)), [source])[
+        "ranking"
+    ]
+    assert "share audio" in row["cautions"][0]
+
+
+def test_one_recording_under_two_suspects_is_pointed_out(golden, tmp_path):
+    copy = encode(tmp_path / "copy.mp3", read(golden[2], 16_000), 16_000, "libmp3lame", 64_000)
+    assert "filed under both" in " ".join(
+        forensic_gui.rank(golden[0], [*golden[1:], copy])["warnings"]
+    )
 
 
 def test_a_difference_in_noise_is_pointed_out(golden, tmp_path):

@@ -1,9 +1,18 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 import soundfile
+from hypothesis import given
+from hypothesis import strategies as st
 
+from forensic_gui.case import edits
+from forensic_gui.case.contents import Entries, Speaker
+from forensic_gui.case.sharing import share_stretch
+from forensic_gui.case.store import Store
 from forensic_gui.casework.pictures import picture
 from forensic_gui.casework.session import Session
+from forensic_gui.casework.workbench import included_spans
 from tests.sounds import noise, read, write
 
 
@@ -75,6 +84,44 @@ def test_regions_given_to_someone_else_leave_their_first_speaker(run, case):
     caller = next(row for row in found["ranking"] if row["suspect"] == "Caller")
     assert found["questioned_frames"] + caller["frames"] == pytest.approx(before, abs=6)
     assert "parts of one recording" in caller["cautions"][0]
+
+
+@given(
+    st.lists(st.tuples(st.sampled_from("ABC"), st.integers(0, 9), st.integers(1, 5)), max_size=6)
+)
+def test_each_moment_belongs_to_whoever_it_was_last_assigned_to(assignments):
+    store, owners = Store.new(), ["A"] * 15
+    store.apply(
+        edits.add_recording(
+            edits.Owner("suspect", "A"), "call", "0" * 64, entries=Entries(accent="A's")
+        )
+    )
+    source = store.snapshot.contents.recordings[0]
+    store.apply(edits.add_regions(source.id, [edits.Mark(6, 7, "exclude", "cough")]))
+    for name, start, length in assignments:
+        store.apply(share_stretch(source.id, edits.Owner("suspect", name), (start, start + length)))
+        owners[start : start + length] = [name] * length
+    owners[6], contents = None, store.snapshot.contents
+    for recording in contents.recordings:
+        name = contents.get(Speaker, recording.speaker).name
+        included = included_spans(
+            contents.regions_of(recording.id), SimpleNamespace(gaps_s=()), 150_000
+        )
+        seconds = [second for start, end in included // 10_000 for second in range(start, end)]
+        assert seconds == [second for second, owner in enumerate(owners) if owner == name]
+        assert bool(recording.entries.accent) == (name == "A")
+
+
+def test_times_that_cannot_be_in_the_recording_are_refused(run, case):
+    assert (
+        "cannot run" in run("case", "edit", case, "same.flac", "--exclude", "nan", 3, status=2).err
+    )
+    assert (
+        "ends at"
+        in run(
+            "case", "assign", case, "same.flac", "--questioned", "--region", 99, 100, status=2
+        ).err
+    )
 
 
 def test_entered_conditions_are_compared(run, case):

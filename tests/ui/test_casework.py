@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QPushButton
 from forensic_gui.base import colours
 from forensic_gui.case.contents import Region
 from forensic_gui.casework.session import Session
-from tests.sounds import read
+from tests.sounds import read, write
 from tests.ui.user import painted
 
 
@@ -76,10 +76,10 @@ def test_a_call_whose_channels_differ_serves_two_speakers(user, shared):
     user.push("Assign to…", user.questioned)
     user.dialog.findChild(QComboBox).setCurrentText("A new questioned voice")
     user.push("OK")
-    header, *rows = user.tab(user.workspace.cross_table).table.texts()
-    assert header[1:3] == ["M1272", "F1462"]
-    assert [float(row[1].split()[0]) < float(row[2].split()[0]) for row in rows] == [False, True]
-    assert rows[0][3:] == ["–", rows[1][3]]
+    (header, *rows), (_, *among) = (t.texts() for t in user.tab(user.workspace.cross_table).tables)
+    assert header[2:] == ["M1272", "F1462"]
+    assert [float(row[2].split()[0]) < float(row[3].split()[0]) for row in rows] == [False, True]
+    assert among[0][1:] == ["300–3400 Hz", "–", among[1][2]]
 
 
 def test_labels_are_imported_with_the_meanings_chosen(loaded, shared, tmp_path):
@@ -165,3 +165,45 @@ def test_a_case_in_use_can_be_opened_read_only(user, case):
         assert not user.window.commands["Remove from the case"].isEnabled()
         assert user.desk.snapshot.log == other.store.snapshot.log
     assert QApplication.activeModalWidget() is None
+
+
+def test_a_removed_file_that_is_gone_does_not_block_saving(loaded, golden, tmp_path):
+    wrong = write(tmp_path / "wrong.wav", read(golden[2])[:50_000])
+    loaded.drop([wrong])
+    tree = loaded.workspace.tree
+    tree.setCurrentItem(tree.topLevelItem(1))
+    assert not loaded.window.commands["Remove from the case"].isEnabled()
+    tree.setCurrentItem(tree.rows[loaded.desk.contents.recordings[-1].id])
+    loaded.choose("Remove from the case")
+    wrong.unlink()
+    loaded.press("Ctrl+S")
+    loaded.name_file(tmp_path / "saved")
+    assert (loaded.notices, len(list((tmp_path / "saved" / "originals").iterdir()))) == ("", 4)
+
+
+def test_delete_takes_only_the_innermost_region(loaded):
+    for span, command in (((1, 9), "Include"), ((4, 6), "Exclude"), ((4.5, 5), "Delete region")):
+        loaded.questioned.canvas.select(span)
+        loaded.choose(command)
+    assert [region.kind for region in loaded.desk.contents.all(Region)] == ["include"]
+
+
+def test_a_wrong_folder_leaves_the_open_case_open(user, case, tmp_path):
+    user.drop([case])
+    user.window.files.open_case(tmp_path)
+    user.wait()
+    assert ("not a case" in user.notices, len(user.ranking)) == (True, 3)
+
+
+def test_closing_during_an_import_asks_first(user, case, shared):
+    user.drop([case])
+    user.window.files.intake.add([shared / "speech" / "known" / "M116"])
+    assert not user.window.close()
+    user.push("Keep importing")
+    assert len(user.desk.contents.recordings) == 8
+
+
+def test_an_unreliable_ranking_says_so_in_the_sensitivity_tab_and_the_log(user, golden, shared):
+    user.drop([shared / "speech" / "telephone" / "M174" / "50561.wav", *golden[1:]])
+    assert "unreliable" in user.tab(user.workspace.sensitivity).verdict.text()
+    assert "different channels" in user.desk.snapshot.log[-1].summary

@@ -113,7 +113,7 @@ def test_a_clicked_segment_shows_its_envelope_over_its_spectrum(loaded):
 def test_a_nearest_pair_is_a_click_away_on_both_waveforms(loaded):
     pairs = loaded.tab(loaded.workspace.spectra).pairs
     loaded.click_row(pairs, 2)
-    for view, text in zip((loaded.questioned, loaded.suspect), pairs.texts()[3][1:], strict=True):
+    for view, text in zip((loaded.questioned, loaded.suspect), pairs.texts()[3][1:3], strict=True):
         time_s, canvas = float(text.split()[0]), view.canvas
         assert canvas.view_s[0] < time_s < canvas.view_s[1] < canvas.view_s[0] + 1
         start_s, end_s = view.picture.segments_s[canvas.segment]

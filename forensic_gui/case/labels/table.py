@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.tables import unguarded, write_csv
@@ -14,15 +14,30 @@ from forensic_gui.case.labels.tier import Interval, Tier
 
 Rows = list[tuple[int, list[str]]]
 
-_COLUMNS = {
+_HEADINGS = {
     "start": r"(start|begin|from|onset|tmin|xmin)(time)?",
     "end": r"(end|stop|to|offset|tmax|xmax)(time)?",
-    "label": r"label|text|name|note|comment|annotation|speaker",
+    "duration": r"duration|length",
     "tier": r"tier|kind",
+    "file": r"file|filename|recording",
 }
 _UNITS = {"": 1, "s": 1, "sec": 1, "secs": 1, "seconds": 1, "ms": 0.001, "milliseconds": 0.001}
-_TIME = re.compile(r"(?:(?:(\d+):)?(\d+):)?((?:\d[\d.,]*|[.,]\d+)(?:e[+-]?\d+)?)", re.IGNORECASE)
+_TIME = re.compile(
+    r"(-?)(?:(?:(\d+):)?(\d+):)?((?:\d[\d.,]*|[.,]\d+)(?:e[+-]?\d+)?)", re.IGNORECASE
+)
 _KIND = re.compile(rf"({'|'.join(get_args(RegionKind))})(?:: (.*))?", re.DOTALL | re.IGNORECASE)
+_NO_LABELS = (
+    "no labels were found. It must be a TextGrid, Audacity labels, or a table with columns headed "
+    "start and end, in seconds."
+)
+
+
+class _Column(NamedTuple):
+    place: int
+    unit_s: float = 1
+
+    def of(self, cells: list[str]) -> str:
+        return cells[self.place] if self.place < len(cells) else ""
 
 
 def read_table(text: str) -> list[Tier]:
@@ -30,24 +45,30 @@ def read_table(text: str) -> list[Tier]:
         rows = _rows(text, delimiter)
         for index, (_, cells) in enumerate(rows[:50]):
             columns = _header(cells)
-            if "start" in columns and "end" in columns:
-                body = [row for row in rows[index + 1 :] if row[1] != cells]
-                return _tiers(body, columns, len(cells))
+            if "start" in columns and ("end" in columns or "duration" in columns):
+                return _tiers([row for row in rows[index + 1 :] if row[1] != cells], columns, cells)
     # Audacity writes no header and no quotes, and puts a label's frequencies after a backslash.
-    for rows in (_rows(text, "\t", csv.QUOTE_NONE), _rows(text, ";"), _rows(text, ",")):
+    spaced = [
+        (n, line.split(None, 2)) for n, line in enumerate(text.splitlines(), 1) if line.strip()
+    ]
+    for rows in (
+        _rows(text, "\t", csv.QUOTE_NONE),
+        *(_rows(text, mark) for mark in "\t;,"),
+        spaced,
+    ):
         rows = [row for row in rows if row[1][0] != "\\"]
-        timed = [n for n, (_, c) in enumerate(rows) if sum(map(_is_time, c[:2])) == 2]
-        if timed:
-            if (
-                any(len(c) > 2 and _is_time(c[2]) for _, c in rows[: timed[0] + 1])
-                and "\t" not in text
-            ):
-                break  # a third number may be the end, after a row number
-            return _tiers(rows[timed[0] :], {"start": (0, 1), "end": (1, 1), "label": (2, 1)}, 3)
-    raise Refusal(
-        "no labels were found. It must be a TextGrid, Audacity labels, or a table with columns "
-        "headed start and end."
-    )
+        times = [sum(map(_is_time, cells[:2])) if cells[1:] else 0 for _, cells in rows]
+        if 2 in times:
+            # A row with one time is a label with a fault, and must not pass for a title.
+            first = next(index for index, found in enumerate(times) if found)
+            headed = any(
+                re.match(_HEADINGS["start"], cells[0].casefold()) for _, cells in rows[:first]
+            )
+            # A third number may be the end, after a row number.
+            if headed or ("\t" not in text and any(map(_is_time, rows[first][1][2:3]))):
+                break
+            return _tiers(rows[first:], {"start": _Column(0), "end": _Column(1)}, ["", "", ""])
+    raise Refusal(_NO_LABELS)
 
 
 def _is_time(cell: str) -> bool:
@@ -62,56 +83,73 @@ def _rows(text: str, delimiter: str, quoting: Literal[0, 3] = csv.QUOTE_MINIMAL)
         rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
     except csv.Error:
         return []
-    return [(line, cells) for line, cells in rows if any(cells) and not cells[0].startswith("#")]
+    return [(line, cells) for line, cells in rows if any(cells)]
 
 
-def _header(cells: list[str]) -> dict[str, tuple[int, float]]:
-    """Each known column's place, and the seconds in its unit."""
-    columns: dict[str, tuple[int, float]] = {}
+def _header(cells: list[str]) -> dict[str, _Column]:
+    columns: dict[str, _Column] = {}
     for place, cell in enumerate(cells):
         letters = re.sub(r"[\W_]", "", cell.casefold())
-        for name, pattern in _COLUMNS.items():
+        for name, pattern in _HEADINGS.items():
             if match := re.fullmatch(rf"(?:{pattern})(?P<unit>{'|'.join(_UNITS)})", letters):
                 if name in columns and name in ("start", "end"):
                     raise Refusal(f"two columns could be the {name}. Remove or rename one.")
-                columns.setdefault(name, (place, _UNITS[match["unit"]]))
+                columns.setdefault(name, _Column(place, _UNITS[match["unit"]]))
     return columns
 
 
-def _tiers(rows: Rows, columns: dict[str, tuple[int, float]], width: int) -> list[Tier]:
-    def cell(cells: list[str], name: str) -> str:
-        place = columns.get(name, (len(cells), 1))[0]
-        return cells[place] if place < len(cells) else ""
-
-    times = [cell(cells, name) for _, cells in rows for name in ("start", "end")]
-    point = "." if any("." in time for time in times) else ","
+def _tiers(rows: Rows, columns: dict[str, _Column], header: list[str]) -> list[Tier]:
+    """Every column of text can be chosen as a tier."""
+    rows = [(n, c) for n, c in rows if not c[0].startswith("#") or any(map(_is_time, c))]
+    if not rows:
+        raise Refusal("it has a header but no labels.")
+    if "file" in columns and len({columns["file"].of(cells) for _, cells in rows}) > 1:
+        raise Refusal("it has labels for several files. Keep only this recording's rows.")
+    timed = columns["start"], columns.get("end") or columns["duration"]
+    point = "." if any("." in column.of(cells) for _, cells in rows for column in timed) else ","
+    known = {column.place for column in columns.values()}
+    others = [_Column(place) for place in range(len(header)) if place not in known]
+    texts = [
+        c for c in others if any(c.of(cells) and not _is_time(c.of(cells)) for _, cells in rows)
+    ]
+    texts = (
+        texts
+        or [c for c in others if any(c.of(cells) for _, cells in rows)]
+        or [_Column(len(header))]
+    )
     tiers: dict[str, list[Interval]] = {}
     for line, cells in rows:
-        if any(cells[width:]):
+        if any(cells[len(header) :]):
             raise Refusal(
                 f"line {line} has more cells than expected. Put text with commas in quotes."
             )
-        start_s, end_s = (
-            _seconds(cell(cells, name), point, line) * columns[name][1] for name in ("start", "end")
-        )
-        tier, label = cell(cells, "tier"), unguarded(cell(cells, "label"))
-        if kind := _KIND.fullmatch(tier or label):
-            tier, label = kind[1].lower(), label if tier else kind[2] or ""
-        tiers.setdefault(tier or "labels", []).append(Interval(start_s, end_s, label))
-    if not tiers:
-        raise Refusal("it has a header but no labels.")
+        start_s, end_s = (_seconds(column, cells, point, line) for column in timed)
+        end_s += start_s * ("end" not in columns)
+        for column in texts:
+            tier = columns["tier"].of(cells) if "tier" in columns else ""
+            label = unguarded(column.of(cells))
+            if kind := _KIND.fullmatch(tier or label):
+                tier, label = kind[1].lower(), label if tier else kind[2] or ""
+            if len(texts) > 1:
+                tier = f"{column.of(header)} {tier}".strip()
+            # Audacity lets a label begin just before the sound.
+            tiers.setdefault(tier or "labels", []).append(Interval(max(start_s, 0), end_s, label))
     return [Tier(name, tuple(intervals)) for name, intervals in tiers.items()]
 
 
-def _seconds(text: str, point: str, line: int) -> float:
+def _seconds(column: _Column, cells: list[str], point: str, line: int) -> float:
     """A time in a file whose decimal mark is `point`. Digits in groups are refused, not guessed."""
-    match = _TIME.fullmatch(text)
-    if not match or re.search("[.,]", match[3].replace(point, "", 1)):
+    match = _TIME.fullmatch(text := column.of(cells))
+    grouped = column.unit_s < 1 and re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text)
+    if not match or grouped or re.search("[.,]", match[4].replace(point, "", 1)):
         raise Refusal(
             f"line {line}: “{text}” is not a time. Write seconds, or minutes:seconds, with the "
             "same decimal mark throughout and no thousands separator."
         )
-    return int(match[1] or 0) * 3600 + int(match[2] or 0) * 60 + float(match[3].replace(",", "."))
+    seconds = (
+        int(match[2] or 0) * 3600 + int(match[3] or 0) * 60 + float(match[4].replace(",", "."))
+    )
+    return (-seconds if match[1] else seconds) * (1 if match[3] else column.unit_s)
 
 
 def _in_order(tiers: Sequence[Tier]) -> list[tuple[Interval, str]]:

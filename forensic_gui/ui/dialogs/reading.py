@@ -21,6 +21,7 @@ from forensic_gui.casework.pictures import Preview, preview
 from forensic_gui.dsp.outline import Outline
 from forensic_gui.ui import widgets
 from forensic_gui.ui.dialogs.asking import Dialog
+from forensic_gui.ui.playback import Playback
 from forensic_gui.ui.waveform.strip import Strip
 
 
@@ -29,6 +30,7 @@ class ReadingDialog(Dialog):
         self,
         parent: QWidget,
         runner: Runner,
+        playback: Playback,
         arrival: Arrival,
         given: Callable[[Arrival], object],
         *,
@@ -49,10 +51,10 @@ class ReadingDialog(Dialog):
         raw = {"Encoding": self.encoding, "Sample rate": self.rate, "Channels": self.channels}
         for title, box in (raw if headerless else {"Sound track": self.track}).items():
             form.addRow(title, box)
-        self.strip = Strip("Preview")
+        self.strip = Strip("Preview", playback)
         self.strip.setMinimumSize(560, 130)
         self.outcome = widgets.label(quiet=True)
-        self.footer = widgets.row((self.outcome, 1))
+        self.footer = widgets.row((self.outcome, 1), self.strip.play_button())
         self.encoding.currentIndexChanged.connect(self._ask_for_preview)
         for number in (self.rate, self.channels, self.track):
             number.valueChanged.connect(self._ask_for_preview)

@@ -12,6 +12,7 @@ from forensic_gui.case import edits
 from forensic_gui.case.contents import Recording, RegionKind, Speaker
 from forensic_gui.case.edits import Mark, Owner
 from forensic_gui.case.labels.files import read_labels
+from forensic_gui.case.sharing import share_channel, share_stretch
 from forensic_gui.case.store import Snapshot, Store
 from forensic_gui.casework.jobs import Lane
 from forensic_gui.casework.regions import require_within
@@ -51,10 +52,7 @@ def add_edit_menu(window: QWidget, desk: Desk, actions: Actions, workspace: Work
 
     def remove() -> None:
         chosen = [recording.id for recording in workspace.tree.selected_recordings()]
-        desk.edit(
-            edits.remove_recordings(chosen),
-            lambda: desk.informed.emit("Removed. Edit ▸ Undo brings it back."),
-        )
+        desk.edit(edits.remove_recordings(chosen))
 
     add = partial(actions.add, "Edit")
     add(
@@ -72,7 +70,8 @@ def add_edit_menu(window: QWidget, desk: Desk, actions: Actions, workspace: Work
         when=lambda: desk.writable and desk.snapshot.redoable,
     )
     actions.separate("Edit")
-    add = partial(add, when=lambda: desk.writable and desk.shown())
+    add = partial(add, when=lambda: desk.writable and workspace.tree.selected_recordings())
+    workspace.tree.currentItemChanged.connect(actions.update)
     workspace.tree.addActions(
         [
             add("Rename the speaker…", on_recording(rename), keys="F2"),
@@ -177,34 +176,32 @@ class Regions:
         )
 
     def _pointed_at(self) -> list[int]:
-        """The regions selected in the list, or else those that the selection or cursor touches."""
+        """The regions selected in the list, or else the shortest under the cursor or selection."""
         table, recording = self._workspace.recording.regions, self._desk.shown()
         if table.isVisible() and table.selected_keys():
             return [region.id for region in table.selected_keys()]
         start_s, end_s = self._span()
         regions = self._desk.contents.regions_of(recording.id) if recording else ()
-        return [r.id for r in regions if r.start_s <= end_s and start_s <= r.end_s]
+        touched = [r for r in regions if r.start_s <= end_s and start_s <= r.end_s]
+        return [r.id for r in sorted(touched, key=lambda r: r.end_s - r.start_s)[:1]]
 
     def _delete(self) -> None:
         self._desk.edit(edits.remove_regions(self._pointed_at()))
 
-    def _share(self, title: str, channel: int | None, spans_s: list[tuple[float, float]]) -> None:
+    def _share(self, title: str, share: Callable[[int, Owner], edits.Edit]) -> None:
         if (recording := self._desk.shown()) is not None:
-
-            def given(owner: Owner) -> None:
-                self._desk.edit(
-                    edits.share_recording(
-                        recording.id, owner, channel or recording.channel, spans_s
-                    )
-                )
-
-            ask_owner(self._window, title, self._desk.contents, given)
+            ask_owner(
+                self._window,
+                title,
+                self._desk.contents,
+                lambda owner: self._desk.edit(share(recording.id, owner)),
+            )
 
     def _assign(self) -> None:
-        self._share("Who speaks in the selection?", None, [self._span()])
+        self._share("Who speaks in the selection?", partial(share_stretch, span_s=self._span()))
 
     def _assign_channel(self, number: int) -> None:
-        self._share(f"Who speaks on channel {number}?", number, [])
+        self._share(f"Who speaks on channel {number}?", partial(share_channel, channel=number))
 
     def _import(self, path: Path) -> None:
         self._desk.runner.submit(

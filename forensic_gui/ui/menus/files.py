@@ -8,11 +8,11 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from forensic_gui.base.errors import Refusal
-from forensic_gui.base.progress import Progress
 from forensic_gui.case import edits
 from forensic_gui.case.contents import Details
 from forensic_gui.case.edits import Owner
-from forensic_gui.case.folder import CaseInUse, is_case
+from forensic_gui.case.folder import CaseFolder, CaseInUse, is_case
+from forensic_gui.casework import takes
 from forensic_gui.casework.demo import open_demo
 from forensic_gui.casework.jobs import Lane
 from forensic_gui.casework.session import Session
@@ -21,21 +21,22 @@ from forensic_gui.ui.dialogs import asking
 from forensic_gui.ui.dialogs.case import ask_details, ask_questioned
 from forensic_gui.ui.menus.intake import Intake
 from forensic_gui.ui.menus.registry import Actions
+from forensic_gui.ui.playback import Playback
 
 
 class Files:
-    def __init__(self, window: QWidget, desk: Desk, actions: Actions) -> None:
+    def __init__(self, window: QWidget, desk: Desk, actions: Actions, playback: Playback) -> None:
         self._window, self._desk = window, desk
         self._untouched: object = None
         """The demo's contents as it opened: nobody's work."""
         add = partial(actions.add, "File")
         add("Open recordings…", self._ask_recordings, keys="Ctrl+O", picture="waveform")
-        add("New case…", self._ask_new, keys="Ctrl+N", picture="briefcase-plus-outline")
+        add("New case…", self.ask_new, keys="Ctrl+N", picture="briefcase-plus-outline")
         add("Open case…", self._ask_case, keys="Ctrl+Shift+O", picture="folder-open-outline")
         self._recent = actions.menus["File"].addMenu("Recent cases")
         add("Open the demo", self.open_demo, picture="flask-outline")
         actions.separate("File")
-        self.intake = Intake(window, desk, actions)
+        self.intake = Intake(window, desk, actions, playback)
         actions.separate("File")
         add(
             "Save as a case…",
@@ -64,6 +65,8 @@ class Files:
     @property
     def has_unsaved_work(self) -> bool:
         desk = self._desk
+        if self.intake.running:
+            return True
         if desk.session is None or desk.session.folder is not None:
             return False
         desk.refresh()
@@ -72,7 +75,17 @@ class Files:
     def leave(self, then: Callable[[], object]) -> None:
         """Go on once nothing would be lost."""
         self._desk.settle()
-        if self.has_unsaved_work:
+        if self.intake.running:
+
+            def stop() -> None:
+                self._desk.runner.cancel()
+                self._desk.runner.submit(Lane.FILES, lambda _: None, lambda _: self.leave(then))
+
+            question = (
+                "Recordings are still being imported. Those not listed yet would be left out."
+            )
+            asking.choose(self._window, question, {"Stop importing": stop}, "Keep importing")
+        elif self.has_unsaved_work:
             question = (
                 "These recordings, regions and settings are not in a case yet. Save them as one?"
             )
@@ -104,17 +117,32 @@ class Files:
         )
 
     def open_case(self, path: Path, *, writable: bool = True) -> None:
+        """What is open stays open unless the new case opens."""
+
         def refused(cause: Refusal) -> None:
             if isinstance(cause, CaseInUse):
-                asking.choose(
-                    self._window,
-                    str(cause),
-                    {"Open read-only": lambda: self.open_case(path, writable=False)},
-                )
+                read_only = {"Open read-only": lambda: self._open(path, False, refused)}
+                asking.choose(self._window, str(cause), read_only)
             else:
                 self._desk.complain(cause)
 
-        self.leave(lambda: self._replace(lambda _: Session.open(path, writable=writable), refused))
+        folder = self._desk.session.folder if self._desk.session else None
+        if not (self._desk.writable and folder and folder.path == CaseFolder(path).path):
+            self.leave(lambda: self._open(path, writable, refused))
+
+    def _open(self, path: Path, writable: bool, refused: Callable[[Refusal], None]) -> None:
+        def opened(found: tuple[Session, list[str]]) -> None:
+            self._install(found[0])
+            for text in found[1]:
+                self._desk.complained.emit(text)
+
+        self._desk.runner.submit(
+            Lane.EDIT,
+            lambda _: takes.open_case(path, writable=writable),
+            opened,
+            title="Opening the case",
+            failed=refused,
+        )
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
         def saved(session: Session) -> None:
@@ -139,15 +167,6 @@ class Files:
 
         self._ask_folder_name(self._desk.contents.details, save)
 
-    def _replace(
-        self, make: Callable[[Progress], Session], refused: Callable[[Refusal], None]
-    ) -> None:
-        """Close what is open, which frees its lock, and then open another."""
-        self._desk.install(None)
-        self._desk.runner.submit(
-            Lane.EDIT, make, self._install, title="Opening the case", failed=refused
-        )
-
     def _install(self, session: Session, *, keep_view: bool = False) -> None:
         self._desk.install(session, keep_view=keep_view)
         if session.folder is not None:
@@ -160,8 +179,10 @@ class Files:
 
     def _ask_recordings(self) -> None:
         def chosen(paths: list[Path]) -> None:
-            if len(paths) == 1 or self._desk.shown("questioned"):
+            if not first:
                 self.open_paths(paths)
+            elif len(paths) == 1 or self._desk.shown("suspect"):
+                self.open_paths(paths, Owner("questioned"))
             else:
                 ask_questioned(self._window, paths, self.open_paths)
 
@@ -177,15 +198,18 @@ class Files:
     def _ask_case(self) -> None:
         asking.ask_folder(self._window, "Open a case", self.open_case)
 
-    def _ask_new(self) -> None:
+    def ask_new(self, then: Callable[[], object] = lambda: None) -> None:
+        def made(session: Session) -> None:
+            self._install(session)
+            then()
+
         def described(texts: dict[str, str]) -> None:
             details = replace(Details(), **texts)
-            self._ask_folder_name(
-                details,
-                lambda path: self._replace(
-                    lambda _: Session.create(path, details), self._desk.complain
-                ),
-            )
+
+            def create(path: Path) -> None:
+                self._desk.runner.submit(Lane.EDIT, lambda _: Session.create(path, details), made)
+
+            self._ask_folder_name(details, create)
 
         self.leave(lambda: ask_details(self._window, "New case", Details(), described))
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from forensic_gui.base.files import printable
@@ -18,11 +19,14 @@ from forensic_gui.ui.dialogs import asking
 from forensic_gui.ui.dialogs.case import ask_owner
 from forensic_gui.ui.dialogs.reading import ReadingDialog
 from forensic_gui.ui.menus.registry import Actions
+from forensic_gui.ui.playback import Playback
+
+_IMPORTING = "Importing"
 
 
 class Intake:
-    def __init__(self, window: QWidget, desk: Desk, actions: Actions) -> None:
-        self._window, self._desk = window, desk
+    def __init__(self, window: QWidget, desk: Desk, actions: Actions, playback: Playback) -> None:
+        self._window, self._desk, self._playback = window, desk, playback
         self._unread: list[Rejection] = []
         self.explain = widgets.button("", self._explain_next)
         """Offered beside the refusal of a file that may open once the examiner says how."""
@@ -52,6 +56,10 @@ class Intake:
         add("Add headerless audio…", lambda: self._ask_owner(self._ask_headerless))
         desk.session_changed.connect(lambda: self._offer([]))
 
+    @property
+    def running(self) -> bool:
+        return any(job.title == _IMPORTING for job in self._desk.runner.jobs)
+
     def add(self, paths: Sequence[Path], owner: Owner | None = None) -> None:
         def work(session: Session, progress: Progress) -> list[Rejection]:
             found, rejected = dropped(paths, owner, session.contents)
@@ -62,7 +70,7 @@ class Intake:
     def _import(self, work: Callable[[Session, Progress], list[Rejection]]) -> None:
         if self._desk.session is None:
             self._desk.install(Session.unsaved())
-        self._desk.work("Importing", work, self._report)
+        self._desk.work(_IMPORTING, work, self._report)
 
     def _report(self, rejected: list[Rejection]) -> None:
         for rejection in rejected:
@@ -76,9 +84,11 @@ class Intake:
         self.explain.setVisible(bool(unread))
         if unread:
             headerless = isinstance(unread[-1].cause, UnknownFormat)
-            self.explain.setText(
-                "Open as headerless audio…" if headerless else "Choose a sound track…"
+            name = self.explain.fontMetrics().elidedText(
+                unread[-1].arrival.name, Qt.TextElideMode.ElideMiddle, 160
             )
+            text = f"Open {name} as headerless…" if headerless else f"Choose a track of {name}…"
+            self.explain.setText(text.replace("&", "&&"))
 
     def _explain_next(self) -> None:
         rejection = self._unread[-1]
@@ -92,7 +102,9 @@ class Intake:
             self._offer([r for r in self._unread if r.arrival is not arrival])
             self._import(lambda session, progress: session.add([explained], progress))
 
-        ReadingDialog(self._window, self._desk.runner, arrival, given, headerless=headerless)
+        ReadingDialog(
+            self._window, self._desk.runner, self._playback, arrival, given, headerless=headerless
+        )
 
     def _ask_files(self, title: str, owner: Owner) -> None:
         asking.ask_files(self._window, title, lambda paths: self.add(paths, owner))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from forensic_gui.ui.theme import icon
 
-MENUS = ("&File", "&Edit", "&Regions", "&View", "&Analysis", "&Help")
+MENUS = ("&File", "&Edit", "&Regions", "&View", "&Listen", "Re&cord", "&Analysis", "&Help")
 
 
 class Actions(QObject):

@@ -61,7 +61,7 @@ class CaseTree(QTreeWidget):
         subject = item.data(0, _SUBJECT) if (item := self.currentItem()) else None
         if isinstance(subject, Speaker):
             return self._desk.contents.recordings_of(subject.id)
-        return [recording] if (recording := self._desk.shown()) else []
+        return [subject] if isinstance(subject, Recording) else []
 
     def _update(self) -> None:
         contents, comparison = self._desk.contents, self._desk.comparison

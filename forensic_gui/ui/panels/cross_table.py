@@ -14,43 +14,49 @@ class CrossTablePanel(LazyPanel):
         super().__init__()
         self._desk = desk
         self._caption = widgets.label(quiet=True)
-        self.table = Table("Questioned voices")
-        self.table.horizontalHeader().setStretchLastSection(False)
-        self.table.chosen.connect(desk.show_speaker)
-        self.setLayout(widgets.column(self._caption, (self.table, 1), margin=6))
+        self.tables = [Table("Against the suspects"), Table("Against each other")]
+        for table in self.tables:
+            table.horizontalHeader().setStretchLastSection(False)
+            table.chosen.connect(desk.show_speaker)
+        sides = (
+            (widgets.column(widgets.label(t.accessibleName(), bold=True), t), 1)
+            for t in self.tables
+        )
+        self.setLayout(widgets.column((widgets.row(*sides), 1), self._caption, margin=6))
         desk.comparison_changed.connect(self.invalidate)
 
     def fill(self) -> None:
         comparison = self._desk.comparison
-        self.table.set_stale(self._desk.stale)
+        for table in self.tables:
+            table.set_stale(self._desk.stale)
         if comparison is None or self._desk.stale:
             self._caption.setText("Out of date.")
             return
         method = comparison.analysis.method
         self._caption.setText(
-            f"{METHODS[method].title}. Each questioned recording may have its own speaker. Compare "
-            "along a row only: the closest suspect is bold, and ! marks an unreliable distance."
+            f"{METHODS[method].title}. Compare along a row of one table only, since each row has "
+            "its own band and frame count. The closest is bold, and ! marks an unreliable distance."
         )
-        names, rows = summaries.cross_table(comparison)
-        suspects = len(names) - len(comparison.rankings)
-        headers = [Cell("Questioned"), *(Cell(name, tip=name) for name in names)]
-        body = [
-            (
-                ranking.speaker,
-                [Cell(name), *(_cell(r, method, n < suspects) for n, r in enumerate(cells))],
-            )
-            for ranking, (name, cells) in zip(comparison.rankings, rows, strict=False)
-        ]
-        self.table.show_rows(
-            headers, body, [26, *(min(max(len(name) + 3, 10), 26) for name in names)]
-        )
+        for table, rankings in zip(
+            self.tables, summaries.cross_tables(comparison).values(), strict=False
+        ):
+            names, rows = summaries.cross_table(rankings)
+            headers = [Cell("Questioned"), Cell("Band"), *(Cell(name, tip=name) for name in names)]
+            body = [
+                (
+                    r.speaker,
+                    [Cell(r.name), Cell(str(r.band or "")), *(_cell(c, method) for c in cells)],
+                )
+                for r, cells in zip(rankings, rows, strict=True)
+            ]
+            table.show_rows(headers, body, [22, 14, *(min(max(len(n) + 3, 10), 24) for n in names)])
 
 
-def _cell(row: Row | None, method: str, is_suspect: bool) -> Cell:
+def _cell(row: Row | None, method: str) -> Cell:
     return Cell(
         summaries.cross_cell(row, method),
         0,
         tip="\n".join(caution.text for caution in row.cautions[:8]) if row else "",
         quiet=row is None or row.unreliable,
-        strong=is_suspect and row is not None and row.rank == 1,
+        strong=row is not None and row.rank == 1,
     )

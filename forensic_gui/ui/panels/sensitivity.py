@@ -47,7 +47,7 @@ class SensitivityPanel(LazyPanel):
 
                 def work(progress: Progress) -> Sensitivity:
                     lineup = Lineup(session.bench, contents, part(progress, 0, 0.02))
-                    return sensitivity(lineup, ranking.speaker, contents.analysis, progress)
+                    return sensitivity(lineup, ranking, contents.analysis, progress)
 
                 self.verdict.setText("Ranking at other thresholds…")
                 desk.runner.submit(

@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 
 from forensic_gui.base import colours
 from forensic_gui.base.progress import Progress, part
+from forensic_gui.base.settings import RATE_HZ
 from forensic_gui.base.words import clock
 from forensic_gui.casework import spectra
 from forensic_gui.casework.compare import Lineup
@@ -20,7 +21,7 @@ from forensic_gui.ui.plots import Chart, pen
 from forensic_gui.ui.tables import Cell, Table
 
 _OTHERS_SHOWN = 9
-_PAIR_HEADERS = (Cell("Distance"), Cell("Questioned"), Cell("Suspect"))
+_PAIR_HEADERS = (Cell("Distance"), Cell("Questioned"), Cell("Suspect"), Cell("Recording"))
 _INVITATION = "Click a segment on a waveform, or a pair of frames"
 
 
@@ -48,6 +49,7 @@ class SpectraPanel(LazyPanel):
         pairs_title.setText("Nearest pairs of frames")
         self._detail_key, self._mean_key = widgets.Line(quiet=True), widgets.Line(quiet=True)
         self.detail = Chart("Segment spectrum", "Frequency (Hz)", "Level (dB)")
+        self.detail.plot.setRange(xRange=(0, RATE_HZ / 2), yRange=(-100, -20))
         self.means = Chart("Mean LPC spectra", "Frequency (Hz)", "Level (dB)")
         self.pairs = Table("Nearest pairs of frames")
         self.pairs.chosen.connect(self._show_pair)
@@ -55,7 +57,7 @@ class SpectraPanel(LazyPanel):
             widgets.row(
                 (widgets.column(self.detail_title, (self.detail, 1), self._detail_key), 5),
                 (widgets.column(self.mean_title, (self.means, 1), self._mean_key), 5),
-                (widgets.column(pairs_title, (self.pairs, 1)), 3),
+                (widgets.column(pairs_title, (self.pairs, 1)), 4),
                 margin=6,
             )
         )
@@ -92,7 +94,7 @@ class SpectraPanel(LazyPanel):
         self.detail_title.setText(title)
         self._detail_key.setText(key)
         self.detail.plot.clear()
-        self.detail.plot.enableAutoRange()
+        self.detail.plot.enableAutoRange(y=True)
 
     def fill(self) -> None:
         desk, ranking = self._desk, self._desk.ranking
@@ -103,7 +105,7 @@ class SpectraPanel(LazyPanel):
         self._asked, self._found = asked, None
         desk.runner.drop("spectra")
         self.means.plot.clear()
-        self.pairs.show_rows(_PAIR_HEADERS, [], (11, 13))
+        self.pairs.show_rows(_PAIR_HEADERS, [], (10, 12, 11))
         self.mean_title.setText("Mean LPC spectra")
         self._mean_key.setText("")
         if self._segment_of is None:
@@ -165,6 +167,7 @@ class SpectraPanel(LazyPanel):
                         Cell(clock(p.time_s, 3), p.time_s, p.name)
                         for p in (pair.questioned, pair.suspect)
                     ),
+                    Cell(pair.suspect.name),
                 ],
             )
             for index, pair in enumerate(found.pairs)

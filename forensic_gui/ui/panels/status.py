@@ -30,7 +30,7 @@ class Status(QStatusBar):
         timer = QTimer(self, interval=100)
         timer.timeout.connect(self._show_job)
         timer.start()
-        desk.informed.connect(lambda text: self.showMessage(text, 8000))
+        desk.informed.connect(lambda text: self.showMessage(" ".join(text.split()), 8000))
         desk.session_changed.connect(self._show_place)
 
     def _show_job(self) -> None:
@@ -45,6 +45,7 @@ class Status(QStatusBar):
             self._bar.setValue(round(100 * jobs[0].share))
 
     def _show_place(self) -> None:
+        self.clearMessage()
         session = self._desk.session
         if session is None or session.folder is None:
             self.place.setText("Not saved as a case" if session else "")

@@ -50,6 +50,7 @@ class WaveformCanvas(Canvas):
     threshold_dragged = Signal(float)
     segment_picked = Signal(int)
     selection_changed = Signal()
+    recording_changed = Signal()
 
     def __init__(self, name: str, colour: str) -> None:
         self.marks = RegionMarks()
@@ -79,6 +80,8 @@ class WaveformCanvas(Canvas):
         self._selection.movable = False  # the edges can be dragged, and a drag inside selects anew
         self._selection.sigRegionChanged.connect(lambda: self.select(self._selection.getRegion()))
         self.cursor_line = pg.InfiniteLine()
+        self.playhead = pg.InfiniteLine(pen=pen(colours.THRESHOLD, 2))
+        self.playhead.hide()
         self.eligible, self._gated = Series(colour), Series(colours.NEUTRAL)
         self._gated.pen = pen(colours.NEUTRAL, alpha=0.45)
         self.threshold = pg.InfiniteLine(
@@ -96,7 +99,7 @@ class WaveformCanvas(Canvas):
             self.overview: (self._miniature, self._window),
             self.wave: (
                 *(self.segments, self._picked, self.waveform, self.left_out, self.marks),
-                *(self._selection, self.cursor_line),
+                *(self._selection, self.cursor_line, self.playhead),
             ),
             self.curve: (self._curve_segments, self._gated, self.eligible, self.threshold),
         }
@@ -169,6 +172,7 @@ class WaveformCanvas(Canvas):
             or before.excerpt.source.sha256 != picture.excerpt.source.sha256
             or before.recording.id != picture.recording.id
         ):
+            self.recording_changed.emit()
             self.select(None)
             self.place_cursor(0)
             self.zoom_to((0, picture.duration_s))
@@ -208,6 +212,15 @@ class WaveformCanvas(Canvas):
     def place_cursor(self, time_s: float) -> None:
         self.position_s = min(max(time_s, 0), self.shown.duration_s if self.shown else 0)
         self.cursor_line.setValue(self.position_s)
+
+    def show_playhead(self, time_s: float | None) -> None:
+        """The view turns a page when playback runs off its right edge."""
+        start_s, end_s = self.view_s
+        if time_s is not None:
+            if self.playhead.isVisible() and start_s <= self.playhead.value() <= end_s < time_s:
+                self.pan(time_s - start_s)
+            self.playhead.setValue(time_s)
+        self.playhead.setVisible(time_s is not None)
 
     def select(self, span_s: Span | None) -> None:
         if span_s is not None and self.shown is not None:

@@ -21,6 +21,7 @@ from forensic_gui.dsp.band import Band
 from forensic_gui.dsp.outline import Outline
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
+from forensic_gui.ui.playback import Playback
 from forensic_gui.ui.waveform.canvas import WaveformCanvas
 from forensic_gui.ui.waveform.strip import Strip
 
@@ -36,9 +37,9 @@ class RecordingView(QFrame):
     channel_offered = Signal(int)
     """The examiner wants to give this channel to someone else."""
 
-    def __init__(self, desk: Desk, role: Role) -> None:
+    def __init__(self, desk: Desk, role: Role, playback: Playback) -> None:
         super().__init__()
-        self.role, self._desk = role, desk
+        self.role, self._desk, self._playback = role, desk, playback
         self.colour = colours.QUESTIONED if role == "questioned" else colours.SUSPECT
         self._lane = Lane.QUESTIONED if role == "questioned" else Lane.SUSPECT
         self._asked: object = None
@@ -193,7 +194,9 @@ class RecordingView(QFrame):
         peak = max(max(map(abs, outline.extent())) for outline in outlines) or 1
         for number, outline in enumerate(outlines, 1):
             strip = Strip(
-                f"Channel {number}", self.colour if number == recording.channel else colours.NEUTRAL
+                f"Channel {number}",
+                self._playback,
+                self.colour if number == recording.channel else colours.NEUTRAL,
             )
             strip.show_outline(outline, RATE_HZ, peak)
             use = widgets.button(f"Use channel {number}", partial(self._use, recording, number))
@@ -201,7 +204,7 @@ class RecordingView(QFrame):
             for button in (use, give):
                 button.setEnabled(self._desk.writable)
             self._lanes.addWidget(
-                widgets.holding(widgets.row((strip, 1), widgets.column(use, give, None)))
+                widgets.holding(widgets.row((strip, 1), use, give, strip.play_button()))
             )
         self._pages.setCurrentWidget(self._chooser)
 

@@ -1,0 +1,1 @@
+"""Recording live: a single take, the guided sitting and the room check."""

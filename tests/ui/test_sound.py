@@ -1,0 +1,163 @@
+import numpy as np
+import pytest
+import soundfile
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from forensic_gui import find_segments
+from forensic_gui.base import colours
+from tests.sounds import located, read, synthetic_room, write
+from tests.ui.user import painted
+
+
+def until(user, condition):
+    user.qtbot.waitUntil(lambda: bool(condition()), timeout=60_000)
+
+
+def press(button):
+    """The level check never ends, so this does not wait for the window to be idle."""
+    assert button.isEnabled()
+    QTest.mouseClick(button, Qt.MouseButton.LeftButton)
+
+
+def opened(user, command, speaker):
+    user.window.commands[command].trigger()
+    dialog = user.dialog
+    until(user, lambda: dialog.live.shown.elapsed_s)
+    assert not dialog.record.isEnabled()
+    QTest.keyClicks(dialog.speaker, speaker)
+    return dialog
+
+
+def take(user, dialog, device, samples, during=lambda: None):
+    press(dialog.record)
+    until(user, lambda: dialog.capture.monitor.live.elapsed_s)
+    speaker = device.speak(samples)
+    until(user, lambda: speaker.poll() is not None)
+    user.qtbot.wait(400)
+    during()
+    capture = dialog.capture
+    press(dialog.record)
+    until(user, lambda: not dialog.recording)
+    return capture
+
+
+def test_a_live_take_shows_its_segments_enters_the_case_and_ranks_first(device, user, case, golden):
+    user.drop([case])
+    dialog = opened(user, "Record", "A questioned recording")
+
+    def look():
+        assert len(dialog.live.segments.spans_s) > 20
+        assert painted(dialog.live.canvas, colours.SUSPECT) > 1000
+        assert "net speech" in dialog.live.figures.text()
+        assert 6 < dialog.live.shown.net_speech_s < 10
+
+    capture = take(user, dialog, device, read(golden[0], 48_000), look)
+    dialog.reject()
+    user.wait()
+    recording = user.desk.contents.recordings[-1]
+    samples, rate = soundfile.read(case / "originals" / recording.sha256)
+    assert (rate, np.any(samples * 2048 % 1)) == (10_000, False)
+    assert capture.monitor.segments.segmentation().times_s.tolist() == [
+        list(s) for s in find_segments(samples, rate, common_band=False)
+    ]
+    assert (
+        located(
+            read(golden[0], 48_000), soundfile.read(case / "originals" / recording.full_quality)[0]
+        )[1]
+        > 0.999
+    )
+    assert user.desk.comparison.ranking(recording.speaker).rows[0].name == "Suspect A"
+    assert user.desk.session.bench.widest(recording, 1, 96_000)[1] == 48_000
+
+
+def test_levels_and_clipping_show_before_anything_is_recorded(device, user, case):
+    user.drop([case])
+    dialog = opened(user, "Record", "Someone")
+    speaker = device.speak(1.5 * np.sin(np.arange(96_000) / 20))
+    until(user, lambda: "CLIPPING" in dialog.live.warning.text())
+    until(user, lambda: painted(dialog.live.spectrum, colours.SUSPECT) > 100)
+    assert painted(dialog.live.meter, colours.CAUTION) > 1000
+    speaker.wait()
+    dialog.reject()
+    user.wait()
+    assert len(user.desk.contents.recordings) == 4
+
+
+def test_closing_the_window_in_mid_take_keeps_the_take(device, user, case, run):
+    user.drop([case])
+    dialog = opened(user, "Record", "Someone")
+    press(dialog.record)
+    until(user, lambda: dialog.capture.monitor.live.elapsed_s > 0.5)
+    user.window.close()
+    assert run("case", "show", case, "--json").json["recordings"][-1]["speaker"] == "Someone"
+
+
+def test_guided_takes_from_two_microphones_are_tagged_and_can_be_retaken(
+    device, user, case, golden
+):
+    user.drop([case])
+    dialog = opened(user, "Guided recording of a suspect", "Suspect D")
+    dialog.form.channels[1].setValue(2)
+    dialog.form.names[1].setText("desk")
+    dialog.form.session.setText("First")
+    press(dialog.following)
+    assert dialog.prompt.font().pointSizeF() > 2 * dialog.font().pointSizeF()
+    for label in ("Record", "Retake"):
+        assert dialog.record.text() == label
+        take(user, dialog, device, np.outer(read(golden[1], 48_000)[:120_000], [1, 0.5]))
+    until(user, lambda: dialog.progress.value() in (1, 2, 3))
+    dialog.reject()
+    entries = [recording.entries for recording in user.desk.contents.recordings[4:]]
+    assert [(e.task, e.session, e.microphone) for e in entries] == [
+        ("Digit strings 1", "First", name) for name in ("channel 1", "desk")
+    ]
+
+
+def test_recording_without_a_case_asks_for_one_first(loaded):
+    loaded.press("Ctrl+R")
+    assert "crash cannot lose it" in loaded.dialog.text()
+    loaded.push("Cancel")
+
+
+def test_space_plays_the_selection_with_a_moving_cursor_and_gain_changes_no_result(
+    device, loaded, golden
+):
+    before, canvas, places = loaded.ranking, loaded.questioned.canvas, []
+    loaded.select(loaded.questioned, 3, 4.5)
+    start_s, end_s = canvas.selection
+    canvas.playhead.sigPositionChanged.connect(lambda line: places.append(line.value()))
+    loaded.window.listening.gain.setValue(-6)
+    with device.overhearing() as heard:
+        loaded.press("Space")
+    expected = read(golden[0], 48_000)[round(start_s * 48_000) : round(end_s * 48_000)]
+    assert located(expected, heard[0])[1] > 0.99
+    assert np.linalg.norm(heard[0]) == pytest.approx(np.linalg.norm(expected) / 2, rel=0.02)
+    assert len(places) > 10
+    assert start_s <= places[0] < places[-1] <= end_s
+    assert (loaded.ranking, canvas.playhead.isVisible()) == (before, False)
+
+
+def test_a_loop_plays_until_it_is_stopped(device, loaded):
+    loaded.questioned.canvas.select((1.1, 1.3))
+    loaded.choose("Loop")
+    with device.overhearing() as heard:
+        loaded.window.commands["Play or stop"].trigger()
+        until(loaded, loaded.questioned.canvas.playhead.isVisible)
+        loaded.qtbot.wait(1200)
+        loaded.choose("Play or stop")
+    assert np.ptp(np.flatnonzero(heard[0])) > 40_000
+
+
+def test_a_room_check_is_stored_with_its_session(device, user, case, tmp_path):
+    user.drop([case])
+    user.choose("Room check")
+    dialog = user.dialog
+    user.push("Import an impulse response…")
+    user.name_file(write(tmp_path / "hall.wav", synthetic_room(1.0), 48_000))
+    assert (
+        "Worse than the paper's studio in: Longest reverberation time, RASTI"
+        in dialog.verdict.text()
+    )
+    user.push("Store with the session", dialog)
+    assert user.desk.contents.room_checks()[0].room.rasti == pytest.approx(0.59, abs=0.03)
