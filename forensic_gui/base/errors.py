@@ -9,6 +9,10 @@ class Refusal(Exception):
     """The request cannot be met. The message names the cause and what to do."""
 
 
+class Damaged(Refusal):
+    """A case's database cannot be read as it was written."""
+
+
 class Cancelled(Exception):
     """The user, or a newer request, stopped the work."""
 

@@ -18,3 +18,10 @@ def clock(seconds: float, decimals: int = 1) -> str:
 def sentence(text: str) -> str:
     """A cause that was written to follow a name, made to stand alone."""
     return text[:1].upper() + text[1:]
+
+
+def listed(names: list[str], most: int = 6) -> str:
+    """A, B and C; or the first few and how many more."""
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from forensic_gui.base.errors import Refusal
+from forensic_gui.base.errors import Damaged, Refusal
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = 0x46475549  # "FGUI"
@@ -39,7 +39,7 @@ def storage_errors() -> Iterator[None]:
             "disk is connected and has room."
         ) from error
     except (sqlite3.Error, msgspec.DecodeError) as error:
-        raise Refusal(f"The case is damaged ({error}). Restore it from a backup.") from error
+        raise Damaged(f"The case is damaged ({error}). Restore it from a backup.") from error
 
 
 def in_memory() -> sqlite3.Connection:
@@ -77,4 +77,4 @@ def _check_format(connection: sqlite3.Connection) -> None:
     reference.close()
     if foreign:
         kind, name, _ = min(foreign, key=str)
-        raise Refusal(f"its database was altered by another program ({kind} {name}).")
+        raise Damaged(f"its database was altered by another program ({kind} {name}).")

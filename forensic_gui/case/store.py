@@ -5,7 +5,7 @@ import hashlib
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import astuple, dataclass, replace
 from datetime import datetime
 from typing import TypeVar
@@ -13,7 +13,7 @@ from typing import TypeVar
 import msgspec
 
 from forensic_gui import __version__
-from forensic_gui.base.errors import Refusal
+from forensic_gui.base.errors import Damaged, Refusal
 from forensic_gui.base.files import printable
 from forensic_gui.case import database
 from forensic_gui.case.contents import KINDS, Analysis, Contents, Details, Item, Recording, key_of
@@ -60,9 +60,11 @@ def text_sha256(text: str) -> str:
 
 def _item(key: str, text: str) -> Item:
     kind = KINDS.get(key.partition("/")[0])
-    item = None if kind is None else msgspec.json.decode(text, type=kind)
+    item = None
+    with suppress(msgspec.DecodeError, Refusal):
+        item = None if kind is None else msgspec.json.decode(text, type=kind)
     if item is None or key_of(item) != key:
-        raise Refusal(f"The case is damaged (item {key}). Restore it from a backup.")
+        raise Damaged(f"The case is damaged (item {key}). Restore it from a backup.")
     return item
 
 
@@ -92,6 +94,10 @@ class Store:
         summary = f"Started with Forensic GUI {__version__}"
         store._commit("start", summary, Contents().put(details, Analysis()))
         return store
+
+    def held(self) -> AbstractContextManager[object]:
+        """Nothing changes within the block, so several reads agree."""
+        return self._lock
 
     def require_writable(self) -> None:
         if not self.writable:

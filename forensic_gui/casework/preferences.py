@@ -8,6 +8,7 @@ import msgspec
 
 from forensic_gui.base.errors import naming
 from forensic_gui.base.files import printable, replacing
+from forensic_gui.base.layout import Paper
 from forensic_gui.base.places import data_folder
 
 Appearance = Literal["system", "light", "dark"]
@@ -17,6 +18,9 @@ Appearance = Literal["system", "light", "dark"]
 class Preferences:
     appearance: Appearance = "system"
     recent: tuple[str, ...] = ()
+    laboratory: str = ""
+    logo: str = ""
+    paper: Paper = "a4"
     microphone: str | None = None
     loudspeaker: str | None = None
 

@@ -41,7 +41,7 @@ class Quality:
             ("SNR", "not measurable" if self.snr_db is None else f"{self.snr_db:.0f} dB"),
             (
                 "Clipping",
-                f"{self.clipped_share:.2%} of samples" if self.clipped_share else "none found",
+                f"{self.clipped_share:.2%} of samples" if self.clipped_share else "not found",
             ),
             ("Bandwidth", f"{self.bandwidth_hz / 1000:g} kHz"),
         ]

@@ -9,6 +9,9 @@ from forensic_gui.casework.cautions import Caution
 from forensic_gui.casework.quality import Quality
 from forensic_gui.dsp.band import Band
 
+TOLERANCE = 1e-6
+"""How far, relatively, a recomputed number may lie from the stored one."""
+
 NOT_AN_IDENTIFICATION = (
     "A ranking is not an identification: someone always comes first, also when the speaker is "
     "not among the suspects."

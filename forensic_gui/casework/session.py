@@ -161,7 +161,7 @@ class Session:
                     )
                 lost.append(sha256)
         saved = Session.open(path)
-        saved.store.note("case", f"Saved as a case in {folder.path}")
+        saved.store.note("case", f"Saved as the case {folder.path.name}")
         for sha256 in lost:
             saved.store.forget_original(sha256)
         return saved

@@ -68,6 +68,21 @@ def caution_titles(row: Row) -> str:
     return f"unreliable: {titles}" if row.unreliable else titles
 
 
+def display_table(ranking: Ranking) -> list[list[str]]:
+    """The header and rows as people read them."""
+    header = ["Rank", "Suspect", *(m.title for m in METHODS.values()), "Frames used", "Cautions"]
+    return [header] + [
+        [
+            str(row.rank),
+            row.name,
+            *(figure(row.distance(name)) for name in METHODS),
+            f"{row.frames_used:,} of {row.frames:,}",
+            caution_titles(row),
+        ]
+        for row in ranking.rows
+    ]
+
+
 def ranking_table(comparison: Comparison, rankings: Sequence[Ranking]) -> Iterator[list[Cell]]:
     """Every figure with the settings behind it, so that a row means something on its own."""
     method, settings = comparison.analysis.method, comparison.analysis.settings

@@ -1,5 +1,6 @@
 """The `forensic-gui` command."""
 
+import gc
 import sys
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import click
 
 from forensic_gui import __version__
 from forensic_gui.base.errors import Refusal
-from forensic_gui.cli import analysis, cases, sound
+from forensic_gui.cli import analysis, cases, reports, sound
 from forensic_gui.cli.output import json_option, print_comparison, warn
 
 
@@ -49,12 +50,15 @@ def open_window(paths: tuple[Path, ...]) -> None:
 
 
 @commands.command()
+@click.option(
+    "--save", type=click.Path(path_type=Path), help="Save it as a case here, and print its ranking."
+)
 @json_option
-def demo(as_json: bool) -> None:
+def demo(save: Path | None, as_json: bool) -> None:
     """Open the demo of synthetic voices. With no display, print its ranking."""
     from forensic_gui.ui.launch import has_display, launch
 
-    if has_display() and not as_json:
+    if has_display() and not (as_json or save):
         launch(demo=True)
         return
     from forensic_gui.casework.demo import NOTICE, open_demo
@@ -63,6 +67,8 @@ def demo(as_json: bool) -> None:
         if not as_json:
             click.echo(NOTICE)
         print_comparison(session.compare(), as_json, synthetic=True)
+        if save:
+            session.save_as(save).close()
 
 
 @commands.command()
@@ -78,11 +84,13 @@ def cache(clear: bool) -> None:
     click.echo(f"{own.size_bytes() / 1e6:.0f} MB in {own.folder}")
 
 
-for _command in (*analysis.COMMANDS, *cases.COMMANDS, *sound.COMMANDS):
+for _command in (*analysis.COMMANDS, *cases.COMMANDS, *reports.COMMANDS, *sound.COMMANDS):
     commands.add_command(_command)
 
 
 def main() -> None:
+    # Loading numba and Qt makes a million objects, which the collector would scan again and again.
+    gc.set_threshold(100_000, 20, 20)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # a name in any script must not abort the output
             stream.reconfigure(errors="backslashreplace")

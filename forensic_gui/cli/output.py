@@ -101,14 +101,6 @@ def _print_ranking(ranking: "Ranking", method: str) -> None:
     detail = f" ({ranking.frames} frames, compared within {ranking.band})" if ranking.rows else ""
     say(f"Questioned: {ranking.name}{detail}")
     if ranking.rows:
-        header = ["Rank", "Suspect", *(m.title for m in METHODS.values()), "Frames", "Cautions"]
-        body = [
-            [
-                *(row.rank, row.name, *(summaries.figure(row.distance(m)) for m in METHODS)),
-                *(f"{row.frames_used} of {row.frames}", summaries.caution_titles(row)),
-            ]
-            for row in ranking.rows
-        ]
-        print_table([header, *body])
+        print_table(summaries.display_table(ranking))
     for line in (summaries.headline(ranking, method), *summaries.warnings(ranking, method), ""):
         say(line)

@@ -7,6 +7,24 @@ from forensic_gui.dsp.kernel import kernel
 
 _FIRST_BIN = 64
 _GROWTH = 8
+_TIME_STEPS_S = (
+    *(m * 10.0**e for e in range(-4, 1) for m in (1, 2, 5)),
+    10,
+    30,
+    60,
+    120,
+    300,
+    600,
+    1800,
+    3600,
+    7200,
+    21_600,
+)
+
+
+def time_step_s(least_s: float) -> float:
+    """A round distance between the ticks of a time axis."""
+    return next((step for step in _TIME_STEPS_S if step >= least_s), _TIME_STEPS_S[-1])
 
 
 class Outline:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from forensic_gui.base.arrays import Indices, Mask, Samples
+from forensic_gui.base.arrays import Floats, Indices, Mask, Samples
 
 
 def runs(mask: Mask) -> Indices:
@@ -52,6 +52,18 @@ def read(samples: Samples, spans: Indices, start: int, end: int) -> Samples:
     for first, last in np.clip(spans[touching(spans, start, end)], start, end).tolist():
         piece[first - start : last - start] = samples[first:last]
     return piece
+
+
+def coverage(stretches: Floats, start: float, end: float, count: int) -> Floats:
+    """The share that is covered of each of `count` equal parts of [start, end)."""
+    shown = stretches[touching(stretches, start, end)]
+    if len(shown) == 0:
+        return np.zeros(count)
+    covered = np.zeros(shown.shape)
+    covered[:, 1] = shown[:, 1] - shown[:, 0]
+    edges = start + np.arange(count + 1) * ((end - start) / count)
+    shares = np.diff(np.interp(edges, shown.ravel(), covered.cumsum())) * (count / (end - start))
+    return np.asarray(shares.clip(0, 1))
 
 
 def whole(length: int) -> Indices:

@@ -126,6 +126,7 @@ class Desk(QObject):
         done: Callable[[T], Any] = lambda _: None,
         lane: Lane = Lane.FILES,
         failed: Callable[[Refusal], Any] | None = None,
+        key: str | None = None,
     ) -> None:
         """Run something that may change the case or its log, after the edits made so far."""
         session = self.session
@@ -149,6 +150,7 @@ class Desk(QObject):
             lane,
             run,
             then(done),
+            key=key,
             title=title,
             failed=then(failed or self.complain),
             cancelled=self.refresh,

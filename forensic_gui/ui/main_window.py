@@ -14,6 +14,7 @@ from forensic_gui.ui.menus.files import Files
 from forensic_gui.ui.menus.listening import Listening
 from forensic_gui.ui.menus.recording import add_record_menu
 from forensic_gui.ui.menus.registry import Actions
+from forensic_gui.ui.menus.reporting import add_report_menu
 from forensic_gui.ui.menus.viewing import add_analysis_menu, add_help_menu, add_view_menu
 from forensic_gui.ui.panels.status import Status
 from forensic_gui.ui.panels.welcome import Welcome
@@ -22,14 +23,14 @@ from forensic_gui.ui.theme import apply_appearance
 from forensic_gui.ui.workspace import Workspace
 
 _TOOLBAR = (
-    ("New case", "Open case", "Save as a case", "Case details"),
+    ("New case", "Open case", "Save as a case", "Case details", "Report"),
     ("Add questioned", "Add suspects", "Record"),
     ("Undo", "Redo"),
     ("Include", "Exclude", "Label or note", "Assign to"),
     ("Zoom in", "Zoom out", "Show all"),
     ("Play or stop", "Loop", "Alternate"),
 )
-_WITH_TEXT = {"Add questioned", "Add suspects", "Record", "Include", "Exclude"}
+_WITH_TEXT = {"Add questioned", "Add suspects", "Record", "Report", "Include", "Exclude"}
 _ON_WAVEFORM = (
     "Include",
     "Exclude",
@@ -78,6 +79,7 @@ class MainWindow(QMainWindow):
         self.listening = Listening(self.desk, self.commands, self.workspace, self.playback)
         add_record_menu(self, self.desk, self.commands, self.files, self.playback)
         add_analysis_menu(self.desk, self.commands)
+        add_report_menu(self, self.desk, self.commands, self.files)
         add_help_menu(self, self.commands)
         self.commands.separate("File")
         self.commands.add("File", "Quit", self.close, keys="Ctrl+Q")

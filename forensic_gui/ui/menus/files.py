@@ -97,6 +97,15 @@ class Files:
         else:
             then()
 
+    def in_a_case(self, why: str, then: Callable[[], None]) -> None:
+        """Go on once the work is in a case on the disk."""
+        if self._desk.session is None:
+            asking.choose(self._window, why, {"New case…": lambda: self.ask_new(then)})
+        elif self._desk.session.folder is None:
+            asking.choose(self._window, why, {"Save as a case…": lambda: self.save_as(then)})
+        else:
+            then()
+
     def open_paths(self, paths: Sequence[Path], owner: Owner | None = None) -> None:
         """A case, or recordings to add to whatever is open."""
         self._desk.runner.submit(

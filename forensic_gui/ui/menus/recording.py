@@ -1,13 +1,11 @@
 """The Record menu."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
 from forensic_gui.casework.jobs import Lane
 from forensic_gui.ui.desk import Desk
-from forensic_gui.ui.dialogs.asking import choose
 from forensic_gui.ui.menus.files import Files
 from forensic_gui.ui.menus.registry import Actions
 from forensic_gui.ui.playback import Playback
@@ -18,15 +16,10 @@ def add_record_menu(
 ) -> None:
     """The dialogs load when they are first used, which keeps the start quick."""
 
-    def in_a_case(then: Callable[[], None]) -> None:
-        if desk.session is not None and desk.session.folder is not None:
-            then()
-            return
-        why = "A recording goes into a case as it is made, so that a crash cannot lose it."
-        if desk.session is None:
-            choose(window, why, {"New case…": lambda: files.ask_new(then)})
-        else:
-            choose(window, why, {"Save as a case…": lambda: files.save_as(then)})
+    in_a_case = partial(
+        files.in_a_case,
+        "A recording goes into a case as it is made, so that a crash cannot lose it.",
+    )
 
     def record() -> None:
         from forensic_gui.ui.recording.take import TakeDialog

@@ -8,7 +8,17 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from forensic_gui.ui.theme import icon
 
-MENUS = ("&File", "&Edit", "&Regions", "&View", "&Listen", "Re&cord", "&Analysis", "&Help")
+MENUS = (
+    "&File",
+    "&Edit",
+    "&Regions",
+    "&View",
+    "&Listen",
+    "Re&cord",
+    "&Analysis",
+    "Re&port",
+    "&Help",
+)
 
 
 class Actions(QObject):

@@ -12,7 +12,8 @@ from forensic_gui.base import colours
 from forensic_gui.base.arrays import Floats
 from forensic_gui.base.words import clock
 from forensic_gui.case.contents import Region
-from forensic_gui.dsp.outline import Outline
+from forensic_gui.dsp import spans
+from forensic_gui.dsp.outline import Outline, time_step_s
 from forensic_gui.ui.plots import pen
 
 _MOST_LABELS = 60
@@ -104,18 +105,14 @@ class Shading(_InView):
 
     def show_spans(self, spans_s: Floats) -> None:
         self.spans_s = spans_s
-        lengths = spans_s[:, 1] - spans_s[:, 0]
-        self._edges = spans_s.ravel()
-        self._covered = np.cumsum(np.column_stack([0 * lengths, lengths]))
         self.update()
 
     def draw(self, painter: QPainter, view: QRectF, pixels: QRectF) -> None:
-        if len(self._edges) == 0:
+        if len(self.spans_s) == 0:
             return
         width = round(pixels.width())
-        times_s = view.left() + np.arange(width + 1) * (view.width() / width)
-        cover = np.diff(np.interp(times_s, self._edges, self._covered)) * width / view.width()
-        alpha = (np.sqrt(np.clip(cover, 0, 1)) * self._alpha * 255).astype(np.uint32)
+        cover = spans.coverage(self.spans_s, view.left(), view.right(), width)
+        alpha = (np.sqrt(cover) * self._alpha * 255).astype(np.uint32)
         strip = alpha << 24 | np.uint32(self._colour.rgb() & 0xFFFFFF)
         painter.drawImage(pixels, QImage(strip.data, width, 1, QImage.Format.Format_ARGB32))
 
@@ -165,25 +162,11 @@ class RegionMarks(_InView):
 
 
 class TimeAxis(pg.AxisItem):
-    _STEPS_S = (
-        *(m * 10.0**e for e in range(-4, 1) for m in (1, 2, 5)),
-        10,
-        30,
-        60,
-        120,
-        300,
-        600,
-        1800,
-        3600,
-        7200,
-    )
-
     def __init__(self) -> None:
         super().__init__("bottom")
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
-        least = (high - low) * 90 / max(size, 1)
-        return [(next((step for step in self._STEPS_S if step >= least), 21600), 0)]
+        return [(time_step_s((high - low) * 90 / max(size, 1)), 0)]
 
     def tickStrings(self, values: Any, _: float, spacing: float) -> list[str]:
         return [clock(value, max(0, -int(np.floor(np.log10(spacing))))) for value in values]

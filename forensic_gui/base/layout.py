@@ -1,0 +1,26 @@
+"""The choices for a report."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Literal
+
+Paper = Literal["a4", "letter"]
+
+OPTIONAL_SECTIONS = {
+    "recordings": "Recordings",
+    "waveforms": "Waveforms and segments",
+    "spectra": "LPC spectra",
+    "sensitivity": "Sensitivity to the thresholds",
+    "methods": "Methods",
+    "log": "Audit log",
+}
+"""The findings, ranking, limits, settings, means of checking and signatures are always there."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    laboratory: str = ""
+    logo: bytes | None = None
+    paper: Paper = "a4"
+    without: tuple[str, ...] = ()
+    day: date = field(default_factory=date.today)

@@ -1,0 +1,1 @@
+"""The report of a case: what goes into it, and making it."""

@@ -1,0 +1,91 @@
+"""Everything that a report says, computed once for any choice of sections."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from forensic_gui.audio.library import Source
+from forensic_gui.base.errors import Refusal, naming
+from forensic_gui.base.progress import Progress, part, steps, unreported
+from forensic_gui.base.reading import Reading
+from forensic_gui.base.settings import Settings
+from forensic_gui.case.contents import Contents
+from forensic_gui.case.integrity import record_problems
+from forensic_gui.case.store import Snapshot
+from forensic_gui.casework.compare import Lineup, compare
+from forensic_gui.casework.results import Comparison, Ranking, require_result
+from forensic_gui.casework.sensitivity import Sensitivity, sensitivity
+from forensic_gui.casework.session import Session
+from forensic_gui.casework.workbench import Workbench
+
+
+@dataclass(frozen=True)
+class Material:
+    snapshot: Snapshot
+    comparison: Comparison
+    lineup: Lineup
+    sensitivities: dict[int, Sensitivity]
+    """By questioned voice."""
+    earlier: dict[int, Comparison]
+    """The stored results, by log entry."""
+    logged: bool
+
+    @property
+    def contents(self) -> Contents:
+        return self.snapshot.contents
+
+    @property
+    def method(self) -> str:
+        return self.comparison.analysis.method
+
+    @property
+    def rankings(self) -> list[Ranking]:
+        """Those that have figures."""
+        return [ranking for ranking in self.comparison.rankings if ranking.rows]
+
+    @cached_property
+    def other_settings(self) -> list[Settings]:
+        tried = dict.fromkeys(result.analysis.settings for result in self.earlier.values())
+        return [settings for settings in tried if settings != self.comparison.analysis.settings]
+
+
+def gather(session: Session, progress: Progress = unreported) -> Material:
+    """Check the evidence and the record, and compare afresh, so that no result is out of date."""
+    with session.store.held():
+        problems = record_problems(session.store.snapshot, session.store.results())
+    if problems:
+        raise Refusal(f"No report is made from a case that fails its checks. {problems[0]}")
+    contents = session.contents
+    for recording, report in steps(contents.recordings, part(progress, 0, 0.1)):
+        for sha256 in filter(None, (recording.sha256, recording.full_quality)):
+            with naming(recording.name):
+                Source(session.locate(sha256), sha256, Reading()).require_intact(report)
+    comparison = session.compare(part(progress, 0.1, 0.4))
+    require_result(comparison)
+    snapshot = session.store.snapshot
+    if snapshot.contents != contents:
+        raise Refusal("The case changed while the report was being made. Make it again.")
+    stored = session.stored_results()
+    return material_at(
+        session.bench, snapshot, stored, session.store.writable, part(progress, 0.4, 1), comparison
+    )
+
+
+def material_at(
+    bench: Workbench,
+    snapshot: Snapshot,
+    stored: dict[int, Comparison],
+    logged: bool,
+    progress: Progress = unreported,
+    comparison: Comparison | None = None,
+) -> Material:
+    """The material as it stood at a snapshot."""
+    comparison = comparison or compare(bench, snapshot.contents, part(progress, 0, 0.1))
+    lineup = Lineup(bench, snapshot.contents)
+    sensitivities = {
+        ranking.speaker: sensitivity(lineup, ranking, comparison.analysis, report)
+        for ranking, report in steps([r for r in comparison.rankings if r.rows], progress)
+    }
+    earlier = {
+        number: result for number, result in stored.items() if number <= snapshot.log[-1].number
+    }
+    return Material(snapshot, comparison, lineup, sensitivities, earlier, logged)

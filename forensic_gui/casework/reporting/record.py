@@ -1,0 +1,179 @@
+"""What another expert needs: the recordings, settings, methods, software and log."""
+
+from collections.abc import Iterator
+from dataclasses import fields
+from importlib import metadata
+
+from forensic_gui.base.settings import DEFAULTS, PARAMETERS, RATE_HZ
+from forensic_gui.base.words import clock, count, listed
+from forensic_gui.case.contents import Entries, Recording, Speaker
+from forensic_gui.casework import summaries
+from forensic_gui.casework.reporting.material import Material
+from forensic_gui.casework.results import TOLERANCE, Examined
+from forensic_gui.methods.registry import METHODS
+from forensic_gui.report.document import Block, Bullets, Facts, Paragraph, Signatures, Table
+
+_REGIONS_SHOWN = 40
+
+
+def recordings(material: Material) -> Iterator[Block]:
+    contents = material.contents
+    examined = {found.recording: found for found in material.comparison.recordings}
+    for speaker in contents.speakers("questioned") + contents.speakers("suspect"):
+        for recording in contents.recordings_of(speaker.id):
+            yield _recording(material, speaker, recording, examined[recording.id])
+    for check in contents.room_checks():
+        yield Paragraph(f"Room check for the recording session “{check.session}”", "heading")
+        rows = [[*found[:3], found.verdict] for found in check.room.findings()]
+        yield Table(["Measure", "Here", "The 1998 paper's studio", "Verdict"], rows, [1, 1, 0, 0])
+        yield Paragraph(" ".join(filter(None, [check.room.verdict(), check.room.band_text()])))
+
+
+def _recording(
+    material: Material, speaker: Speaker, recording: Recording, found: Examined
+) -> Facts:
+    rows = [("SHA-256", recording.sha256), ("Full quality", recording.full_quality or "")]
+    if found.format:
+        channel = (
+            f"; channel {found.channel} used" if found.format.channels > 1 and found.channel else ""
+        )
+        track = f"; sound track {recording.reading.track}" if recording.reading.track else ""
+        rows.append(("Format", f"{found.format}{channel}{track}"))
+    rows += [
+        (text.metadata["label"], getattr(recording.entries, text.name)) for text in fields(Entries)
+    ]
+    regions = material.contents.regions_of(recording.id)
+    for kind, title, otherwise in (
+        ("include", "Included", "the whole recording"),
+        ("exclude", "Excluded", ""),
+        ("note", "Notes", ""),
+    ):
+        texts = [
+            "–".join(dict.fromkeys(clock(s, 2) for s in (r.start_s, r.end_s)))
+            + f" ({r.label})" * bool(r.label)
+            for r in regions
+            if r.kind == kind
+        ]
+        more = f"; {len(texts) - _REGIONS_SHOWN} more are in the attached results" * (
+            len(texts) > _REGIONS_SHOWN
+        )
+        rows.append((title, "; ".join(texts[:_REGIONS_SHOWN]) + more or otherwise))
+    if found.quality:
+        rows.append(
+            ("Measured", "; ".join(f"{name} {value}" for name, value in found.quality.measures()))
+        )
+    rows.append(("Verdict", str(found.quality or found.problem)))
+    who = "" if speaker.name == recording.name else f"{speaker.name}, "
+    return Facts(rows, f"{speaker.role.capitalize()}: {who}{recording.name}")
+
+
+def settings(material: Material) -> Iterator[Block]:
+    used = material.comparison.analysis.settings
+    changed = used.differences(DEFAULTS)
+    rows = [
+        [
+            p.label,
+            p.show(getattr(used, name)),
+            p.show(getattr(DEFAULTS, name)),
+            "changed" * (name in changed),
+        ]
+        for name, p in PARAMETERS.items()
+    ]
+    yield Table(
+        ["Setting", "Used", "Default", ""],
+        rows,
+        [1, 1, 1, 1],
+        [list(PARAMETERS).index(name) for name in changed],
+    )
+    yield Paragraph("Other settings that were tried", "heading")
+    tried = [
+        [
+            str(number),
+            f"{result.analysis.settings.describe()}; by {METHODS[result.analysis.method].title}",
+            " ".join(
+                f"{r.name}: {summaries.headline(r, result.analysis.method)}"
+                for r in result.rankings
+            ),
+        ]
+        for number, result in material.earlier.items()
+        if result.analysis != material.comparison.analysis
+    ]
+    if tried:
+        yield Paragraph(
+            "Each was a ranking of the recordings that the case held at that time.", "small"
+        )
+        yield Table(["Log entry", "Settings", "Outcome"], tried, [0, 2, 3], small=True)
+    else:
+        yield Paragraph("The log shows no ranking with other settings.")
+
+
+def methods(material: Material) -> Iterator[Block]:
+    used = material.comparison.analysis.settings
+    yield Paragraph(
+        f"The comparison follows Lipeika and Lipeikienė [1]. Each recording is resampled to "
+        f"{RATE_HZ // 1000} kHz and cut into overlapping frames, and each frame's spectrum is "
+        "described by linear prediction (LPC). A pseudostationary segment is a run of frames in "
+        "which the spectrum changes by less than a threshold from each to the next. The distance "
+        "between two speakers is the mean distance from each frame of those segments to the other "
+        "speaker's nearest frame, summed over both directions."
+    )
+    yield Bullets([f"{method.title}. {method.explanation}" for method in METHODS.values()])
+    if additions := [
+        p for name, p in PARAMETERS.items() if p.limits is None and getattr(used, name)
+    ]:
+        yield Paragraph("These additions to the paper were in force:")
+        yield Bullets([f"{addition.label}. {addition.help}" for addition in additions])
+    yield Paragraph("The signal-to-noise ratio (SNR) and any room check follow section 2.2 of [2].")
+    yield Facts(
+        [
+            (
+                "[1]",
+                "A. Lipeika and J. Lipeikienė, “Speaker identification”, Institute of "
+                "Mathematics and Informatics, Vilnius, 1993.",
+            ),
+            (
+                "[2]",
+                "J. Ortega-García, S. Cruz-Llanas and J. González-Rodríguez, “Quantitative "
+                "influence of "
+                "speech variability factors for automatic speaker verification in forensic tasks”, "
+                "Universidad Politécnica de Madrid, 1998.",
+            ),
+        ],
+        "References",
+    )
+
+
+def checking(material: Material) -> Iterator[Block]:
+    last = material.snapshot.log[-1]
+    software = material.comparison.versions | {"typst": metadata.version("typst")}
+    yield Paragraph(
+        "The results are attached to this file as results.json. With a copy of the case folder, "
+        "the "
+        "command “forensic-gui verify CASE --report REPORT.pdf” rechecks every original and the "
+        "log, "
+        f"recomputes every stored result to a relative tolerance of {TOLERANCE:g}, and says "
+        "whether "
+        "the case produced this report."
+    )
+    yield Facts(
+        [
+            (
+                "Software",
+                listed([f"{name} {version}" for name, version in software.items()], most=20),
+            ),
+            ("Trained models", "none"),
+            ("Audit log", f"{count(last.number, 'record')}, the last at {last.time}"),
+            ("Last hash", last.hash),
+        ]
+    )
+
+
+def log(material: Material) -> Iterator[Block]:
+    rows = [
+        [str(e.number), e.time.replace("T", "\n"), e.who, e.summary] for e in material.snapshot.log
+    ]
+    yield Table(["No.", "When", "Who", "What"], rows, [0, 0, 1, 4.2], small=True)
+
+
+def signatures(material: Material) -> Iterator[Block]:
+    yield Signatures([("Examiner", material.contents.details.examiner), ("Checking examiner", "")])

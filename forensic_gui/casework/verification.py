@@ -1,0 +1,255 @@
+"""Checking a case, and a report against it, with nothing taken from the cache."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from forensic_gui import __version__
+from forensic_gui.audio.library import Library, Source
+from forensic_gui.base.cache import Cache
+from forensic_gui.base.errors import Refusal, naming
+from forensic_gui.base.files import printable, sha256_of
+from forensic_gui.base.progress import Progress, part, steps, unreported
+from forensic_gui.base.reading import Reading
+from forensic_gui.base.words import count
+from forensic_gui.case.contents import Contents, Recording
+from forensic_gui.case.integrity import history, record_problems
+from forensic_gui.case.store import Snapshot
+from forensic_gui.casework.compare import compare, versions
+from forensic_gui.casework.reporting.making import Provenance, typesetter
+from forensic_gui.casework.reporting.material import material_at
+from forensic_gui.casework.results import TOLERANCE, Comparison
+from forensic_gui.casework.session import Session
+from forensic_gui.casework.workbench import Workbench
+from forensic_gui.report.pdf import read_attachment
+
+_DIFFERENCES_SHOWN = 20
+
+
+class Check(NamedTuple):
+    passed: bool
+    text: str
+
+
+@dataclass(frozen=True)
+class Verification:
+    checks: tuple[Check, ...]
+    notes: tuple[str, ...]
+
+    @property
+    def passed(self) -> bool:
+        return all(check.passed for check in self.checks)
+
+    @property
+    def verdict(self) -> str:
+        failed = sum(not check.passed for check in self.checks)
+        return (
+            f"Verification failed: {count(failed, 'problem')}."
+            if failed
+            else "Verification passed."
+        )
+
+
+class _Attached(msgspec.Struct):
+    report: Provenance
+
+
+def verify(
+    session: Session, report: Path | None = None, progress: Progress = unreported
+) -> Verification:
+    with session.store.held():
+        snapshot, results = session.store.snapshot, session.store.results()
+    if report is not None:
+        with naming(printable(report)):
+            report_sha256 = sha256_of(report)
+    cache = Cache(None)
+    try:
+        verifier = _Verifier(session, snapshot, results, Workbench(Library(cache), session.locate))
+        checks = [
+            *verifier.record(),
+            *verifier.originals(part(progress, 0, 0.2)),
+            *verifier.results(part(progress, 0.2, 0.9)),
+            *(verifier.report(report, report_sha256, part(progress, 0.9, 1)) if report else ()),
+        ]
+    finally:
+        cache.close()
+    notes = list(verifier.version_notes())
+    if not session.store.writable:
+        notes.append("The case is read-only, so this check is not logged.")
+    outcome = Verification(tuple(checks), tuple(notes))
+    if session.store.writable:
+        failures = [check.text for check in checks if not check.passed][:3]
+        session.store.note("verify", " ".join([outcome.verdict, *failures]))
+    return outcome
+
+
+class _Verifier:
+    def __init__(
+        self, session: Session, snapshot: Snapshot, results: dict[int, str], bench: Workbench
+    ) -> None:
+        self._session, self._snapshot, self._texts, self._bench = session, snapshot, results, bench
+        self._stored: dict[int, Comparison] = {}
+        self._states: dict[int, Contents] = {}
+        try:
+            self._states.update(
+                (entry.number, contents) for entry, contents in history(snapshot.log)
+            )
+        except Refusal:  # `record` reports it, and no later result can be recomputed
+            return
+
+    def record(self) -> Iterator[Check]:
+        log = self._snapshot.log
+        if problems := record_problems(self._snapshot, self._texts):
+            yield from (Check(False, problem) for problem in problems)
+        else:
+            yield Check(
+                True,
+                f"The log's chain holds through {count(len(log), 'record')} to {log[-1].hash}, "
+                "and accounts for all that is stored.",
+            )
+
+    def originals(self, progress: Progress) -> Iterator[Check]:
+        """Those that the log names too, so that deleting a row of the table hides none."""
+        names = self._session.store.originals()
+        lost = {
+            e.parsed().sha256
+            for e in self._snapshot.log
+            if e.action == "lost" and e.number in self._states
+        }
+        imports = (
+            self._states.get(e.number, Contents())
+            for e in self._snapshot.log
+            if e.action == "import"
+        )
+        for contents in imports:
+            for recording in contents.all(Recording)[-1:]:
+                names |= {
+                    h: names.get(h, recording.name)
+                    for h in (recording.sha256, recording.full_quality)
+                    if h and h not in lost
+                }
+        failures = []
+        for sha256, report in steps(list(names), progress):
+            try:
+                with naming(f"The original of {names[sha256]} ({sha256})"):
+                    Source(self._session.locate(sha256), sha256, Reading()).require_intact(report)
+            except Refusal as cause:
+                failures.append(Check(False, str(cause)))
+        yield from failures or [
+            Check(True, f"{count(len(names), 'original')}: each matches its SHA-256.")
+        ]
+
+    def results(self, progress: Progress) -> Iterator[Check]:
+        failures = [
+            Check(False, f"The result of log entry {number}{difference}")
+            for number, report in steps(list(self._texts), progress)
+            for difference in self._recompute(number, report)
+        ]
+        agreement = (
+            f"{count(len(self._texts), 'stored result')} recomputed from the originals: each "
+            f"agrees within {TOLERANCE:g}."
+        )
+        yield from failures or [
+            Check(True, agreement if self._texts else "The case has no stored result to recompute.")
+        ]
+
+    def _recompute(self, number: int, progress: Progress) -> list[str]:
+        try:
+            stored = self._stored[number] = msgspec.json.decode(
+                self._texts[number], type=Comparison
+            )
+        except (msgspec.DecodeError, Refusal) as error:
+            return [f" cannot be read ({error})."]
+        if number not in self._states:
+            return [" cannot be recomputed: the log does not reach it."]
+        again = compare(self._bench, self._states[number], progress)
+        unread = [
+            now.problem
+            for then, now in zip(stored.recordings, again.recordings, strict=False)
+            if now.problem and not then.problem
+        ]
+        if unread:
+            return [f" cannot be recomputed. {unread[0]}"]
+        sides = [msgspec.to_builtins(side) | {"versions": None} for side in (stored, again)]
+        # Another version may word a caution differently, and that is not a difference in a result.
+        wording = stored.versions.get("forensic-gui") == __version__
+        found = [f" differs at {text}." for text in _differences(sides[0], sides[1], "", wording)]
+        more = len(found) - _DIFFERENCES_SHOWN
+        return found[:_DIFFERENCES_SHOWN] + [f" differs in {more} more places."] * (more > 0)
+
+    def version_notes(self) -> Iterator[str]:
+        used = {pair for result in self._stored.values() for pair in result.versions.items()}
+        for name, version in sorted(used - set(versions().items())):
+            yield (
+                f"A result was computed with {name} {version}; this check used "
+                f"{versions().get(name, 'none')}."
+            )
+
+    def report(self, path: Path, sha256: str, progress: Progress) -> Iterator[Check]:
+        name, log = printable(path.name), self._snapshot.log
+        try:
+            origin = msgspec.json.decode(read_attachment(path) or b"", type=_Attached).report
+        except msgspec.DecodeError:
+            yield Check(False, f"This case did not produce {name}: it has no results attached.")
+            return
+        reached = any((e.number, e.hash) == (origin.log_entries, origin.last_hash) for e in log)
+        exports = (e for e in log if e.action == "export" and e.number in self._states)
+        if entry := next((e for e in exports if e.parsed().sha256 == sha256), None):
+            yield Check(True, f"This case produced {name}: log entry {entry.number} has its hash.")
+        elif reached and self._remade(origin, progress) == path.read_bytes():
+            yield Check(
+                True,
+                f"This case produced {name}: it is not logged, but making it again gives the same "
+                "bytes.",
+            )
+        else:
+            yield Check(
+                False,
+                f"This case is not shown to have produced {name}: its hash is not in the log, and "
+                "it "
+                "cannot be made again. It was changed, or made from another case or with other "
+                "fonts or software.",
+            )
+        verb = "still reaches" if reached else "does not reach"
+        yield Check(
+            reached,
+            f"The log {verb} the report's last hash, {origin.last_hash}, at entry "
+            f"{origin.log_entries}.",
+        )
+
+    def _remade(self, origin: Provenance, progress: Progress) -> bytes | None:
+        if origin.log_entries not in self._states:
+            return None
+        log = tuple(entry for entry in self._snapshot.log if entry.number <= origin.log_entries)
+        then = Snapshot(self._states[origin.log_entries], log)
+        try:
+            return typesetter(
+                material_at(self._bench, then, self._stored, origin.logged, progress), origin.layout
+            ).pdf()
+        except Refusal:
+            return None
+
+
+def _differences(stored: Any, again: Any, place: str, wording: bool) -> Iterator[str]:
+    if isinstance(stored, dict) and isinstance(again, dict) and stored.keys() == again.keys():
+        place = f"{place} “{stored['name']}”" if "name" in stored else place
+        for key in stored:
+            yield from _differences(
+                stored[key], again[key], f"{place} {key}".strip(), wording or key == "name"
+            )
+    elif (
+        isinstance(stored, list | tuple)
+        and isinstance(again, list | tuple)
+        and len(stored) == len(again)
+    ):
+        for one, other in zip(stored, again, strict=True):
+            yield from _differences(one, other, place, wording)
+    elif isinstance(stored, float) and isinstance(again, float | int):
+        if not math.isclose(stored, again, rel_tol=TOLERANCE, abs_tol=1e-12):
+            yield f"{place}: stored {stored:.8g}, recomputed {again:.8g}"
+    elif stored != again and (wording or not (isinstance(stored, str) and isinstance(again, str))):
+        yield f"{place}: stored {str(stored)[:80]}, recomputed {str(again)[:80]}"

@@ -1,0 +1,1 @@
+"""Documents, their figures, and typesetting them as PDF. It knows nothing of cases."""

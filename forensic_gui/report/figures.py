@@ -1,0 +1,94 @@
+"""Vector figures. Their size depends on the page, not on the length of a recording."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from forensic_gui.base.arrays import Floats
+from forensic_gui.dsp import spans
+from forensic_gui.report.document import Axis, Plot
+
+COLUMNS = 600
+_GRID = 1200  # drawing units across; the template stretches them over the plot
+_TINTS = 5
+
+Range = tuple[float, float]
+
+
+def ticks(low: float, high: float, most: int = 6) -> list[float]:
+    least = (high - low) / most
+    power = 10.0 ** math.floor(math.log10(least))
+    step = next(m * power for m in (1, 2, 5, 10) if m * power >= least)
+    return [n * step for n in range(math.ceil(low / step), math.floor(high / step + 1e-9) + 1)]
+
+
+class Figure:
+    def __init__(self, x: Range, y: Range, aspect: float) -> None:
+        self._x, self._y = (float(x[0]), float(x[1])), (float(y[0]), float(y[1]))
+        self._height = round(_GRID / aspect)
+        self._shapes: list[str] = []
+
+    def line(
+        self, x: ArrayLike, y: ArrayLike, colour: str, width: float = 5, *, dashed: bool = False
+    ) -> None:
+        """A gap is left at NaN."""
+        x, y = np.asarray(x, float), np.asarray(y, float)
+        path = "".join(f"M{self._points(x[a:b], y[a:b])}" for a, b in spans.runs(np.isfinite(y)))
+        dashes = f' stroke-dasharray="{3 * width}"' * dashed
+        self._shapes.append(
+            f'<path d="{path}" fill="none" stroke="{colour}" stroke-width="{width}" '
+            f'stroke-linejoin="round"{dashes}/>'
+        )
+
+    def between(
+        self, x: Floats, low: Floats, high: Floats, colour: str, opacity: float = 1
+    ) -> None:
+        outline = self._points(np.concatenate([x, x[::-1]]), np.concatenate([high, low[::-1]]))
+        edge = f' stroke="{colour}" stroke-width="0.8" stroke-linejoin="round"' * (opacity == 1)
+        self._shapes.append(f'<path d="M{outline}Z" fill="{colour}" opacity="{opacity}"{edge}/>')
+
+    def shade(self, stretches: Floats, colour: str, opacity: float) -> None:
+        """Where many stretches share a column, its tint shows how much of it they cover."""
+        tints = np.ceil(np.sqrt(spans.coverage(stretches, *self._x, _GRID)) * _TINTS - 0.5)
+        for tint in range(1, _TINTS + 1):
+            path = "".join(f"M{a} 0H{b}V{self._height}H{a}Z" for a, b in spans.runs(tints == tint))
+            if path:
+                self._shapes.append(
+                    f'<path d="{path}" fill="{colour}" opacity="{opacity * tint / _TINTS:.2f}"/>'
+                )
+
+    def plot(
+        self,
+        title: str,
+        x_title: str,
+        y_title: str,
+        *,
+        x_ticks: list[float] | None = None,
+        x_text: Callable[[float], str] = "{:g}".format,
+    ) -> Plot:
+        def axis(name: str, ends: Range, values: list[float], text: Callable[[float], str]) -> Axis:
+            return Axis(
+                name,
+                [
+                    (round((v - ends[0]) / (ends[1] - ends[0]), 4), text(round(v, 9)))
+                    for v in values
+                ],
+            )
+
+        frame = f'xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_GRID} {self._height}"'
+        svg = f"<svg {frame}>{''.join(self._shapes)}</svg>"
+        return Plot(
+            title,
+            svg,
+            axis(x_title, self._x, x_ticks or ticks(*self._x), x_text),
+            axis(y_title, self._y, ticks(*self._y, 5), "{:g}".format),
+        )
+
+    def _points(self, x: Floats, y: Floats) -> str:
+        across = (x - self._x[0]) / (self._x[1] - self._x[0]) * _GRID
+        down = (self._y[1] - y) / (self._y[1] - self._y[0]) * self._height
+        return " ".join(
+            f"{value:.1f}" for value in np.column_stack([across, down]).ravel().tolist()
+        )
