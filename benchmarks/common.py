@@ -1,12 +1,15 @@
 """What the benchmarks share: the test speech, timing and printing."""
 
 import os
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+import psutil
 import soundfile
 
 from forensic_gui.base.arrays import Samples
@@ -44,6 +47,19 @@ def seconds(work: Callable[[], object], runs: int = 5) -> float:
         work()
         times.append(time.perf_counter() - start)
     return float(np.median(times))
+
+
+def command_seconds(*arguments: object) -> tuple[float, int]:
+    """The time and the peak memory, in bytes, of a command that must succeed."""
+    start, peak = time.perf_counter(), 0
+    command = [sys.executable, "-m", "forensic_gui", *map(str, arguments)]
+    process = psutil.Popen(command, stdout=subprocess.DEVNULL)
+    while process.poll() is None:
+        peak = max(peak, process.memory_info().rss)
+        time.sleep(0.01)
+    if process.returncode:
+        raise SystemExit(f"Failed: {command}")
+    return time.perf_counter() - start, peak
 
 
 def header(*cells: str) -> None:

@@ -1,15 +1,11 @@
 """The analysis through the API and the command line, beside its peers in the same run."""
 
-import subprocess
-import sys
-import time
 from dataclasses import replace
 
 import numpy as np
 import parselmouth
-import psutil
 import soundfile
-from common import SCRATCH, files, header, long_speech, row, seconds
+from common import SCRATCH, command_seconds, files, header, long_speech, row, seconds
 from scipy.spatial.distance import cdist
 
 from forensic_gui import find_segments
@@ -69,14 +65,8 @@ def ranking() -> None:
 
 
 def command(title: str, *arguments: object) -> None:
-    start, peak = time.perf_counter(), 0
-    process = psutil.Popen(
-        [sys.executable, "-m", "forensic_gui", *map(str, arguments)], stdout=subprocess.DEVNULL
-    )
-    while process.poll() is None:
-        peak = max(peak, process.memory_info().rss)
-        time.sleep(0.005)
-    row(title, f"{time.perf_counter() - start:.2f}", f"{peak / 1e6:.0f}")
+    taken_s, peak = command_seconds(*arguments)
+    row(title, f"{taken_s:.2f}", f"{peak / 1e6:.0f}")
 
 
 def command_line() -> None:

@@ -1,5 +1,5 @@
 // Lays out a document of forensic_gui.report.document. Its strings are shown, never evaluated.
-#let doc = json("document.json")
+#let doc = json(bytes(sys.inputs.document))
 #let logo = read("logo", encoding: none)
 #let (grey, rule) = (rgb("#555a63"), 0.4pt + rgb("#b4b8bf"))
 
@@ -136,7 +136,8 @@
       [#short(doc.case, 60) · #doc.date #h(1fr) page #here().page() of #counter(page).final().first()]
     },
   )
-  pdf.attach("results.json", relationship: "data", mime-type: "application/json",
+  pdf.attach("results.json", bytes(sys.inputs.results),
+    relationship: "data", mime-type: "application/json",
     description: "The computed results, and what is needed to verify this report")
   grid(
     columns: (1fr, auto), column-gutter: 6mm, align: bottom,

@@ -1,6 +1,8 @@
-"""Make the pictures in docs/ from the demo. Run it with the project's Python, on a display."""
+"""Make docs/'s picture and sample report from the demo. It needs .venv and a display."""
 
 import os
+import subprocess
+import sys
 import tempfile
 from dataclasses import replace
 from pathlib import Path
@@ -38,4 +40,10 @@ def main() -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ["FORENSIC_GUI_HOME"] = home
+        os.environ["LOGNAME"] = "demo"  # the account that the sample's log names
         main()
+        for arguments in (
+            ["demo", "--save", "demo"],
+            ["report", "demo", "--out", DOCS / "sample-report.pdf"],
+        ):
+            subprocess.run([sys.executable, "-m", "forensic_gui", *arguments], cwd=home, check=True)

@@ -57,6 +57,17 @@ def synthetic_room(reverberation_s, rate=48_000, seed=0, noise_db=-70):
     return 0.1 * (decay + noise(len(decay), seed=seed + 99) * 10 ** (noise_db / 20))
 
 
+def rasti_of_decay(reverberation_s, signal_to_noise=np.inf):
+    """RASTI of an exponential decay, by Houtgast and Steeneken's formula for its modulation."""
+    modulations = np.array([1, 2, 4, 8, 0.7, 1.4, 2.8, 5.6, 11.2])
+    m = (
+        1
+        / np.hypot(1, 2 * np.pi * modulations * reverberation_s / 13.8)
+        / (1 + 1 / signal_to_noise)
+    )
+    return (np.clip(10 * np.log10(m / (1 - m)), -15, 15).mean() + 15) / 30
+
+
 def not_voices(seconds=20):
     t = np.arange(seconds * 10_000) / 10_000
 

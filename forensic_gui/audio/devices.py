@@ -92,4 +92,7 @@ def choose_rate_hz(direction: Direction, device: Device, channels: int, least_hz
             except sound.PortAudioError:
                 continue
             return rate_hz
-    raise Refusal(f"{device.name} is in use, or cannot run at {max(least_hz, 8000):,} Hz or more.")
+    raise Refusal(
+        f"{device.name} is unplugged or in use, or cannot run at {max(least_hz, 8000):,} Hz or "
+        "more."
+    )

@@ -1,6 +1,6 @@
 """A room's measures, against the studio of Ortega-García and others (1998), section 2.2."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from forensic_gui.base.errors import Refusal
@@ -9,6 +9,9 @@ PAPER_NOISE_DBA = 27
 PAPER_SNR_DB = 40.1
 PAPER_REVERBERATION_S = 0.48
 PAPER_RASTI = (0.73, 0.81)
+
+_LOWEST_JUDGED_HZ = 250
+_UNMEASURED = "not measured"
 
 Bands = tuple[tuple[int, float | None], ...]
 """Each centre frequency with its reverberation time, or None where noise hides the decay."""
@@ -34,50 +37,70 @@ class Room:
     """The sound pressure level that gives 0 dBFS, if the examiner has calibrated."""
     snr_db: float | None = None
     octaves: Bands = ()
-    third_octaves: Bands = ()
     rasti: float | None = None
+    rasti_has_noise: bool = False
 
     def __post_init__(self) -> None:
         if self.full_scale_db is not None and not 40 <= self.full_scale_db <= 180:
             raise Refusal("The level at full scale must be from 40 to 180 dB SPL.")
 
-    def findings(self) -> list[Finding]:
-        def finding(
-            measure: str, value: float | None, text: str, paper: str, least: float, sign: int
-        ) -> Finding:
-            if value is None:
-                return Finding(measure, "not measured", paper, None)
-            return Finding(measure, text.format(value), paper, sign * value >= sign * least)
-
-        calibrated = None
-        if self.noise_dbfs is not None and self.full_scale_db is not None:
-            calibrated = self.noise_dbfs + self.full_scale_db
-        noise = finding(
-            "Background noise",
-            calibrated,
-            "{:.0f} dBA",
-            f"{PAPER_NOISE_DBA} dBA",
-            PAPER_NOISE_DBA,
-            -1,
+    def over(self, earlier: "Room") -> "Room":
+        """These measures, and the earlier ones for whatever was not measured again."""
+        acoustics = self if self.octaves else earlier
+        noise = self if self.noise_dbfs is not None else earlier
+        snr_db = earlier.snr_db if self.snr_db is None else self.snr_db
+        return replace(
+            acoustics, noise_dbfs=noise.noise_dbfs, full_scale_db=noise.full_scale_db, snr_db=snr_db
         )
-        if self.noise_dbfs is not None and calibrated is None:
-            noise = noise._replace(value=f"{self.noise_dbfs:.0f} dBFS(A), uncalibrated")
-        longest = max((s for _, s in self.third_octaves if s is not None), default=None)
-        return [
-            noise,
-            finding("SNR", self.snr_db, "{:.0f} dB", f"{PAPER_SNR_DB} dB", PAPER_SNR_DB, 1),
-            finding(
-                "Longest reverberation time",
-                longest,
-                "{:.2f} s",
-                f"{PAPER_REVERBERATION_S} s",
-                PAPER_REVERBERATION_S,
-                -1,
-            ),
-            finding(
-                "RASTI", self.rasti, "{:.2f}", "{} to {}".format(*PAPER_RASTI), PAPER_RASTI[0], 1
-            ),
-        ]
+
+    def findings(self) -> list[Finding]:
+        """Each is judged as it is shown, after rounding."""
+        return [self._noise(), self._snr(), self._reverberation(), self._rasti()]
+
+    def _noise(self) -> Finding:
+        found = Finding("Background noise", _UNMEASURED, f"{PAPER_NOISE_DBA} dBA", None)
+        if self.noise_dbfs is None:
+            return found
+        if self.full_scale_db is None:
+            return found._replace(value=f"{self.noise_dbfs:.0f} dBFS(A), uncalibrated")
+        level = round(self.noise_dbfs + self.full_scale_db)
+        return found._replace(value=f"{level} dBA", meets=level <= PAPER_NOISE_DBA)
+
+    def _snr(self) -> Finding:
+        found = Finding("SNR", _UNMEASURED, f"{PAPER_SNR_DB} dB", None)
+        if self.snr_db is None:
+            return found
+        return found._replace(
+            value=f"{self.snr_db:.1f} dB", meets=round(self.snr_db, 1) >= PAPER_SNR_DB
+        )
+
+    def _reverberation(self) -> Finding:
+        """Narrower or lower bands scatter so much that their longest would mislead."""
+        found = Finding(
+            "Longest reverberation time", _UNMEASURED, f"{PAPER_REVERBERATION_S} s", None
+        )
+        judged = [time_s for hz, time_s in self.octaves if hz >= _LOWEST_JUDGED_HZ]
+        if not any(judged):
+            return found
+        longest = round(max(filter(None, judged)), 2)
+        if all(judged):
+            return found._replace(value=f"{longest:.2f} s", meets=longest <= PAPER_REVERBERATION_S)
+        return found._replace(
+            value=f"{longest:.2f} s or more",
+            meets=None if longest <= PAPER_REVERBERATION_S else False,
+        )
+
+    def _rasti(self) -> Finding:
+        found = Finding("RASTI", _UNMEASURED, "{} to {}".format(*PAPER_RASTI), None)
+        if self.rasti is None:
+            return found
+        meets = round(self.rasti, 2) >= PAPER_RASTI[0]
+        if self.rasti_has_noise:
+            return found._replace(value=f"{self.rasti:.2f}", meets=meets)
+        # Noise can only lower it.
+        return found._replace(
+            value=f"{self.rasti:.2f} without noise", meets=None if meets else False
+        )
 
     def verdict(self) -> str:
         findings = self.findings()

@@ -177,6 +177,11 @@ class Contents:
     def regions_of(self, recording: int) -> tuple[Region, ...]:
         return self._regions.get(recording, ())
 
+    def room(self, session: str) -> Room:
+        return next(
+            (check.room for check in self.room_checks() if check.session == session), Room()
+        )
+
     def room_checks(self) -> list[RoomCheck]:
         """The latest of each recording session."""
         return list({check.session: check for check in self.all(RoomCheck)}.values())

@@ -208,7 +208,9 @@ def set_method(method: str) -> Edit:
 
 def add_room_check(session: str, room: Room) -> Edit:
     def edit(contents: Contents) -> Change:
-        changed = contents.put(RoomCheck(contents.next_id(), session, room))
+        changed = contents.put(
+            RoomCheck(contents.next_id(), session, room.over(contents.room(session)))
+        )
         findings = "; ".join(f"{found.measure} {found.value}" for found in room.findings())
         return Change("edit", f"Room check for session “{session}”: {findings}", changed)
 

@@ -92,20 +92,21 @@ class Sitting:
         ]
 
     def net_speech_s(self, session: Session) -> float:
-        """A second microphone hears the same speech, so each task counts once."""
-        contents, by_task = session.contents, dict[str, float]()
-        for recording in self.takes(contents):
-            quality = examine(session.bench, contents, recording)[0].quality
-            by_task.setdefault(recording.entries.task, quality.net_speech_s if quality else 0)
-        return sum(by_task.values())
+        tasks = {recording.entries.task for recording in self.takes(session.contents)}
+        return sum(_most_speech_s(session, self.takes(session.contents, task)) for task in tasks)
 
-    def supersede(self, session: Session, retake: Sequence[Recording]) -> None:
-        """Hide the earlier takes of a task. They stay in the case and in its log."""
-        earlier = [
-            r.id
-            for new in retake[:1]
-            for r in self.takes(session.contents, new.entries.task)
-            if r not in retake
-        ]
+    def supersede(self, session: Session, retake: Sequence[Recording]) -> list[str]:
+        """Hide a task's earlier takes, unless the new one is much poorer. Gives any warning."""
+        same_task = self.takes(session.contents, retake[0].entries.task) if retake else []
+        earlier = [recording for recording in same_task if recording not in retake]
+        if earlier and _most_speech_s(session, retake) < _most_speech_s(session, earlier) / 2:
+            return ["The retake has much less speech than the earlier take, so both were kept."]
         if earlier:
-            session.store.apply(edits.remove_recordings(earlier))
+            session.store.apply(edits.remove_recordings([recording.id for recording in earlier]))
+        return []
+
+
+def _most_speech_s(session: Session, recordings: Sequence[Recording]) -> float:
+    """A second microphone hears the same speech, so only the best counts."""
+    found = (examine(session.bench, session.contents, r)[0].quality for r in recordings)
+    return max((quality.net_speech_s for quality in found if quality), default=0)

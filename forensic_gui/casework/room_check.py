@@ -26,7 +26,7 @@ from forensic_gui.methods.speech import Speech
 
 SILENCE_S = 4
 SPEECH_S = 8
-_LONGEST_RESPONSE_S = 60
+_RESPONSE_S = (0.2, 60)
 
 
 class Sound(NamedTuple):
@@ -42,6 +42,8 @@ class Observations:
 
     def measure(self, full_scale_db: float | None = None) -> Room:
         silence, speech, response = self.silence, self.speech, self.response
+        if silence and len(silence.samples) < silence.rate_hz:
+            raise Refusal("The silence must last at least a second.")
         if silence and np.ptp(silence.samples) == 0:
             raise Refusal(
                 "The silence is digital silence: the microphone is muted or gated. Record it again."
@@ -55,9 +57,9 @@ class Observations:
             noise_dbfs,
             full_scale_db,
             snr_db,
-            room.reverberation_times(*response, room.OCTAVES_HZ, 1),
-            room.reverberation_times(*response, room.THIRD_OCTAVES_HZ, 1 / 3),
+            room.reverberation_times(*response),
             room.rasti(*response, ratios),
+            rasti_has_noise=ratios is not None,
         )
 
 
@@ -80,7 +82,7 @@ def _snr_db(speech: Sound, silence: Sound) -> float:
 
 def _octave_ratios(speech: Sound, silence: Sound) -> dict[int, float]:
     def power(sound: Sound, centre_hz: int) -> float:
-        return float(np.mean(room.in_band(*sound, centre_hz) ** 2))
+        return float(np.mean(room.in_octave(*sound, centre_hz) ** 2))
 
     return {
         hz: max(power(speech, hz) / power(silence, hz) - 1, 0) for hz in room.RASTI_MODULATIONS_HZ
@@ -130,7 +132,10 @@ def sweep_room(setup: Setup, loudspeaker: str | None, progress: Progress = unrep
 
 def read_response(file: str, choices: Choices = Choices()) -> Sound:
     response = Sound(*read_channel(file, choices))
-    if len(response.samples) > _LONGEST_RESPONSE_S * response.rate_hz or not _decays(response):
+    if not (
+        _RESPONSE_S[0] <= len(response.samples) / response.rate_hz <= _RESPONSE_S[1]
+        and _decays(response)
+    ):
         raise Refusal(
             f"{file}: it is not an impulse response: one impulse that dies away, in under a minute."
         )
@@ -147,8 +152,4 @@ def _decays(response: Sound) -> bool:
     levels = energy.mean(axis=1)
     levels = levels[np.argmax(levels >= levels.max() / 10) :]
     rebound = (levels > 30 * np.minimum.accumulate(levels)) & (levels > levels.max() / 100)
-    return bool(
-        levels.max() > 0
-        and not rebound.any()
-        and (len(levels) < 4 or levels[-1] < levels.max() / 100)
-    )
+    return bool(levels.max() > 0 and not rebound.any() and levels[-1] < levels.max() / 100)

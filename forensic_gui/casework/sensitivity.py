@@ -57,17 +57,19 @@ class Sensitivity:
 
     def verdict(self) -> str:
         doubt = "The ranking is unreliable, and no tuning mends that. " * self.unreliable
-        return doubt + self._stability()
+        return doubt + self.stability()
 
-    def _stability(self) -> str:
+    def stability(self) -> str:
         if len(self.current.rows) < 2:
             return "With fewer than two suspects there is no first place to test."
         first = self.current.rows[0]
         ranks = self.ranks(first.speaker)
         untested = len(self.grid) - len(ranks)
-        rest = f" The other {untested} leave someone too few frames." if untested else ""
+        rest = f" At {untested} more, someone had too little speech." if untested else ""
         if len(ranks) < 2:
-            return "First place could not be tested: other settings leave someone too few frames."
+            return (
+                "First place could not be tested: at other settings someone had too little speech."
+            )
         if set(ranks) == {1}:
             return f"{first.name} is closest at all {len(ranks)} settings compared.{rest}"
         return (

@@ -15,6 +15,7 @@ from forensic_gui.base.files import sha256_of
 from forensic_gui.case.contents import Recording
 from forensic_gui.case.edits import Mark, Owner
 from forensic_gui.casework.capture import JOURNAL, Capture, Journal, journal_path
+from forensic_gui.casework.compare import examine
 from forensic_gui.casework.intake import Arrival
 from forensic_gui.casework.session import Session
 
@@ -45,6 +46,16 @@ def record_take(
             f"{journal.interruption or cause} The take is safe in {session.folder.takes}, and is "
             "added when the case is next opened."
         ) from cause
+
+
+def shortcomings(session: Session, kept: list[Recording]) -> list[str]:
+    """What the examiner must learn while the speaker is still there, such as a dead microphone."""
+    found = (examine(session.bench, session.contents, recording)[0] for recording in kept)
+    return [
+        one.problem or f"{one.name}: {one.quality}"
+        for one in found
+        if one.problem or (one.quality and one.quality.verdict == "unfit")
+    ]
 
 
 def open_case(path: Path, *, writable: bool = True) -> tuple[Session, list[str]]:

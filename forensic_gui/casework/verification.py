@@ -201,11 +201,13 @@ class _Verifier:
         if entry := next((e for e in exports if e.parsed().sha256 == sha256), None):
             yield Check(True, f"This case produced {name}: log entry {entry.number} has its hash.")
         elif reached and self._remade(origin, progress) == path.read_bytes():
-            yield Check(
-                True,
-                f"This case produced {name}: it is not logged, but making it again gives the same "
-                "bytes.",
-            )
+            yield Check(True, f"This case produced {name}: making it again gives the same bytes.")
+            if origin.logged:
+                yield Check(
+                    False,
+                    f"The export of {name} was logged, and this log lacks that entry. It was cut "
+                    "short, or copied before the report was made.",
+                )
         else:
             yield Check(
                 False,

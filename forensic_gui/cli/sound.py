@@ -126,7 +126,7 @@ def capture(out: Path | None, case: Path | None, as_json: bool, **options: Any) 
     """Record to OUT.wav or into a case: 12 bits at 10 kHz, with the full stream beside it."""
     from forensic_gui.audio.devices import find_device, list_devices
     from forensic_gui.casework.capture import Capture, Purpose
-    from forensic_gui.casework.takes import record_take, todays_session
+    from forensic_gui.casework.takes import record_take, shortcomings, todays_session
 
     if options["list_devices"]:
         find_device("input")
@@ -149,6 +149,8 @@ def capture(out: Path | None, case: Path | None, as_json: bool, **options: Any) 
         Entries(session=printable(options["session"] or todays_session())),
         tuple(map(printable, options["microphone"])),
     )
+    if out is not None and out.suffix.lower() != ".wav":
+        raise Refusal(f"{printable(out)}: end the name in .wav.")
     seconds = options["seconds"] or math.inf
     with ExitStack() as stack:
         session = stack.enter_context(open_case(case)) if case else None
@@ -159,7 +161,9 @@ def capture(out: Path | None, case: Path | None, as_json: bool, **options: Any) 
         if session is None:
             journal = take.run(out, seconds, overwrite=options["overwrite"])
         else:
-            journal, _ = record_take(session, take, seconds)
+            journal, kept = record_take(session, take, seconds)
+            for warning in shortcomings(session, kept):
+                output.warn(warning)
     _require_whole(journal)
     if not as_json:
         _say_outcome(take, journal)
@@ -179,7 +183,7 @@ def guided(case: Path, suspect: str, prompts: Path | None, **options: Any) -> No
     """Record a suspect prompt by prompt. Enter starts and stops each take."""
     from forensic_gui.casework.capture import Capture, Purpose
     from forensic_gui.casework.guided import Sitting, load_script
-    from forensic_gui.casework.takes import record_take, todays_session
+    from forensic_gui.casework.takes import record_take, shortcomings, todays_session
 
     script, owner = load_script(prompts), owner_from(False, suspect)
     sitting = Sitting(owner.name, printable(options["session"] or todays_session()))
@@ -210,7 +214,8 @@ def guided(case: Path, suspect: str, prompts: Path | None, **options: Any) -> No
                         session, take, started=partial(_stop_on_enter, take)
                     )
                 _require_whole(journal)
-                sitting.supersede(session, kept)
+                for warning in sitting.supersede(session, kept) + shortcomings(session, kept):
+                    output.warn(warning)
                 _say_outcome(take, journal)
                 output.say(script.progress(sitting.net_speech_s(session)))
 

@@ -11,7 +11,6 @@ from forensic_gui.base.errors import Refusal
 from forensic_gui.base.room import Bands
 
 OCTAVES_HZ = (125, 250, 500, 1000, 2000, 4000)
-THIRD_OCTAVES_HZ = (250, 315, 400, 500, 630, 800, 1000, 1250, 1600, 2000, 2500, 3150, 4000)
 RASTI_MODULATIONS_HZ = {500: (1, 2, 4, 8), 2000: (0.7, 1.4, 2.8, 5.6, 11.2)}
 
 SWEEP_S = 4
@@ -34,8 +33,8 @@ def a_weighted_dbfs(samples: Floats, rate_hz: int) -> float:
     return float(10 * np.log10(2 * power + 1e-30))
 
 
-def in_band(samples: Floats, rate_hz: int, centre_hz: float, octaves: float = 1) -> Floats:
-    edges = centre_hz * 2 ** (np.array([-octaves, octaves]) / 2)
+def in_octave(samples: Floats, rate_hz: int, centre_hz: float) -> Floats:
+    edges = centre_hz * np.sqrt([0.5, 2])
     return np.asarray(
         signal.sosfilt(signal.butter(3, edges, "band", fs=rate_hz, output="sos"), samples)
     )
@@ -75,15 +74,15 @@ class _Decay(NamedTuple):
     """The energy that the rest of the decay would have had."""
 
 
-def _decay(response: Floats, rate_hz: int, centre_hz: int, octaves: float) -> _Decay | None:
-    if centre_hz * 2 ** (octaves / 2) >= 0.48 * rate_hz:
+def _decay(response: Floats, rate_hz: int, centre_hz: int) -> _Decay | None:
+    if centre_hz * np.sqrt(2) >= 0.48 * rate_hz:
         return None
     sounding = np.trim_zeros(response, "b")
     onset = int(np.argmax(np.abs(sounding) >= np.abs(sounding).max() / 10))
     block = round(_BLOCK_S * rate_hz)
     # A bare click is shorter than the filter's own ringing.
     sounding = np.pad(sounding, (0, max(onset + 20 * block - len(sounding), 0)))
-    energy = in_band(sounding, rate_hz, centre_hz, octaves)[onset:] ** 2
+    energy = in_octave(sounding, rate_hz, centre_hz)[onset:] ** 2
     noise = energy[-len(energy) // 10 :].mean() + 1e-12 * energy.max()
     levels = energy[: len(energy) // block * block].reshape(-1, block).mean(axis=1)
     levels = np.convolve(levels, np.ones(5) / 5, "same")
@@ -98,12 +97,13 @@ def _decay(response: Floats, rate_hz: int, centre_hz: int, octaves: float) -> _D
 
 
 def reverberation_times(
-    response: Floats, rate_hz: int, centres_hz: tuple[int, ...], octaves: float
+    response: Floats,
+    rate_hz: int,
 ) -> Bands:
     """Schroeder's backward integral, fitted from -5 dB to -35 dB, or to -25 dB in more noise."""
 
     def time_s(centre_hz: int) -> float | None:
-        decay = _decay(response, rate_hz, centre_hz, octaves)
+        decay = _decay(response, rate_hz, centre_hz)
         if decay is None or decay.range_db < 30:
             return None
         left = np.maximum(np.cumsum(decay.energy[::-1])[::-1] + decay.beyond, 1e-300)
@@ -113,7 +113,7 @@ def reverberation_times(
             return None
         return float(-60 / np.polyfit(fitted / rate_hz, level[fitted], 1)[0])
 
-    return tuple((centre_hz, time_s(centre_hz)) for centre_hz in centres_hz)
+    return tuple((centre_hz, time_s(centre_hz)) for centre_hz in OCTAVES_HZ)
 
 
 def rasti(
@@ -122,7 +122,7 @@ def rasti(
     """From the response's modulation transfer, lowered by each octave's noise if that is known."""
     apparent_db = []
     for centre_hz, modulations_hz in RASTI_MODULATIONS_HZ.items():
-        decay = _decay(response, rate_hz, centre_hz, 1)
+        decay = _decay(response, rate_hz, centre_hz)
         if decay is None or decay.range_db < 20:
             return None
         turns = np.outer(modulations_hz, np.arange(len(decay.energy)) / rate_hz)

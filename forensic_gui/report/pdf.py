@@ -1,6 +1,8 @@
 """Typesetting a document with Typst, and reading back what a PDF has attached."""
 
 import re
+import shutil
+import tempfile
 import unicodedata
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -35,12 +37,9 @@ class Typesetter:
         if missing := _missing(sorted(characters), self._fonts):
             self._fonts = typst.Fonts()
             missing = _missing(missing, self._fonts)
-        self._files = {
-            "main.typ": resource("report.typ").read_bytes(),
-            "document.json": msgspec.json.encode(_each_text(data, _speller(set(missing)))),
-            "logo": logo or b"",
-            ATTACHMENT: attachment.encode(),
-        }
+        spelled = msgspec.json.encode(_each_text(data, _speller(set(missing))))
+        self._inputs = {"document": spelled.decode(), "results": attachment}
+        self._logo = logo
         self._moment = datetime.fromisoformat(document.date).replace(tzinfo=UTC)
 
     def pdf(self) -> bytes:
@@ -55,14 +54,20 @@ class Typesetter:
         return self._compile("plots", format=kind, ppi=300)
 
     def _compile(self, mode: str, **options: Any) -> list[bytes]:
-        files: Any = self._files
-        compiler = typst.Compiler(files, font_paths=self._fonts, sys_inputs={"mode": mode})
-        try:
-            made = compiler.compile(timestamp=self._moment, **options)
-        except typst.TypstError as error:
-            if self._files["logo"] and re.search("image|SVG", error.message):
-                raise Refusal("The logo cannot be read. Choose a PNG, JPEG or SVG file.") from error
-            raise
+        # Typst can read only this folder, so a logo cannot pull in any other file.
+        with tempfile.TemporaryDirectory(prefix="forensic-gui-") as folder:
+            template = shutil.copyfile(resource("report.typ"), Path(folder, "main.typ"))
+            Path(folder, "logo").write_bytes(self._logo or b"")
+            inputs = self._inputs | {"mode": mode}
+            compiler = typst.Compiler(template, Path(folder), self._fonts, sys_inputs=inputs)
+            try:
+                made = compiler.compile(timestamp=self._moment, **options)
+            except typst.TypstError as error:
+                if self._logo and re.search("image|SVG", error.message):
+                    raise Refusal(
+                        "the logo cannot be read. Choose a PNG, JPEG or SVG file."
+                    ) from error
+                raise
         return made if isinstance(made, list) else [made or b""]
 
 
@@ -73,14 +78,16 @@ def _visible(character: str) -> bool:
 
 def _missing(characters: list[str], fonts: typst.Fonts) -> list[str]:
     """Those that PDF/A would refuse, found by asking Typst itself."""
-    compiler = typst.Compiler(_PROBE, font_paths=fonts)
 
     def search(among: list[str]) -> list[str]:
         try:
-            compiler.compile(
+            # A compiler that was given its source as bytes runs only once.
+            typst.Compiler(_PROBE, font_paths=fonts).compile(
                 sys_inputs={"text": " ".join(among)}, pdf_standards=[_STANDARD], format="pdf"
             )
-        except typst.TypstError:
+        except typst.TypstError as error:
+            if "PDF/A" not in error.message:
+                raise
             half = len(among) // 2
             return search(among[:half]) + search(among[half:]) if half else among
         return []

@@ -1,10 +1,13 @@
 """The Qt application around the main window."""
 
+import gc
 import signal
 import sys
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
+from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -21,7 +24,16 @@ def prepare() -> QApplication:
     application.setWindowIcon(QIcon(str(resource("icon.svg"))))
     # Painting takes the GIL back many times a frame, and would wait 5 ms for it each time.
     sys.setswitchinterval(0.0005)
+    _collect_on_this_thread()
     return application
+
+
+@cache
+def _collect_on_this_thread() -> object:
+    """A Qt object that the collector frees on a worker's thread would crash the program."""
+    gc.set_threshold(2000, 10, 10)
+    gc.freeze()  # the modules' objects stay for good, and scanning them would stall the window
+    return GarbageCollector(interval=0.5)
 
 
 def run(paths: Sequence[Path], *, demo: bool) -> None:

@@ -6,18 +6,7 @@ from forensic_gui import Refusal
 from forensic_gui.base.capturing import Setup
 from forensic_gui.casework.room_check import Observations, sweep_room
 from forensic_gui.dsp import room
-from tests.sounds import noise, read, synthetic_room, write
-
-
-def theory(reverberation_s, signal_to_noise=np.inf):
-    """RASTI of an exponential decay, by Houtgast and Steeneken's formula for its modulation."""
-    modulations = np.array([1, 2, 4, 8, 0.7, 1.4, 2.8, 5.6, 11.2])
-    m = (
-        1
-        / np.hypot(1, 2 * np.pi * modulations * reverberation_s / 13.8)
-        / (1 + 1 / signal_to_noise)
-    )
-    return (np.clip(10 * np.log10(m / (1 - m)), -15, 15).mean() + 15) / 30
+from tests.sounds import noise, rasti_of_decay, read, synthetic_room, write
 
 
 @pytest.mark.parametrize("reverberation_s", [0.3, 0.5, 1.0, 2.0])
@@ -33,7 +22,7 @@ def test_synthetic_rooms_give_their_known_answers(run, tmp_path, reverberation_s
         times.append([seconds for hz, seconds in found["octaves"] if hz >= 500])
         assert np.mean(times[-1]) == pytest.approx(reverberation_s, rel=0.1)
         rastis.append(found["rasti"])
-    assert np.mean(rastis) == pytest.approx(theory(reverberation_s), abs=0.03)
+    assert np.mean(rastis) == pytest.approx(rasti_of_decay(reverberation_s), abs=0.03)
     assert np.mean(times, axis=0) == pytest.approx([reverberation_s] * 4, rel=0.1)
 
 
@@ -41,20 +30,18 @@ def test_each_band_has_its_own_reverberation_time():
     t = np.arange(3 * 48_000) / 48_000
     times = dict(zip(room.OCTAVES_HZ, (1.2, 1.0, 0.8, 0.7, 0.6, 0.5), strict=True))
     response = sum(np.sin(2 * np.pi * hz * t) * 10 ** (-3 * t / s) for hz, s in times.items())
-    assert dict(room.reverberation_times(response, 48_000, room.OCTAVES_HZ, 1)) == pytest.approx(
-        times, rel=0.03
-    )
+    assert dict(room.reverberation_times(response, 48_000)) == pytest.approx(times, rel=0.03)
 
 
 def test_a_decay_lost_in_noise_gets_no_figure():
     response = synthetic_room(0.5, noise_db=-15)
-    assert {s for _, s in room.reverberation_times(response, 48_000, room.OCTAVES_HZ, 1)} == {None}
+    assert {s for _, s in room.reverberation_times(response, 48_000)} == {None}
     assert room.rasti(response, 48_000) is None
 
 
 def test_noise_lowers_rasti():
     assert room.rasti(synthetic_room(0.5), 48_000, {500: 2, 2000: 2}) == pytest.approx(
-        theory(0.5, 2), abs=0.02
+        rasti_of_decay(0.5, 2), abs=0.02
     )
 
 
@@ -62,10 +49,9 @@ def test_a_distorted_sweep_in_noise_gives_back_the_room():
     heard = signal.fftconvolve(np.tanh(2 * room.sweep(48_000)), synthetic_room(0.6, noise_db=-200))
     recorded = np.pad(heard, (9000, 80_000))
     response = room.impulse_response(recorded + noise(len(recorded)) * heard.std() / 30, 48_000)
-    assert dict(room.reverberation_times(response, 48_000, (500, 2000), 1)) == pytest.approx(
-        {500: 0.6, 2000: 0.6}, rel=0.1
-    )
-    assert room.rasti(response, 48_000) == pytest.approx(theory(0.6), abs=0.03)
+    times = dict(room.reverberation_times(response, 48_000))
+    assert [times[500], times[2000]] == pytest.approx([0.6, 0.6], rel=0.1)
+    assert room.rasti(response, 48_000) == pytest.approx(rasti_of_decay(0.6), abs=0.03)
 
 
 @pytest.mark.parametrize(("hz", "weight_db"), [(63, -26.2), (250, -8.6), (1000, 0), (4000, 1.0)])
@@ -74,7 +60,13 @@ def test_a_weighting_follows_the_standards_table(hz, weight_db):
     assert room.a_weighted_dbfs(sine, 48_000) == pytest.approx(weight_db - 20, abs=0.15)
 
 
-def test_speech_is_not_taken_for_an_impulse_response(run, golden):
+def test_speech_or_a_beep_is_not_taken_for_an_impulse_response(run, golden, tmp_path):
+    run(
+        "room",
+        "--impulse-response",
+        write(tmp_path / "beep.wav", np.sin(np.arange(1000))),
+        status=2,
+    )
     assert "not an impulse response" in run("room", "--impulse-response", golden[0], status=2).err
 
 
@@ -93,6 +85,10 @@ def test_the_verdict_is_stored_with_the_session(run, case, golden, tmp_path):
     ).json
     assert found["snr_db"] == pytest.approx(20, abs=2)
     assert found["verdict"].startswith("Worse than the paper's studio in: SNR.")
+    hall = write(tmp_path / "hall.wav", synthetic_room(0.2), 48_000)
+    out = run("room", "--impulse-response", hall, "--case", case, "--session", "May").out
+    assert "without noise" in out
+    assert "Not judged: Background noise, SNR, RASTI" in out
     (stored,) = run("case", "show", case, "--json").json["room_checks"]
     assert (stored["session"], stored["room"]["snr_db"]) == ("May", found["snr_db"])
 

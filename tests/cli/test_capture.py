@@ -92,6 +92,7 @@ def test_devices_are_listed_and_a_wrong_one_is_named(device, run, tmp_path):
         "pulse" in d["name"] for d in run("capture", "--list-devices", "--json").json["devices"]
     )
     assert "There are:" in run("capture", tmp_path / "t.wav", "--device", "nonesuch", status=2).err
+    assert ".wav" in run("capture", tmp_path / "case.sqlite", "--overwrite", status=2).err
     assert list(tmp_path.iterdir()) == []
 
 

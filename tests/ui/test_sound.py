@@ -107,8 +107,12 @@ def test_guided_takes_from_two_microphones_are_tagged_and_can_be_retaken(
         assert dialog.record.text() == label
         take(user, dialog, device, np.outer(read(golden[1], 48_000)[:120_000], [1, 0.5]))
     until(user, lambda: dialog.progress.value() in (1, 2, 3))
-    dialog.reject()
     entries = [recording.entries for recording in user.desk.contents.recordings[4:]]
+    take(user, dialog, device, np.zeros(20_000))
+    assert "both were kept" in dialog.problem.lines[0]
+    assert "only silence" in dialog.problem.lines[1]
+    assert len(user.desk.contents.recordings) == 8
+    dialog.reject()
     assert [(e.task, e.session, e.microphone) for e in entries] == [
         ("Digit strings 1", "First", name) for name in ("channel 1", "desk")
     ]

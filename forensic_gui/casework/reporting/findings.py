@@ -1,13 +1,14 @@
 """What a lawyer reads: the first page, the ranking, and the limits of this case."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from forensic_gui.base.words import count, listed
-from forensic_gui.case.contents import Recording
+from forensic_gui.case.contents import Recording, Speaker
 from forensic_gui.casework import summaries
 from forensic_gui.casework.cautions import TITLES
 from forensic_gui.casework.reporting.material import Material
-from forensic_gui.casework.results import NOT_AN_IDENTIFICATION, Ranking
+from forensic_gui.casework.results import NOT_AN_IDENTIFICATION, Comparison, Ranking
 from forensic_gui.methods.registry import METHODS
 from forensic_gui.report.document import Block, Bullets, Facts, Panel, Paragraph, Table
 
@@ -39,6 +40,12 @@ def opening(material: Material) -> Iterator[Block]:
             "strong",
         )
     yield Paragraph("Computed findings", "heading")
+    yield Paragraph(
+        "By a method from 1993, short moments of steady speech (“frames”) were compared. A "
+        "smaller distance means that they sound more alike, whether because of the voice or of "
+        "how it was recorded.",
+        "small",
+    )
     for ranking in rankings:
         yield from _findings(material, ranking)
     yield Paragraph(_tuning(material))
@@ -81,36 +88,50 @@ def _findings(material: Material, ranking: Ranking) -> Iterator[Block]:
             f"Of {count(len(ranking.rows), 'suspect')}, the voice of {first.name} measured closest "
             f"to “{ranking.name}”. The next closest was {others[0].name}{further}."
         )
+    # A name in bold would be remembered, and the warning under it forgotten.
     doubtful = any(row.unreliable for row in ranking.rows)
-    if doubtful:  # a name in bold would be remembered, and the warning under it forgotten
-        yield Paragraph(f"The recordings do not allow a reliable ranking for “{ranking.name}”.", "strong")
-    yield Paragraph(text, "plain" if doubtful else "strong")
-    warnings = summaries.warnings(ranking, material.method)
+    close = (ranking.runner_up_ratio(material.method) or math.inf) < summaries.CLOSE_RATIO
+    if doubtful:
+        yield Paragraph(
+            f"The recordings do not allow a reliable ranking for “{ranking.name}”.", "strong"
+        )
+    elif close:
+        yield Paragraph(f"No suspect is clearly the closest to “{ranking.name}”.", "strong")
+    yield Paragraph(text, "plain" if doubtful or close else "strong")
+    unused = {
+        found.problem: found.name for found in material.comparison.recordings if found.problem
+    }
+    warnings = [text for text in summaries.warnings(ranking, material.method) if text not in unused]
     if ranking.left_out:
         warnings.append(f"Could not be compared: {listed([out.name for out in ranking.left_out])}.")
+    if names := [unused[note] for note in ranking.notes if note in unused]:
+        warnings.append(f"Recordings that could not be used: {listed(names)}.")
     if warnings:
         more = ["The limits of this case list more."] * (len(warnings) > 4)
-        yield Panel(
-            "Do not rely on this order" if doubtful else "Cautions", warnings[:4] + more, "caution"
-        )
+        title = "Do not rely on this order" if doubtful else "Cautions"
+        yield Panel(title, warnings[:4] + more, "caution")
     if others:
-        yield Paragraph(
-            "The comparison was repeated with other settings. "
-            f"{material.sensitivities[ranking.speaker].verdict()}"
-        )
+        stability = material.sensitivities[ranking.speaker].stability()
+        yield Paragraph(f"As a test, the program also varied its two thresholds. {stability}")
 
 
 def _tuning(material: Material) -> str:
-    tried = len(material.other_settings)
-    others = (
-        f"The log shows rankings with {count(tried, 'other setting')}"
-        if tried
-        else "The log shows no other settings"
-    )
-    return (
-        f"These findings were computed with {material.comparison.analysis.settings.describe()}. "
-        f"{others}. Read them with the limits of this case, in section 2."
-    )
+    def firsts(result: Comparison) -> dict[tuple[int, int], str]:
+        ranked = (r for r in result.rankings if len(r.rows) > 1)
+        return {(r.speaker, r.rows[0].speaker): r.rows[0].name for r in ranked}
+
+    others, now = material.other_results.values(), firsts(material.comparison)
+    contrary = [name for result in others for key, name in firsts(result).items() if key not in now]
+    text = f"The findings were computed with {material.comparison.analysis.settings.describe()}. "
+    if others:
+        text += f"The log shows {count(len(others), 'other ranking')}, "
+        text += "with other settings, recordings or regions. "
+    else:
+        text += "The log shows no other ranking. "
+    if contrary:
+        names = listed(list(dict.fromkeys(contrary)))
+        text += f"In at least one, another suspect came first: {names}. "
+    return text + "Read the findings with the limits of this case, in section 2."
 
 
 def ranking(material: Material) -> Iterator[Block]:
@@ -203,10 +224,10 @@ def _limits(material: Material) -> Iterator[str]:
     if limited:
         yield f"Of the suspects' recordings, these are fit only with limits: {listed(limited)}."
     if once := [
-        s.name for s in contents.speakers("suspect") if len(contents.recordings_of(s.id)) == 1
+        s.name for s in contents.speakers("suspect") if _one_occasion(contents.recordings_of(s.id))
     ]:
         yield (
-            f"There is only one recording of {listed(once)}, so it is not known how much "
+            f"There is only one occasion on record for {listed(once)}, so it is not known how much "
             f"{'that voice varies' if len(once) == 1 else 'those voices vary'} from day to day."
         )
     if chosen := [
@@ -218,9 +239,15 @@ def _limits(material: Material) -> Iterator[str]:
             f"Only parts of {listed(chosen)} were used. Another choice of regions could give "
             "other distances."
         )
-    if removed := [r.name for r in contents.all(Recording) if r.hidden]:
+    owners = {s.id: f" ({s.name})" * (s.role == "suspect") for s in contents.all(Speaker)}
+    if removed := [r.name + owners.get(r.speaker, "") for r in contents.all(Recording) if r.hidden]:
         yield f"Imported but later removed from the comparison: {listed(removed)}."
     yield (
         "The program does not check that a recording holds only one voice, or that it is "
         "genuine, and it does not measure reverberation in a recording."
     )
+
+
+def _one_occasion(recordings: Sequence[Recording]) -> bool:
+    occasions = {(r.entries.session, r.entries.date) for r in recordings}
+    return len(recordings) == 1 or (len(occasions) == 1 and any(*occasions))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -49,10 +50,12 @@ class Provenance:
 
 
 def read_logo(path: Path) -> bytes:
-    with naming(f"The logo {path}"):
+    with naming(path):
         if path.stat().st_size > _LARGEST_LOGO_BYTES:
             raise Refusal(f"it is larger than {_LARGEST_LOGO_BYTES >> 20} MB.")
-        return path.read_bytes()
+        logo = path.read_bytes()
+        Typesetter(Document("", "", "", "", "2000-01-01", "a4", (), ()), logo).pdf()
+        return logo
 
 
 def layout_of(preferences: Preferences, **choices: Any) -> Layout:
@@ -102,6 +105,11 @@ def export_report(
     path: Path,
     progress: Progress = unreported,
 ) -> None:
+    if path.suffix.lower() != ".pdf":
+        raise Refusal(f"{path.name}: end the name in .pdf.")
+    last_day = material.snapshot.log[-1].time[:10]
+    if (layout.day + timedelta(1)).isoformat() < last_day:  # a day's grace for time zones
+        raise Refusal(f"A report cannot be dated before its case's last change, on {last_day}.")
     made = typesetter(material, layout, progress).pdf()
     if session.contents != material.contents:
         raise Refusal("The case changed while the report was being made. Make it again.")

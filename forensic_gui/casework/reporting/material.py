@@ -7,7 +7,6 @@ from forensic_gui.audio.library import Source
 from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.progress import Progress, part, steps, unreported
 from forensic_gui.base.reading import Reading
-from forensic_gui.base.settings import Settings
 from forensic_gui.case.contents import Contents
 from forensic_gui.case.integrity import record_problems
 from forensic_gui.case.store import Snapshot
@@ -43,9 +42,14 @@ class Material:
         return [ranking for ranking in self.comparison.rankings if ranking.rows]
 
     @cached_property
-    def other_settings(self) -> list[Settings]:
-        tried = dict.fromkeys(result.analysis.settings for result in self.earlier.values())
-        return [settings for settings in tried if settings != self.comparison.analysis.settings]
+    def other_results(self) -> dict[int, Comparison]:
+        """Each different ranking that was seen with other settings, recordings or regions."""
+        firsts: dict[str, int] = {}
+        for number, result in self.earlier.items():
+            firsts.setdefault(result.fingerprint, number)
+        return {
+            n: self.earlier[n] for key, n in firsts.items() if key != self.comparison.fingerprint
+        }
 
 
 def gather(session: Session, progress: Progress = unreported) -> Material:

@@ -85,7 +85,7 @@ def settings(material: Material) -> Iterator[Block]:
         [1, 1, 1, 1],
         [list(PARAMETERS).index(name) for name in changed],
     )
-    yield Paragraph("Other settings that were tried", "heading")
+    yield Paragraph("Other settings, recordings and regions that were tried", "heading")
     tried = [
         [
             str(number),
@@ -95,16 +95,15 @@ def settings(material: Material) -> Iterator[Block]:
                 for r in result.rankings
             ),
         ]
-        for number, result in material.earlier.items()
-        if result.analysis != material.comparison.analysis
+        for number, result in material.other_results.items()
     ]
     if tried:
         yield Paragraph(
-            "Each was a ranking of the recordings that the case held at that time.", "small"
+            "Each ranked the recordings and regions that the case held at that log entry.", "small"
         )
         yield Table(["Log entry", "Settings", "Outcome"], tried, [0, 2, 3], small=True)
     else:
-        yield Paragraph("The log shows no ranking with other settings.")
+        yield Paragraph("The log shows no other ranking.")
 
 
 def methods(material: Material) -> Iterator[Block]:

@@ -101,7 +101,7 @@ class ReportDialog(Dialog):
         self.ok.setText("Export as PDF…")
         self.ok.setAutoDefault(False)
         self.finished.connect(lambda: desk.runner.drop("report"))
-        self.resize(QSize(1080, 1000).boundedTo(self.screen().availableSize() * 0.94))
+        self.resize(QSize(1140, 1000).boundedTo(self.screen().availableSize() * 0.94))
         self._gather()
         self.ask(
             widgets.column(self.problem, (widgets.row(choices, (self.view, 1)), 1)), lambda: None

@@ -56,8 +56,9 @@ class GuidedDialog(TakeDialog):
         plain, prompt = super().purpose(), self._script.prompts[self.tasks.currentRow()]
         return replace(plain, entries=self._script.entries(prompt, plain.entries.session))
 
-    def finish_take(self, session: Session, purpose: Purpose, kept: list[Recording]) -> None:
-        Sitting(purpose.speaker, purpose.entries.session).supersede(session, kept)
+    def finish_take(self, session: Session, purpose: Purpose, kept: list[Recording]) -> list[str]:
+        sitting = Sitting(purpose.speaker, purpose.entries.session)
+        return sitting.supersede(session, kept) + super().finish_take(session, purpose, kept)
 
     def update_buttons(self) -> None:
         super().update_buttons()

@@ -126,13 +126,9 @@ class RoomDialog(Dialog):
         self._show_stored()
 
     def _show_stored(self) -> None:
-        """What was just measured or, before that, what the session already has."""
-        measured = any(found.value != "not measured" for found in self.room.findings())
-        session = self.form.session.text().strip()
-        stored = [
-            check.room for check in self._desk.contents.room_checks() if check.session == session
-        ]
-        room = self.room if measured or not stored else stored[0]
+        """What was just measured, over what the session already has."""
+        measured = self.room.over(Room()) != Room()
+        room = self.room.over(self._desk.contents.room(self.form.session.text().strip()))
         rows = [
             (
                 found.measure,
@@ -142,7 +138,7 @@ class RoomDialog(Dialog):
         ]
         self.table.show_rows(_HEADERS, rows, (30, 30, 22))
         self._bands.setText(room.band_text())
-        self.verdict.setText(room.verdict() if measured or stored else "")
+        self.verdict.setText(room.verdict() if room != Room() else "")
         self._steps.setEnabled(True)
         self.ok.setEnabled(measured)
 

@@ -13,7 +13,7 @@ from forensic_gui.casework.capture import Capture, Journal, Purpose
 from forensic_gui.casework.jobs import Lane
 from forensic_gui.casework.listening import Passage, clips_of
 from forensic_gui.casework.session import Session
-from forensic_gui.casework.takes import record_take
+from forensic_gui.casework.takes import record_take, shortcomings
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
 from forensic_gui.ui.playback import Playback
@@ -88,8 +88,9 @@ class TakeDialog(QDialog):
             return Purpose("questioned", "", entries, self.form.microphones())
         return Purpose("suspect", name, entries, self.form.microphones())
 
-    def finish_take(self, session: Session, purpose: Purpose, kept: list[Recording]) -> None:
-        """Runs off the event loop, once a whole take is in the case."""
+    def finish_take(self, session: Session, purpose: Purpose, kept: list[Recording]) -> list[str]:
+        """Runs off the event loop, once a whole take is in the case. Gives any warnings."""
+        return shortcomings(session, kept)
 
     def update_buttons(self) -> None:
         self.form.setEnabled(not self.recording)
@@ -145,11 +146,13 @@ class TakeDialog(QDialog):
         purpose = self.purpose()
         capture, self.recording = self._next_capture(purpose), True
 
-        def work(session: Session, _: Progress) -> tuple[Journal, list[Recording]]:
+        def work(session: Session, _: Progress) -> tuple[Journal, list[Recording], list[str]]:
             journal, kept = record_take(session, capture)
-            if not journal.interruption:
-                self.finish_take(session, purpose, kept)
-            return journal, kept
+            return (
+                journal,
+                kept,
+                [] if journal.interruption else self.finish_take(session, purpose, kept),
+            )
 
         self.problem.show_lines([])
         self.outcome.setText("")
@@ -157,14 +160,14 @@ class TakeDialog(QDialog):
         self.desk.work("", work, self._taken, Lane.CAPTURE, lambda cause: self._ended([str(cause)]))
         self.update_buttons()
 
-    def _taken(self, outcome: tuple[Journal, list[Recording]]) -> None:
-        journal, self._last = outcome
+    def _taken(self, outcome: tuple[Journal, list[Recording], list[str]]) -> None:
+        journal, self._last, warnings = outcome
         live = self.capture.monitor.live if self.capture else self.live.shown
         self.outcome.setText(
             f"Added {count(len(self._last), 'recording')} of {clock(journal.seconds or 0)}, "
             f"with {live.net_speech_s:.0f} s of speech."
         )
-        self._ended(journal.warnings(live.clipped_at_s))
+        self._ended(journal.warnings(live.clipped_at_s) + warnings)
 
     def _ended(self, problems: list[str]) -> None:
         self.recording = False

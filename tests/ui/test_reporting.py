@@ -1,0 +1,60 @@
+from xml.etree import ElementTree
+
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QLabel, QListWidget
+
+from forensic_gui.base import colours
+from tests.pdfs import text_of
+from tests.ui.user import pixels
+
+
+def test_the_report_is_previewed_and_has_the_windows_numbers(loaded, tmp_path):
+    loaded.workspace.settings.controls["threshold"].number.setValue(0.09)
+    loaded.wait()
+    loaded.press("Ctrl+P")
+    loaded.push("Save as a case…")
+    loaded.name_file(tmp_path / "case")
+    dialog = loaded.dialog
+    before = len(dialog.pages.pictures)
+    assert (pixels(dialog.view).max(axis=2) < 100).sum() > 2000  # the first page's text
+    for key in ("waveforms", "log", "recordings"):
+        dialog.sections[key].click()
+    loaded.wait()
+    assert 1 < len(dialog.pages.pictures) < before
+    loaded.push("Export as PDF…")
+    loaded.name_file(tmp_path / "report")
+    text = text_of(tmp_path / "report.pdf")
+    assert all(" ".join(row[:5]) in text for row in loaded.ranking)
+    assert "left out: Recordings, Waveforms and segments and Audit log" in text
+    loaded.choose("Verify a report against the case")
+    loaded.name_file(tmp_path / "report.pdf")
+    assert loaded.dialog.findChild(QLabel).text() == "Verification passed."
+
+
+def test_evidence_changed_while_the_case_is_open_stops_the_report_and_fails_the_check(user, case):
+    user.drop([case])
+    kept = case / "originals" / user.desk.contents.recordings[1].sha256
+    kept.chmod(0o644)
+    kept.write_bytes(b"other")
+    user.choose("Report")
+    assert ("same.flac" in user.dialog.problem.lines[0], user.dialog.ok.isEnabled()) == (
+        True,
+        False,
+    )
+    user.push("Cancel")
+    user.choose("Verify the case")
+    assert "Failed: The original of same.flac" in user.dialog.findChild(QListWidget).item(1).text()
+
+
+def test_a_plot_is_saved_as_png_or_svg(loaded, tmp_path):
+    for name in ("plot.png", "plot.svg"):
+        loaded.choose("Questioned waveform")
+        loaded.name_file(tmp_path / name)
+    image, width = QImage(str(tmp_path / "plot.png")), loaded.questioned.canvas.viewport().width()
+    middle = [
+        image.pixelColor(x, y).name() for x in range(0, image.width(), 9) for y in range(40, 140)
+    ]
+    assert (image.width(), middle.count(colours.QUESTIONED.lower()) > 100) == (2 * width, True)
+    drawing = ElementTree.parse(tmp_path / "plot.svg")
+    assert len(drawing.findall(".//{*}polyline")) > 500
+    assert "2 s" in [text.text.strip() for text in drawing.findall(".//{*}text")]
