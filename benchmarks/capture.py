@@ -1,4 +1,4 @@
-"""Ten minutes of capture in the window, on a virtual device, while the window keeps ranking.
+"""Capture in the window on a virtual device: an idle minute, then ten while it keeps ranking.
 
 It needs a display (xvfb-run) and PulseAudio. Give a number of seconds for a shorter run.
 """
@@ -28,6 +28,8 @@ sys.path.append(str(Path(__file__).parents[1]))
 from tests.sounds import located
 from tests.virtual_device import RATE, VirtualDevice
 
+IDLE_S = 60
+
 
 def main(length_s: float, device: VirtualDevice) -> None:
     application = prepare()
@@ -39,7 +41,7 @@ def main(length_s: float, device: VirtualDevice) -> None:
         while not done():
             application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
-    source = np.clip(np.rint(long_speech(length_s, RATE) * 32768), -32768, 32767) / 32768
+    source = np.clip(np.rint(long_speech(IDLE_S + length_s, RATE) * 32768), -32768, 32767) / 32768
     desk.install(Session.create(SCRATCH / "case"))
     window.files.intake.add(files("clean")[:1], Owner("questioned"))
     window.files.intake.add(files("known")[:30], Owner("suspect"))
@@ -61,7 +63,7 @@ def main(length_s: float, device: VirtualDevice) -> None:
             )
 
     desk.comparison_changed.connect(rank_again)
-    rank_again()
+    QTimer.singleShot(1000 * IDLE_S, rank_again)
     speaker, process = device.speak(source, latency_ms=2000), psutil.Process()
     origin, appeared, memory = np.inf, {}, []
     while speaker.poll() is None:
@@ -92,10 +94,10 @@ def main(length_s: float, device: VirtualDevice) -> None:
         "Memory in the second and last fifth (MB)",
         f"{np.median(memory[fifth : 2 * fifth]):.0f}, {np.median(memory[-fifth:]):.0f}",
     )
-    row(
-        "From a segment's 25th ms to the screen: median, 99th percentile, most (ms)",
-        ", ".join(f"{ms:.0f}" for ms in np.percentile(delays_ms, [50, 99, 100])),
-    )
+    idle = np.array(list(appeared)) < IDLE_S - 5
+    for title, chosen in (("idle", idle), ("ranking", ~idle)):
+        spread = ", ".join(f"{ms:.0f}" for ms in np.percentile(delays_ms[chosen], [50, 99, 100]))
+        row(f"Segment to screen, {title}: median, 99th percentile, most (ms)", spread)
     window.close_unasked()
 
 
