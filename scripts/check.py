@@ -6,12 +6,17 @@ import sys
 from environment import PYTHON, ROOT, prepare, say
 
 prepare(for_tests=True)
+# Sound runs against the clock, so its tests get the machine to themselves.
+all_tests = [
+    ["pytest", "-q", "-m", "not realtime", "-n", "auto", "--maxprocesses", "4"],
+    ["pytest", "-q", "-m", "realtime"],
+]
 checks = (
     ["ruff", "check"],
     ["ruff", "format", "--check"],
     ["mypy"],
     ["lint-imports"],
-    ["pytest", "-q", "-n", "auto", "--maxprocesses", "4", *sys.argv[1:]],
+    *([["pytest", *sys.argv[1:]]] if sys.argv[1:] else all_tests),
 )
 failed = []
 for program, *arguments in checks:

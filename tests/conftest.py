@@ -23,6 +23,13 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"device", "own_device"} & set(item.fixturenames):
+            item.add_marker("realtime")
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     """No test sees the user's cache or preferences, or another test's."""
@@ -50,7 +57,7 @@ def golden(shared):
 
 
 def start_device():
-    if not shutil.which("pulseaudio") and os.environ.get("CI") != "true":
+    if sys.platform != "linux" or not (shutil.which("pulseaudio") or os.environ.get("CI")):
         pytest.skip("needs PulseAudio for a virtual sound device")
     return VirtualDevice()
 

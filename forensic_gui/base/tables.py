@@ -26,10 +26,10 @@ def as_text(rows: Table, delimiter: str = ",") -> str:
     return text.getvalue()
 
 
-def write_csv(path: Path, rows: Table) -> None:
+def write_csv(path: Path, rows: Table, *, for_programs: bool = False) -> None:
     text = as_text(rows)
     # Excel takes a file without the mark for the system's code page.
-    path.write_text(text, "utf-8" if text.isascii() else "utf-8-sig", newline="")
+    path.write_text(text, "utf-8" if for_programs or text.isascii() else "utf-8-sig", newline="")
 
 
 def unguarded(cell: str) -> str:

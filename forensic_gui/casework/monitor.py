@@ -49,9 +49,6 @@ class Monitor:
         self._thread = threading.Thread(target=self._run, name="monitor", daemon=True)
 
     def start(self) -> None:
-        """Load the kernels, which would otherwise hold up the first second, and begin."""
-        rehearsal = Monitor(self._settings, RATE_HZ)
-        rehearsal._show(np.sin(np.arange(3000, dtype=np.float32)), np.zeros(1), 0, last=False)
         self._thread.start()
 
     def push(self, samples: Samples, peaks: Floats, dropouts: int) -> None:

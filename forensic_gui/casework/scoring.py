@@ -48,7 +48,7 @@ def score_folders(
         header = ("questioned", "known", "score", "log10_lr", "log10_lr_raw")
         pairs = [(one.name, other.name) for one in sides[0] for other in sides[1]]
         rows = [header, *((*pair, scores.values.get(pair), None, None) for pair in pairs)]
-        session.export(out, "scores", lambda path: write_csv(path, rows))
+        session.export(out, "scores", lambda path: write_csv(path, rows, for_programs=True))
     return Scores(scores.values, (*(str(r.cause) for r in rejected), *scores.problems))
 
 

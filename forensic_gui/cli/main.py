@@ -8,7 +8,7 @@ import click
 
 from forensic_gui import __version__
 from forensic_gui.base.errors import Refusal
-from forensic_gui.cli import analysis, cases, reports, sound
+from forensic_gui.cli import analysis, capture, cases, play, reports, room
 from forensic_gui.cli.output import json_option, print_comparison, warn
 
 
@@ -84,7 +84,14 @@ def cache(clear: bool) -> None:
     click.echo(f"{own.size_bytes() / 1e6:.0f} MB in {own.folder}")
 
 
-for _command in (*analysis.COMMANDS, *cases.COMMANDS, *reports.COMMANDS, *sound.COMMANDS):
+for _command in (
+    *analysis.COMMANDS,
+    *cases.COMMANDS,
+    *reports.COMMANDS,
+    *capture.COMMANDS,
+    play.play,
+    room.room,
+):
     commands.add_command(_command)
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from forensic_gui.base.capturing import Setup
 from forensic_gui.base.reading import ENCODINGS, RawFormat, Reading
 from forensic_gui.base.settings import DEFAULTS, PARAMETERS, Settings
 from forensic_gui.methods.registry import AUTO, METHODS
@@ -135,3 +136,23 @@ def texts_from(options: Options, kind: type[Any]) -> dict[str, str]:
     from forensic_gui.base.files import printable
 
     return {f.name: printable(options[f.name]) for f in fields(kind) if options[f.name] is not None}
+
+
+case_option = click.option("--case", type=click.Path(path_type=Path), help="A case's folder.")
+session_option = click.option("--session", help="The recording session.  [default: today's date]")
+
+
+def input_options(command: F) -> F:
+    return all_of(
+        click.option("--device", help="The recording device's number, or part of its name."),
+        click.option(
+            "--channel", type=int, multiple=True, help="From 1. Give two for two microphones."
+        ),
+    )(command)
+
+
+def setup_from(options: Options) -> Setup:
+    chosen = Setup(options["device"], options["channel"] or Setup.channels)
+    return replace(
+        chosen, rate_hz=options.get("rate", chosen.rate_hz), bits=options.get("bits", chosen.bits)
+    )

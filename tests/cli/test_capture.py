@@ -1,7 +1,6 @@
 """Real PortAudio on a virtual device."""
 
 import json
-import resource
 import signal
 import subprocess
 import sys
@@ -126,6 +125,8 @@ def test_an_unplugged_device_ends_the_take_and_keeps_it(own_device, tmp_path):
 
 
 def test_a_full_disk_ends_the_take_and_keeps_it(own_device, tmp_path):
+    import resource  # not on Windows
+
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000))
 

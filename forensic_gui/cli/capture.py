@@ -1,4 +1,4 @@
-"""Commands that use a microphone or a loudspeaker."""
+"""Commands that record takes."""
 
 import math
 import signal
@@ -6,7 +6,6 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import click
 import msgspec
 
-from forensic_gui.base.capturing import Aids, Setup
+from forensic_gui.base.capturing import Setup
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.files import printable
 from forensic_gui.base.settings import DEFAULTS
@@ -22,48 +21,30 @@ from forensic_gui.base.words import clock, count
 from forensic_gui.case import edits
 from forensic_gui.case.contents import Entries
 from forensic_gui.cli import output
-from forensic_gui.cli.cases import find_recording, open_case, owner_from
+from forensic_gui.cli.cases import open_case, owner_from
 from forensic_gui.cli.options import (
     F,
-    Options,
     all_of,
     case_argument,
-    choices_from,
+    case_option,
+    input_options,
     out_path,
-    reading_options,
+    session_option,
+    setup_from,
 )
 
 if TYPE_CHECKING:
     from forensic_gui.casework.capture import Capture, Journal
 
-_case_option = click.option("--case", type=click.Path(path_type=Path), help="A case's folder.")
-_session_option = click.option("--session", help="The recording session.  [default: today's date]")
-
-
-def _input_options(command: F) -> F:
-    return all_of(
-        click.option("--device", help="The recording device's number, or part of its name."),
-        click.option(
-            "--channel", type=int, multiple=True, help="From 1. Give two for two microphones."
-        ),
-    )(command)
-
 
 def _take_options(command: F) -> F:
     return all_of(
-        _input_options,
+        input_options,
         click.option("--microphone", multiple=True, help="A name for each channel's microphone."),
         click.option("--rate", type=int, default=Setup.rate_hz, show_default=True, help="In Hz."),
         click.option("--bits", type=int, default=Setup.bits, show_default=True),
-        _session_option,
+        session_option,
     )(command)
-
-
-def _setup(options: Options) -> Setup:
-    chosen = Setup(options["device"], options["channel"] or Setup.channels)
-    return replace(
-        chosen, rate_hz=options.get("rate", chosen.rate_hz), bits=options.get("bits", chosen.bits)
-    )
 
 
 @contextmanager
@@ -117,7 +98,7 @@ def _require_whole(journal: "Journal") -> None:
 @click.option("--seconds", type=click.FloatRange(0.1, 86_400), help="[default: until Ctrl+C]")
 @click.option("--list-devices", is_flag=True, help="List the recording devices and stop.")
 @click.option("--overwrite", is_flag=True, help="Replace OUT if it exists.")
-@_case_option
+@case_option
 @click.option("--questioned", is_flag=True, help="With --case: add the take as questioned.")
 @click.option("--suspect", metavar="NAME", help="With --case: add the take to this suspect.")
 @_take_options
@@ -155,7 +136,9 @@ def capture(out: Path | None, case: Path | None, as_json: bool, **options: Any) 
     with ExitStack() as stack:
         session = stack.enter_context(open_case(case)) if case else None
         take = Capture(
-            _setup(options), session.contents.analysis.settings if session else DEFAULTS, purpose
+            setup_from(options),
+            session.contents.analysis.settings if session else DEFAULTS,
+            purpose,
         )
         stack.enter_context(_metering(take))
         if session is None:
@@ -208,7 +191,7 @@ def guided(case: Path, suspect: str, prompts: Path | None, **options: Any) -> No
                     script.entries(prompt, sitting.session),
                     tuple(map(printable, options["microphone"])),
                 )
-                take = Capture(_setup(options), session.contents.analysis.settings, purpose)
+                take = Capture(setup_from(options), session.contents.analysis.settings, purpose)
                 with _metering(take):
                     journal, kept = record_take(
                         session, take, started=partial(_stop_on_enter, take)
@@ -229,102 +212,4 @@ def _stop_on_enter(take: "Capture") -> None:
     threading.Thread(target=wait, daemon=True).start()
 
 
-@click.command()
-@click.argument("recording")
-@_case_option
-@click.option("--selection", type=(float, float), default=(0, math.inf), metavar="START_S END_S")
-@click.option("--only", type=click.Choice(["included", "segments"]), help="Play only these parts.")
-@click.option("--against", metavar="RECORDING", help="Alternate with this one, at equal loudness.")
-@click.option("--gain-db", type=float, default=0)
-@click.option("--band", type=(float, float), metavar="LOW_HZ HIGH_HZ", help="Filter to this band.")
-@click.option("--speed", type=float, default=1, help="From 0.5 to 1, at the same pitch.")
-@click.option("--loop", is_flag=True, help="Repeat until Ctrl+C.")
-@click.option("--device", help="The playback device's number, or part of its name.")
-@reading_options
-def play(recording: str, case: Path | None, against: str | None, **options: Any) -> None:
-    """Play a file or, with --case, one of a case's recordings."""
-    from forensic_gui.audio import player
-    from forensic_gui.casework.intake import Arrival
-    from forensic_gui.casework.listening import Part, Passage, alternation, clips_of
-    from forensic_gui.casework.session import Session
-
-    aids = Aids(options["gain_db"], options["band"], options["speed"], options["loop"])
-    names = [recording, against] if against else [recording]
-    with open_case(case, writable=False) if case else Session.unsaved() as session:
-        if not case:
-            files = [
-                Arrival(Path(name), edits.Owner("questioned"), printable(name)) for name in names
-            ]
-            for rejection in session.add(choices_from(options).applied(files)):
-                raise rejection.cause
-        contents = session.contents
-        found = [find_recording(contents, name) for name in names] if case else contents.recordings
-        part: Part = options["only"] or "everything"
-        first, *others = (
-            Passage(found[0], options["selection"], part),
-            *(Passage(r, part=part) for r in found[1:]),
-        )
-        clips = (
-            alternation(session.bench, contents, (first, others[0]))
-            if others
-            else clips_of(session.bench, contents, first)
-        )
-        player.play(clips, aids, options["device"], lambda *_: None)
-
-
-@click.command()
-@click.option("--impulse-response", metavar="FILE", help="Use this instead of playing a sweep.")
-@click.option("--silence", metavar="FILE", help="A recording of the silent room.")
-@click.option("--speech", metavar="FILE", help="Continuous speech, at the same gain as --silence.")
-@click.option("--full-scale-db", type=float, help="The sound pressure level that gives 0 dBFS.")
-@click.option("--loudspeaker", help="The device that plays the sweep.")
-@_input_options
-@_case_option
-@_session_option
-@output.json_option
-def room(case: Path | None, as_json: bool, **options: Any) -> None:
-    """Measure a room against the 1998 paper's studio: live, or from the files given."""
-    from forensic_gui.casework import room_check
-    from forensic_gui.casework.files import Choices, read_channel
-    from forensic_gui.casework.takes import todays_session
-
-    setup, choices = _setup(options), Choices(next(iter(options["channel"]), None))
-    response, *files = (options[name] for name in ("impulse_response", "silence", "speech"))
-    if files[1] and not files[0]:
-        raise click.UsageError("--speech needs --silence.")
-    with ExitStack() as stack:
-        session = stack.enter_context(open_case(case)) if case else None
-        if response or any(files):
-            silence, speech = (
-                room_check.Sound(*read_channel(f, choices)) if f else None for f in files
-            )
-            seen = room_check.Observations(
-                silence, speech, room_check.read_response(response, choices) if response else None
-            )
-        else:
-            silence = room_check.listen(
-                setup, room_check.SILENCE_S, started=lambda: output.warn("Keep silent…")
-            )
-            speech = room_check.listen(
-                setup,
-                room_check.SPEECH_S,
-                started=lambda: output.warn("Now speak, without pausing…"),
-            )
-            output.warn("Keep silent during the sweep…")
-            seen = room_check.Observations(
-                silence, speech, room_check.sweep_room(setup, options["loudspeaker"])
-            )
-        measured = seen.measure(options["full_scale_db"])
-        if session:
-            session.store.apply(
-                edits.add_room_check(printable(options["session"] or todays_session()), measured)
-            )
-    if as_json:
-        output.print_json(msgspec.to_builtins(measured) | {"verdict": measured.verdict()})
-        return
-    rows = ((f.measure, f.value, f.paper, f.verdict) for f in measured.findings())
-    output.print_table([("Measure", "Here", "The paper's studio", "Verdict"), *rows])
-    output.say("\n".join(filter(None, [measured.band_text(), measured.verdict()])))
-
-
-COMMANDS = (capture, guided, play, room)
+COMMANDS = (capture, guided)

@@ -1,0 +1,60 @@
+"""The command that plays."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+import click
+
+from forensic_gui.base.capturing import Aids
+from forensic_gui.base.files import printable
+from forensic_gui.case import edits
+from forensic_gui.cli.cases import find_recording, open_case
+from forensic_gui.cli.options import (
+    case_option,
+    choices_from,
+    reading_options,
+)
+
+
+@click.command()
+@click.argument("recording")
+@case_option
+@click.option("--selection", type=(float, float), default=(0, math.inf), metavar="START_S END_S")
+@click.option("--only", type=click.Choice(["included", "segments"]), help="Play only these parts.")
+@click.option("--against", metavar="RECORDING", help="Alternate with this one, at equal loudness.")
+@click.option("--gain-db", type=float, default=0)
+@click.option("--band", type=(float, float), metavar="LOW_HZ HIGH_HZ", help="Filter to this band.")
+@click.option("--speed", type=float, default=1, help="From 0.5 to 1, at the same pitch.")
+@click.option("--loop", is_flag=True, help="Repeat until Ctrl+C.")
+@click.option("--device", help="The playback device's number, or part of its name.")
+@reading_options
+def play(recording: str, case: Path | None, against: str | None, **options: Any) -> None:
+    """Play a file or, with --case, one of a case's recordings."""
+    from forensic_gui.audio import player
+    from forensic_gui.casework.intake import Arrival
+    from forensic_gui.casework.listening import Part, Passage, alternation, clips_of
+    from forensic_gui.casework.session import Session
+
+    aids = Aids(options["gain_db"], options["band"], options["speed"], options["loop"])
+    names = [recording, against] if against else [recording]
+    with open_case(case, writable=False) if case else Session.unsaved() as session:
+        if not case:
+            files = [
+                Arrival(Path(name), edits.Owner("questioned"), printable(name)) for name in names
+            ]
+            for rejection in session.add(choices_from(options).applied(files)):
+                raise rejection.cause
+        contents = session.contents
+        found = [find_recording(contents, name) for name in names] if case else contents.recordings
+        part: Part = options["only"] or "everything"
+        first, *others = (
+            Passage(found[0], options["selection"], part),
+            *(Passage(r, part=part) for r in found[1:]),
+        )
+        clips = (
+            alternation(session.bench, contents, (first, others[0]))
+            if others
+            else clips_of(session.bench, contents, first)
+        )
+        player.play(clips, aids, options["device"], lambda *_: None)
