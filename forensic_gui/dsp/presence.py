@@ -1,17 +1,22 @@
 """Whether what passed the gate is a voice, which only the whole recording can show."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from forensic_gui.base.arrays import Indices, Samples
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.settings import DEFAULTS, RATE_HZ
 from forensic_gui.dsp import lpc, spans
+from forensic_gui.dsp.band import Band
 from forensic_gui.dsp.voicing import CELL, Voicing, near
 
 _SHORTEST_S = 0.1
 _MIN_CELLS = 10
 _MAX_BESIDE_TONES = 0.7
-_MIN_VARIETY = 0.21  # one unchanging sound gives 0.1 to 0.19; very noisy speech 0.28 or more
+_MIN_VARIETY = 0.29  # one unchanging sound gives up to 0.26; speech at 0 dB SNR, 0.31 or more
+# The first formant's band, in which vowels still differ when noise has buried the rest.
+_FRAMING = replace(lpc.Framing.of(DEFAULTS), band=Band(0, 1600), order=6)
 
 
 def require_voice(samples: Samples, included: Indices, voicing: Voicing) -> None:
@@ -37,11 +42,10 @@ def require_voice(samples: Samples, included: Indices, voicing: Voicing) -> None
 
 def _variety(samples: Samples, included: Indices, cells: Indices, voicing: Voicing) -> float:
     """The typical cepstral distance from the median spectrum. A voice changes its vowels."""
-    framing = lpc.Framing.of(DEFAULTS)
-    cells = cells[:: max(1, len(cells) // 150)]
-    starts = cells * CELL + (CELL - framing.length) // 2
-    usable = spans.inside(included, starts - 1, starts + framing.length)
-    models = lpc.fit(samples, starts[usable], voicing.offset[cells[usable]], framing)
+    cells = cells[:: max(1, len(cells) // 80)]
+    starts = cells * CELL + (CELL - _FRAMING.length) // 2
+    usable = spans.inside(included, starts - 1, starts + _FRAMING.length)
+    models = lpc.fit(samples, starts[usable], voicing.offset[cells[usable]], _FRAMING)
     cepstra = lpc.cepstra(models.predictor, DEFAULTS.cepstral_terms)[
         :, np.isfinite(models.residual)
     ]

@@ -26,6 +26,14 @@ def test_noise_hum_and_tones_are_not_a_voice(name, hiss):
         Speech(samples).require_voice()
 
 
+@pytest.mark.parametrize("slope", [0, 0.5])
+def test_speech_in_heavy_noise_is_still_a_voice(shared, slope):
+    for path in sorted((shared / "speech" / "clean").glob("*/*"))[::3]:
+        speech = read(path)
+        noisy = speech + noise(len(speech), slope) * speech.std() * 10 ** (-4 / 20)
+        assert find_segments(noisy, 10_000), path
+
+
 def test_the_bare_test_passes_a_dial_tone_and_the_gate_keeps_it_out_of_a_call(golden):
     call = np.concatenate([NOT_VOICES["dial tone"][:50_000], read(golden[0])])
     assert find_segments(call, 10_000, all_sounds=True)[0].end_s > 4
