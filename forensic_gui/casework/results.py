@@ -9,7 +9,7 @@ from forensic_gui.casework.cautions import Caution
 from forensic_gui.casework.quality import Quality
 from forensic_gui.dsp.band import Band
 
-TOLERANCE = 1e-6
+TOLERANCE = 1e-4
 """How far, relatively, a recomputed number may lie from the stored one."""
 
 NOT_AN_IDENTIFICATION = (

@@ -70,4 +70,5 @@ def _spectra(samples: Samples, included: Indices, cells: Indices) -> Floats:
     windows = np.lib.stride_tricks.sliding_window_view(samples, _SIZE)[starts]
     windows -= windows.mean(axis=1, keepdims=True)
     windows *= _WINDOW
-    return np.square(np.abs(np.fft.rfft(windows)))
+    # Unnormalised, NumPy takes single precision through a slow cast.
+    return np.square(np.abs(np.fft.rfft(windows, norm="forward")))

@@ -83,7 +83,8 @@ class BandwidthMeter:
     def push(self, block: Samples) -> None:
         count = len(block) // self._size
         windows = block[: count * self._size].reshape(count, self._size)[::4]
-        spectra = np.fft.rfft((windows - windows.mean(axis=1, keepdims=True)) * self._window)
+        windows = (windows - windows.mean(axis=1, keepdims=True)) * self._window
+        spectra = np.fft.rfft(windows, norm="forward")
         self._power += np.sum(np.abs(spectra).astype(float) ** 2, axis=0)
 
     def bandwidth_hz(self) -> int:

@@ -35,8 +35,8 @@ def snr_db(power: Floats, voiced: Mask, speech: Mask) -> float | None:
 
 
 def speech_over_noise_db(power: Floats, speech: Mask, noise: float) -> float:
-    """Speech includes its short pauses. The noise under it is taken out of its power."""
-    signal = power[_bridge(speech, 50) & (power > 0)].mean(dtype=float) - noise
+    """Speech includes its pauses of under 0.8 s. The noise under it is taken out of its power."""
+    signal = power[_bridge(speech, 80) & (power > 0)].mean(dtype=float) - noise
     return float(10 * np.log10(max(signal / noise, 0.1)))
 
 
