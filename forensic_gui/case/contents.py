@@ -90,6 +90,11 @@ class Recording:
     """Of a live take: the stream as the device gave it, on the same timeline."""
     hidden: bool = False
 
+    @property
+    def originals(self) -> tuple[str, ...]:
+        """The hashes of its files."""
+        return (self.sha256, self.full_quality) if self.full_quality else (self.sha256,)
+
 
 @dataclass(frozen=True)
 class Region:

@@ -80,6 +80,12 @@ def journal_path(out: Path) -> Path:
     return out.with_name(out.stem + JOURNAL)
 
 
+def take_paths(out: Path, setup: Setup) -> list[Path]:
+    """Every file of a take, with the journal last."""
+    files = TakeFiles.of(out, setup.channels)
+    return [*(p for f in files for p in (f.analysed, f.full_quality)), journal_path(out)]
+
+
 class Capture:
     """One take, or with no file a check of the levels. Any thread may read `monitor` or stop it."""
 
@@ -129,8 +135,7 @@ class Capture:
 
 
 def _require_free(out: Path, setup: Setup) -> None:
-    files = TakeFiles.of(out, setup.channels)
-    for path in (*(p for f in files for p in (f.analysed, f.full_quality)), journal_path(out)):
+    for path in take_paths(out, setup):
         if path.exists():
             raise Refusal(f"{printable(path)} exists. Choose another name, or give --overwrite.")
 

@@ -25,6 +25,5 @@ def open_demo(progress: Progress = unreported) -> Session:
         owner = Owner("questioned") if letter == path.stem else suspect
         entries = Entries(source="Formant synthesiser")
         arrivals.append(Arrival(path, owner, path.name, entries=entries, origin="Part of the demo"))
-    for rejection in session.add(arrivals, progress):
-        raise rejection.cause
+    session.add_all(arrivals, progress)
     return session

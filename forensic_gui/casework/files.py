@@ -57,8 +57,7 @@ def opened(
 ) -> Iterator[tuple[Session, Recording]]:
     with Session.unsaved() as session:
         arrival = Arrival(Path(file), Owner("questioned"), printable(file))
-        for rejection in session.add(choices.applied([arrival]), progress):
-            raise rejection.cause
+        session.add_all(choices.applied([arrival]), progress)
         yield session, session.contents.recordings[0]
 
 

@@ -78,11 +78,11 @@ def picture(
         recording,
         excerpt,
         settings,
-        speech.stage("waveform", (), lambda: Outline(speech.samples)),
+        speech.outline(),
         *speech.stage("curves", (track.framing, settings.voiced_only), curves, keep=1),
         segmentation,
         segmentation.times_s,
-        spans.subtract(spans.whole(len(speech.samples)), speech.included) / RATE_HZ,
+        speech.left_out_s(),
     )
 
 

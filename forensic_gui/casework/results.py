@@ -9,6 +9,8 @@ from forensic_gui.casework.cautions import Caution
 from forensic_gui.casework.quality import Quality
 from forensic_gui.dsp.band import Band
 
+_CLOSE_RATIO = 1.05
+
 TOLERANCE = 1e-4
 """How far, relatively, a recomputed number may lie from the stored one."""
 
@@ -76,6 +78,14 @@ class Ranking:
         """The second smallest distance over the smallest."""
         distances = sorted(row.distance(method) for row in self.rows)
         return distances[1] / distances[0] if len(distances) > 1 and distances[0] else None
+
+    @property
+    def unreliable(self) -> bool:
+        return any(row.unreliable for row in self.rows)
+
+    def is_close(self, method: str) -> bool:
+        """Whether the runner-up is almost as near as the first."""
+        return (self.runner_up_ratio(method) or _CLOSE_RATIO) < _CLOSE_RATIO
 
     def row(self, speaker: int | None) -> Row | None:
         return next((row for row in self.rows if row.speaker == speaker), None)

@@ -93,6 +93,4 @@ def sensitivity(
         grid[threshold, length] = rank(
             person, lineup.suspects, replace(analysis, settings=varied), report, [analysis.method]
         )
-    return Sensitivity(
-        analysis, thresholds, lengths, grid, any(row.unreliable for row in ranking.rows)
-    )
+    return Sensitivity(analysis, thresholds, lengths, grid, ranking.unreliable)

@@ -15,6 +15,7 @@ from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.files import printable, replacing, sha256_of
 from forensic_gui.base.places import user_folder
 from forensic_gui.base.progress import Progress, part, steps, unreported
+from forensic_gui.base.reading import Reading
 from forensic_gui.base.threads import spread_jobs
 from forensic_gui.case import edits
 from forensic_gui.case.contents import Contents, Details
@@ -74,6 +75,10 @@ class Session:
     def locate(self, sha256: str) -> Path:
         return self._paths[sha256] if self.folder is None else self.folder.original(sha256)
 
+    def require_intact(self, sha256: str, progress: Progress = unreported) -> None:
+        """Hash an original afresh."""
+        Source(self.locate(sha256), sha256, Reading()).require_intact(progress)
+
     def add(self, arrivals: Sequence[Arrival], progress: Progress = unreported) -> list[Rejection]:
         """Add each file that can be read, whole or not at all. The rest come back with a cause."""
         self.store.require_writable()
@@ -98,6 +103,11 @@ class Session:
             except Refusal as cause:
                 rejected.append(Rejection(arrival, cause))
         return rejected
+
+    def add_all(self, arrivals: Sequence[Arrival], progress: Progress = unreported) -> None:
+        """As `add`, for files that are all needed: the first cause is raised."""
+        for rejection in self.add(arrivals, progress):
+            raise rejection.cause
 
     def _inspect(self, arrival: Arrival, progress: Progress) -> tuple[str, int | None]:
         """Decode a file to its end, which also fills the cache. Gives its hash and channel."""
@@ -149,7 +159,7 @@ class Session:
         """A new case with everything in this session, the log included."""
         folder = CaseFolder(path)
         originals, lost = self.store.originals(), []
-        needed = {sha256 for r in self.contents.recordings for sha256 in (r.sha256, r.full_quality)}
+        needed = {sha256 for r in self.contents.recordings for sha256 in r.originals}
         with naming(printable(path)), folder.creating(self.store):
             for sha256, report in steps(list(originals), progress):
                 if self._copy_original(sha256, folder, report):

@@ -12,8 +12,6 @@ from forensic_gui.casework.cautions import TITLES
 from forensic_gui.casework.results import NOT_AN_IDENTIFICATION, Comparison, Ranking, Row
 from forensic_gui.methods.registry import METHODS
 
-CLOSE_RATIO = 1.05
-
 
 def figure(distance: float) -> str:
     return f"{distance:.3f}"
@@ -33,7 +31,7 @@ def headline(ranking: Ranking, method: str) -> str:
     if len(ranking.rows) == 1:
         return f"{ranking.rows[0].name} is the only suspect compared, so there is nothing to rank."
     first = " and ".join(row.name for row in ranking.rows if row.rank == 1)
-    doubt = " This order is unreliable." * any(row.unreliable for row in ranking.rows)
+    doubt = " This order is unreliable." * ranking.unreliable
     ratio = "" if ranking.runner_up_ratio(method) is None else ratio_text(ranking, method)
     return f"Closest of {count(len(ranking.rows), 'suspect')} by {title}: {first}" + (
         f" (runner-up ratio {ratio}).{doubt}" if ratio else f".{doubt}"
@@ -54,7 +52,7 @@ def warnings(ranking: Ranking, method: str) -> list[str]:
             f"The 1993 distances are unreliable for {who}: {', '.join(TITLES[k] for k in kinds)}."
         )
     if len(ranking.rows) > 1:
-        if (ranking.runner_up_ratio(method) or CLOSE_RATIO) < CLOSE_RATIO:
+        if ranking.is_close(method):
             found.append("The runner-up is almost as close as the first.")
         firsts = {max(ranking.rows, key=lambda row: row.scores[name]).name for name in METHODS}
         if len(firsts) > 1:

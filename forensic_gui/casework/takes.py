@@ -14,7 +14,7 @@ from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.files import sha256_of
 from forensic_gui.case.contents import Recording
 from forensic_gui.case.edits import Mark, Owner
-from forensic_gui.casework.capture import JOURNAL, Capture, Journal, journal_path
+from forensic_gui.casework.capture import JOURNAL, Capture, Journal, take_paths
 from forensic_gui.casework.compare import examine
 from forensic_gui.casework.intake import Arrival
 from forensic_gui.casework.session import Session
@@ -113,10 +113,9 @@ def _keep(session: Session, out: Path, journal: Journal) -> list[Recording]:
             origin=origin,
             full_quality=files.full_quality,
         )
-        for rejection in session.add([arrival]):
-            raise rejection.cause
+        session.add_all([arrival])
     with naming(out.parent):
-        for path in (*(p for f in every for p in (f.analysed, f.full_quality)), journal_path(out)):
+        for path in take_paths(out, journal.setup):
             path.unlink(missing_ok=True)
     return [recording for recording in session.contents.recordings if recording.id not in before]
 

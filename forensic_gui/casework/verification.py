@@ -9,12 +9,11 @@ from typing import Any, NamedTuple
 import msgspec
 
 from forensic_gui import __version__
-from forensic_gui.audio.library import Library, Source
+from forensic_gui.audio.library import Library
 from forensic_gui.base.cache import Cache
 from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.files import printable, sha256_of
 from forensic_gui.base.progress import Progress, part, steps, unreported
-from forensic_gui.base.reading import Reading
 from forensic_gui.base.words import count
 from forensic_gui.case.contents import Contents, Recording
 from forensic_gui.case.integrity import history, record_problems
@@ -128,15 +127,13 @@ class _Verifier:
         for contents in imports:
             for recording in contents.all(Recording)[-1:]:
                 names |= {
-                    h: names.get(h, recording.name)
-                    for h in (recording.sha256, recording.full_quality)
-                    if h and h not in lost
+                    h: names.get(h, recording.name) for h in recording.originals if h not in lost
                 }
         failures = []
         for sha256, report in steps(list(names), progress):
             try:
                 with naming(f"The original of {names[sha256]} ({sha256})"):
-                    Source(self._session.locate(sha256), sha256, Reading()).require_intact(report)
+                    self._session.require_intact(sha256, report)
             except Refusal as cause:
                 failures.append(Check(False, str(cause)))
         yield from failures or [
@@ -212,8 +209,7 @@ class _Verifier:
             yield Check(
                 False,
                 f"This case is not shown to have produced {name}: its hash is not in the log, and "
-                "it "
-                "cannot be made again. It was changed, or made from another case or with other "
+                "it cannot be made again. It was changed, or made from another case or with other "
                 "fonts or software.",
             )
         verb = "still reaches" if reached else "does not reach"

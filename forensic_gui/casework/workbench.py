@@ -123,6 +123,6 @@ class Workbench:
     def retain(self, contents: Contents) -> None:
         """Free the memory of recordings that have left the case."""
         identifiers = {recording.id for recording in contents.recordings}
-        hashes = {sha256 for r in contents.recordings for sha256 in (r.sha256, r.full_quality)}
+        hashes = {sha256 for r in contents.recordings for sha256 in r.originals}
         self._excerpts = {k: v for k, v in self._excerpts.copy().items() if k in identifiers}
         self._channels = {k: v for k, v in self._channels.copy().items() if k[0] in hashes}

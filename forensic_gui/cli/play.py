@@ -43,8 +43,7 @@ def play(recording: str, case: Path | None, against: str | None, **options: Any)
             files = [
                 Arrival(Path(name), edits.Owner("questioned"), printable(name)) for name in names
             ]
-            for rejection in session.add(choices_from(options).applied(files)):
-                raise rejection.cause
+            session.add_all(choices_from(options).applied(files))
         contents = session.contents
         found = [find_recording(contents, name) for name in names] if case else contents.recordings
         part: Part = options["only"] or "everything"

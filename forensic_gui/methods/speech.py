@@ -6,10 +6,11 @@ from typing import Any, TypeVar, cast
 
 from forensic_gui.base.arrays import Floats, Indices, Samples
 from forensic_gui.base.progress import Progress, unreported
-from forensic_gui.base.settings import Settings
+from forensic_gui.base.settings import RATE_HZ, Settings
 from forensic_gui.dsp import lpc, segments, spans
 from forensic_gui.dsp.band import FULL_BAND, Band, find_band
 from forensic_gui.dsp.lpc import Framing, Models
+from forensic_gui.dsp.outline import Outline
 from forensic_gui.dsp.presence import require_voice
 from forensic_gui.dsp.segments import Segmentation, Track
 from forensic_gui.dsp.voicing import Voicing, find_voicing
@@ -52,6 +53,12 @@ class Speech:
         return self.stage(
             "voicing", (), lambda: find_voicing(self.samples, self.included, progress)
         )
+
+    def outline(self) -> Outline:
+        return self.stage("waveform", (), lambda: Outline(self.samples))
+
+    def left_out_s(self) -> Floats:
+        return spans.subtract(spans.whole(len(self.samples)), self.included) / RATE_HZ
 
     def require_voice(self, progress: Progress = unreported) -> None:
         self.stage(

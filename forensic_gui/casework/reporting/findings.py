@@ -1,6 +1,5 @@
 """What a lawyer reads: the first page, the ranking, and the limits of this case."""
 
-import math
 from collections.abc import Iterator, Sequence
 
 from forensic_gui.base.words import count, listed
@@ -89,8 +88,8 @@ def _findings(material: Material, ranking: Ranking) -> Iterator[Block]:
             f"to “{ranking.name}”. The next closest was {others[0].name}{further}."
         )
     # A name in bold would be remembered, and the warning under it forgotten.
-    doubtful = any(row.unreliable for row in ranking.rows)
-    close = (ranking.runner_up_ratio(material.method) or math.inf) < summaries.CLOSE_RATIO
+    doubtful = ranking.unreliable
+    close = ranking.is_close(material.method)
     if doubtful:
         yield Paragraph(
             f"The recordings do not allow a reliable ranking for “{ranking.name}”.", "strong"

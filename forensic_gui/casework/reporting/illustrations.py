@@ -12,9 +12,8 @@ from forensic_gui.casework.ranking import Person
 from forensic_gui.casework.reporting.material import Material
 from forensic_gui.casework.sensitivity import Sensitivity
 from forensic_gui.casework.spectra import MeanSpectrum, mean_spectrum
-from forensic_gui.dsp import spans
 from forensic_gui.dsp.band import Band
-from forensic_gui.dsp.outline import Outline, time_step_s
+from forensic_gui.dsp.outline import time_step_s
 from forensic_gui.methods.registry import METHODS
 from forensic_gui.methods.speech import Speech
 from forensic_gui.report.document import Block, Paragraph, Plot, Plots, Table
@@ -63,14 +62,14 @@ def _waveforms(material: Material, person: Person, band: Band) -> Iterator[Plot]
 def _waveform(
     speech: Speech, segments_s: np.ndarray, colour: str, span_s: Range, title: str
 ) -> Plot:
-    outline = speech.stage("waveform", (), lambda: Outline(speech.samples))
+    outline = speech.outline()
     places, low, high = outline.columns(span_s[0] * RATE_HZ, span_s[1] * RATE_HZ, COLUMNS)
     peak = 1.05 * float(max(-low.min(), high.max())) or 1
     figure = Figure(span_s, (-peak, peak), 9)
     figure.shade(segments_s, colours.SEGMENT, 0.35)
     figure.between(places / RATE_HZ, low, high, colour)
     figure.shade(
-        spans.subtract(spans.whole(len(speech.samples)), speech.included) / RATE_HZ,
+        speech.left_out_s(),
         colours.NEUTRAL,
         0.7,
     )
@@ -91,10 +90,8 @@ def spectra(material: Material) -> Iterator[Block]:
     settings = material.comparison.analysis.settings
     yield Paragraph(
         "The mean LPC spectrum of the compared frames, at unit gain and after pre-emphasis, with "
-        "one "
-        "standard deviation shaded. The questioned voice is orange and the suspect blue and "
-        "dashed. "
-        "The distances come from single frames, not from these means.",
+        "one standard deviation shaded. The questioned voice is orange and the suspect blue and "
+        "dashed. The distances come from single frames, not from these means.",
         "small",
     )
     for ranking in material.rankings:

@@ -3,10 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from forensic_gui.audio.library import Source
 from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.progress import Progress, part, steps, unreported
-from forensic_gui.base.reading import Reading
 from forensic_gui.case.contents import Contents
 from forensic_gui.case.integrity import record_problems
 from forensic_gui.case.store import Snapshot
@@ -60,9 +58,9 @@ def gather(session: Session, progress: Progress = unreported) -> Material:
         raise Refusal(f"No report is made from a case that fails its checks. {problems[0]}")
     contents = session.contents
     for recording, report in steps(contents.recordings, part(progress, 0, 0.1)):
-        for sha256 in filter(None, (recording.sha256, recording.full_quality)):
+        for sha256 in recording.originals:
             with naming(recording.name):
-                Source(session.locate(sha256), sha256, Reading()).require_intact(report)
+                session.require_intact(sha256, report)
     comparison = session.compare(part(progress, 0.1, 0.4))
     require_result(comparison)
     snapshot = session.store.snapshot

@@ -133,9 +133,8 @@ def methods(material: Material) -> Iterator[Block]:
             (
                 "[2]",
                 "J. Ortega-García, S. Cruz-Llanas and J. González-Rodríguez, “Quantitative "
-                "influence of "
-                "speech variability factors for automatic speaker verification in forensic tasks”, "
-                "Universidad Politécnica de Madrid, 1998.",
+                "influence of speech variability factors for automatic speaker verification in "
+                "forensic tasks”, Universidad Politécnica de Madrid, 1998.",
             ),
         ],
         "References",
@@ -147,12 +146,9 @@ def checking(material: Material) -> Iterator[Block]:
     software = material.comparison.versions | {"typst": metadata.version("typst")}
     yield Paragraph(
         "The results are attached to this file as results.json. With a copy of the case folder, "
-        "the "
-        "command “forensic-gui verify CASE --report REPORT.pdf” rechecks every original and the "
-        "log, "
-        f"recomputes every stored result to a relative tolerance of {TOLERANCE:g}, and says "
-        "whether "
-        "the case produced this report."
+        "the command “forensic-gui verify CASE --report REPORT.pdf” rechecks every original and "
+        f"the log, recomputes every stored result to a relative tolerance of {TOLERANCE:g}, and "
+        "says whether the case produced this report."
     )
     yield Facts(
         [
