@@ -136,6 +136,7 @@ def test_an_unreliable_ranking_says_so_before_it_names_anyone(run, case, shared,
     for limit in (
         "300–3400 Hz against 0–5000 Hz",
         "Mute was not compared",
+        "within 300–3400 Hz it was 6",
         "later removed from the comparison: questioned.flac",
     ):
         assert limit in " ".join(rest)

@@ -27,7 +27,7 @@ _RANKS_SHOWN = 10
 def waveforms(material: Material) -> Iterator[Block]:
     yield Paragraph(
         "The signal as analysed, at 10 kHz. Green marks the pseudostationary segments: the moments "
-        "of steady sound that were compared. Grey marks what was left out.",
+        "of steady sound that were compared. Grey marks what was left out. FS is full scale.",
         "small",
     )
     drawn: dict[tuple[int, Band], Person] = {}
@@ -80,7 +80,7 @@ def _waveform(
     return figure.plot(
         title,
         "Time",
-        "Level",
+        "Level (FS)",
         x_ticks=ticks,
         x_text=partial(clock, decimals=int(step_s < 1) + int(step_s < 0.1)),
     )

@@ -10,6 +10,7 @@ from forensic_gui.case.contents import Entries, Recording, Speaker
 from forensic_gui.casework import summaries
 from forensic_gui.casework.reporting.material import Material
 from forensic_gui.casework.results import TOLERANCE, Examined
+from forensic_gui.dsp.lpc import Framing
 from forensic_gui.methods.registry import METHODS
 from forensic_gui.report.document import Block, Bullets, Facts, Paragraph, Signatures, Table
 
@@ -85,6 +86,9 @@ def settings(material: Material) -> Iterator[Block]:
         [1, 1, 1, 1],
         [list(PARAMETERS).index(name) for name in changed],
     )
+    for band in dict.fromkeys(r.band for r in material.rankings):
+        if band and (order := Framing.of(used, band).order) != used.order:
+            yield Paragraph(f"The order shrinks with the band: within {band} it was {order}.")
     yield Paragraph("Other settings, recordings and regions that were tried", "heading")
     tried = [
         [

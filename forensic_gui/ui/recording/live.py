@@ -55,7 +55,7 @@ class LivePanel(QWidget):
         self.figures = widgets.Line()
         self.warning = widgets.Line(bold=True)
         self.canvas = Canvas("Live waveform")
-        self._plot = self.canvas.add_plot(left="Level", axisItems={"bottom": TimeAxis()})
+        self._plot = self.canvas.add_plot(left="Level (FS)", axisItems={"bottom": TimeAxis()})
         self._plot.setMouseEnabled(False, False)
         self._plot.setYRange(-1, 1, padding=0)
         self._plot.setXRange(0, SHOWN_S, padding=0)

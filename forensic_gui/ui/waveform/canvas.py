@@ -62,7 +62,7 @@ class WaveformCanvas(Canvas):
         self.segment: int | None = None
 
         self.overview = self.add_plot(row=0, col=0, viewBox=_TimeView())
-        self.wave = self.add_plot(left="Level", row=1, col=0, viewBox=_TimeView())
+        self.wave = self.add_plot(left="Level (FS)", row=1, col=0, viewBox=_TimeView())
         self.curve = self.add_plot(
             left="Dist.", row=2, col=0, viewBox=_TimeView(), axisItems={"bottom": TimeAxis()}
         )
