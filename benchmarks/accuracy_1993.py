@@ -39,7 +39,8 @@ def frames(speech: Speech, band: Band) -> list[Frames] | None:
         lipeika.require_frames(lipeika.frame_count([speech], DEFAULTS, band))
     except Refusal:
         return None
-    return [method.frames([speech], DEFAULTS, band) for method in lipeika.DISTANCES.values()]
+    methods = lipeika.ratio_distance, lipeika.cepstral_distance
+    return [method.frames([speech], DEFAULTS, band) for method in methods]
 
 
 @lru_cache(maxsize=1 << 20)

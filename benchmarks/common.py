@@ -5,7 +5,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import combinations_with_replacement
 from pathlib import Path
 
 import numpy as np
@@ -15,11 +16,15 @@ import soundfile
 from forensic_gui.base.arrays import Samples
 from forensic_gui.base.settings import RATE_HZ
 from forensic_gui.dsp.resample import resample
+from forensic_gui.inference.crossfit import FOLDS, Roster
 
 DATA = Path(os.environ.get("FORENSIC_GUI_TEST_DATA", Path(__file__).parents[2] / "shared"))
 _scratch = tempfile.TemporaryDirectory(prefix="forensic-gui-benchmark-")
 SCRATCH = Path(_scratch.name)
-os.environ["FORENSIC_GUI_HOME"] = str(SCRATCH / "home")
+os.environ["FORENSIC_GUI_HOME"] = os.environ.get(
+    "FORENSIC_GUI_BENCHMARK_HOME", str(SCRATCH / "home")
+)
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 
 def files(corpus: str) -> list[Path]:
@@ -70,3 +75,30 @@ def header(*cells: str) -> None:
 
 def row(*cells: object) -> None:
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def neural_model() -> Path:
+    """The model that FORENSIC_GUI_MODEL names, or the export in the test data."""
+    return Path(
+        os.environ.setdefault("FORENSIC_GUI_MODEL", str(DATA / "models/campplus-zh-en.onnx"))
+    )
+
+
+class Protocol:
+    """Each file against each known one: within a sex, and never from the same session."""
+
+    def __init__(self) -> None:
+        self.names, self.speakers = np.unique(
+            [p.parent.name for p in files("known")], return_inverse=True
+        )
+        sexes = np.array([name[0] for name in self.names])[self.speakers]
+        allowed = (sexes[:, None] == sexes) & ~np.eye(len(sexes), dtype=bool)
+        self.roster = Roster(self.speakers, self.speakers, allowed)
+
+    def fold_pairs(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """The trials of each pair of the ten folds, and the speakers who are outside both."""
+        folds = self.roster.folds
+        rows = folds[self.speakers]
+        for a, b in combinations_with_replacement(range(FOLDS), 2):
+            own = (rows[:, None] == a) & (rows == b)
+            yield own | own.T, (folds != a) & (folds != b)

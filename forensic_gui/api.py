@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -76,6 +77,9 @@ def rank(
     suspects: Sequence[File],
     *,
     method: str = AUTO,
+    population: File | None = None,
+    population_questioned: File | None = None,
+    sex: str = "",
     channel: int | None = None,
     all_sounds: bool = False,
     **settings: Any,
@@ -83,14 +87,21 @@ def rank(
     """Suspects (files or folders), closest first, as `forensic-gui rank --json` prints them."""
     from forensic_gui.case.contents import Analysis
     from forensic_gui.casework.files import Choices, rank_files
+    from forensic_gui.casework.populations import SEXES, Request
     from forensic_gui.casework.session import Session
     from forensic_gui.casework.summaries import comparison_json
 
     if isinstance(suspects, str | os.PathLike) or not suspects:
         raise Refusal("Give the suspects as a list of one or more files or folders.")
-    analysis = Analysis(_settings(all_sounds, settings), method)
+    analysis = Analysis(_settings(all_sounds, settings)).ordered_by(method)
+    if population is None and (population_questioned or sex):
+        raise Refusal("population_questioned and sex need a population.")
+    if sex.upper() not in ("", *SEXES):
+        raise Refusal(f"sex must be F or M, not {sex!r}.")
+    real = Path(population_questioned) if population_questioned else None
+    request = Request(Path(population), real, sex.upper()) if population else None
     with Session.unsaved() as session:
         names = [os.fspath(suspect) for suspect in suspects]
         return comparison_json(
-            rank_files(session, os.fspath(questioned), names, analysis, Choices(channel))
+            rank_files(session, os.fspath(questioned), names, analysis, Choices(channel), request)
         )

@@ -51,6 +51,13 @@
     place(dy: height + 5mm, box(width: 100%, align(center, text(fill: grey, it.x.title))))
     place(horizon, dx: -11mm, rotate(-90deg, reflow: true, text(fill: grey, it.y.title)))
   }))
+  if it.key.len() > 0 {
+    block(above: 1mm, inset: (left: 11mm), it.key.map(((label, colour, dashed)) => box({
+      let stroke = (paint: rgb(colour), thickness: 1.2pt, dash: if dashed { "densely-dashed" })
+      box(baseline: -0.6mm, line(length: 4mm, stroke: stroke))
+      h(1mm) + short(label, 60) + h(2mm)
+    })).join(" "))
+  }
 })
 
 #let blocks = (
@@ -127,7 +134,7 @@
   }
 } else {
   set page(
-    paper: doc.paper,
+    paper: (a4: "a4", letter: "us-letter").at(doc.paper),
     margin: (x: 22mm, top: 20mm, bottom: 22mm),
     footer: context {
       set text(size: 8.5pt, fill: grey)
@@ -150,7 +157,7 @@
   )
   line(length: 100%, stroke: 0.8pt)
   render(doc.opening)
-  pagebreak(weak: true)
+  if doc.title != doc.case { pagebreak(weak: true) }
   for section in doc.sections {
     heading(section.title)
     render(section.blocks)

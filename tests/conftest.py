@@ -8,9 +8,11 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
+from tests.corpora import Corpora
 from tests.virtual_device import VirtualDevice
 
-os.environ["QT_QPA_PLATFORM"] = "offscreen"
+os.environ.update(QT_QPA_PLATFORM="offscreen", ORT_DISABLE_TELEMETRY="1")
+os.environ.pop("FORENSIC_GUI_MODEL", None)
 
 settings.register_profile(
     "seeded",
@@ -54,6 +56,18 @@ def golden(shared):
     """A questioned recording, the same speaker, another man and a woman."""
     names = ("questioned", "same", "other_man", "other_woman")
     return [shared / "golden" / f"{name}.flac" for name in names]
+
+
+@pytest.fixture
+def model(shared, monkeypatch):
+    """The neural model, as if it were installed."""
+    monkeypatch.setenv("FORENSIC_GUI_MODEL", str(path := shared / "models/campplus-zh-en.onnx"))
+    return path
+
+
+@pytest.fixture(scope="session")
+def corpora(shared, tmp_path_factory):
+    return Corpora(shared / "speech", tmp_path_factory.mktemp("corpora"))
 
 
 def start_device():

@@ -1,19 +1,21 @@
-"""Decoded audio on disk. Deleting it loses nothing and changes no result."""
+"""Decoded audio and voice models on disk. Deleting it loses nothing and changes no result."""
 
 import hashlib
 import hmac
+import json
 import os
 import secrets
 import struct
 import tempfile
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from forensic_gui import __version__
 from forensic_gui.base.arrays import Samples
@@ -109,6 +111,16 @@ class Cache:
             self._room_bytes -= file.tell()
         if self._room_bytes < 0:
             self._room_bytes = self._limit_bytes - self._trim(self._limit_bytes, spare_s=60)
+
+    def keep(self, key: str, make: Callable[[], ArrayLike]) -> Samples:
+        """An array in single precision, made only if it is not here already."""
+        if (entry := self.read(key)) is not None:
+            return entry[0].reshape(json.loads(entry[1]))
+        array = np.asarray(make(), np.float32)
+        with suppress(OSError), self.writing(key) as writer:  # a full disk only costs time
+            writer.append(array)
+            writer.finish(json.dumps(array.shape).encode())
+        return array
 
     def size_bytes(self) -> int:
         return sum(status.st_size for status, _ in self._entries())

@@ -6,3 +6,5 @@ SEGMENT = "#009E73"
 THRESHOLD = "#C2579A"
 CAUTION = "#E69F00"
 NEUTRAL = "#8A8F98"
+SERIES = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
+"""For curves that a key explains."""

@@ -13,6 +13,10 @@ class Damaged(Refusal):
     """A case's database cannot be read as it was written."""
 
 
+class Unavailable(Refusal):
+    """A model or a population's audio that the case needs is not on this machine."""
+
+
 class Cancelled(Exception):
     """The user, or a newer request, stopped the work."""
 

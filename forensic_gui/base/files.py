@@ -3,14 +3,19 @@
 import hashlib
 import os
 import secrets
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import Annotated, BinaryIO
 
+import msgspec
+
+from forensic_gui.base.errors import Refusal
 from forensic_gui.base.progress import Progress, unreported
 
 PARTIAL = ".part"
+Sha256 = Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]{64}\Z")]
 
 
 @contextmanager
@@ -26,6 +31,16 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
             sync(path.parent)
     finally:
         partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def building(folder: Path) -> Iterator[Path]:
+    """A path for a folder, which becomes the new `folder` once the block has succeeded."""
+    if folder.exists():
+        raise Refusal("it exists already. Choose a new folder.")
+    with tempfile.TemporaryDirectory(prefix=".", dir=folder.absolute().parent) as scratch:
+        yield (partial := Path(scratch, folder.name))
+        partial.rename(folder)
 
 
 def partial_in(folder: Path) -> Path:

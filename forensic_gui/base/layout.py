@@ -10,7 +10,7 @@ OPTIONAL_SECTIONS = {
     "recordings": "Recordings",
     "waveforms": "Waveforms and segments",
     "spectra": "LPC spectra",
-    "sensitivity": "Sensitivity to the thresholds",
+    "sensitivity": "Sensitivity",
     "methods": "Methods",
     "log": "Audit log",
 }

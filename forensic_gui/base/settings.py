@@ -19,6 +19,8 @@ class Parameter:
     limits: tuple[float, float] | None = None
     unit: str = ""
     decimals: int = 0
+    paper: int = 1993
+    """The year of the method that it belongs to."""
 
     def show(self, value: float) -> str:
         if self.limits is None:
@@ -35,15 +37,15 @@ class Parameter:
             raise Refusal(f"{self.label} must be from {low:g} to {self.show(high)}, not {value!r}.")
 
 
-def _setting(default: float, parameter: Parameter) -> Any:
+def setting(default: float, parameter: Parameter) -> Any:
     return field(default=default, metadata={"parameter": parameter})
 
 
 @dataclass(frozen=True)
 class Settings:
-    """The parameters of the 1993 method. Numbers default to the paper's."""
+    """The parameters of the two papers' methods. Numbers default to the papers'."""
 
-    threshold: float = _setting(
+    threshold: float = setting(
         0.07,
         Parameter(
             "Threshold",
@@ -53,7 +55,7 @@ class Settings:
             decimals=3,
         ),
     )
-    min_length_ms: float = _setting(
+    min_length_ms: float = setting(
         25.0,
         Parameter(
             "Minimum length",
@@ -63,19 +65,19 @@ class Settings:
             "ms",
         ),
     )
-    frame_ms: float = _setting(
+    frame_ms: float = setting(
         25.0,
         Parameter(
             "Frame", "The length of signal that one LPC model describes.", (10, 100), "ms", 1
         ),
     )
-    step_ms: float = _setting(
+    step_ms: float = setting(
         5.0, Parameter("Step", "How far each frame lies after the one before.", (1, 50), "ms", 1)
     )
-    order: int = _setting(
+    order: int = setting(
         10, Parameter("LPC order", "The number of predictor coefficients in a model.", (2, 32))
     )
-    pre_emphasis: float = _setting(
+    pre_emphasis: float = setting(
         0.94,
         Parameter(
             "Pre-emphasis",
@@ -84,17 +86,17 @@ class Settings:
             decimals=2,
         ),
     )
-    cepstral_terms: int = _setting(
+    cepstral_terms: int = setting(
         20, Parameter("Cepstral terms", "The number of terms in the cepstral distance.", (2, 64))
     )
-    voiced_only: bool = _setting(
+    voiced_only: bool = setting(
         True,
         Parameter(
             "Voiced speech only",
             "Leave out pauses, noise, hum and tones, which are stationary too.",
         ),
     )
-    common_band: bool = _setting(
+    common_band: bool = setting(
         True,
         Parameter(
             "Common band",
@@ -102,7 +104,7 @@ class Settings:
             "measures the telephone's filter.",
         ),
     )
-    equal_frames: bool = _setting(
+    equal_frames: bool = setting(
         True,
         Parameter(
             "Equal frame counts",
@@ -110,15 +112,33 @@ class Settings:
             "talked longest.",
         ),
     )
+    deltas: int = setting(
+        2,
+        Parameter(
+            "Derivatives",
+            "What the 1998 GMM takes beside the LPC cepstra: 0 nothing, 1 Δ, 2 Δ and ΔΔ.",
+            (0, 2),
+            paper=1998,
+        ),
+    )
+    mean_subtraction: bool = setting(
+        False,
+        Parameter(
+            "Mean subtraction",
+            "Take each recording's mean from the 1998 GMM's cepstra. This removes a microphone's "
+            "response, and some of the voice with it. The paper does not.",
+            paper=1998,
+        ),
+    )
 
     def __post_init__(self) -> None:
-        for setting in fields(self):
-            parameter, value = PARAMETERS[setting.name], getattr(self, setting.name)
+        for item in fields(self):
+            parameter, value = PARAMETERS[item.name], getattr(self, item.name)
             parameter.check(value)
-            if setting.type is int and value != int(value):
+            if item.type is int and value != int(value):
                 raise Refusal(f"{parameter.label} must be a whole number, not {value!r}.")
             # Equal settings must be stored and hashed alike, whether 25 or 25.0 was given.
-            object.__setattr__(self, setting.name, cast(type, setting.type)(value))
+            object.__setattr__(self, item.name, cast(type, item.type)(value))
         if self.step_ms > self.frame_ms:
             raise Refusal("The step must not be longer than the frame.")
 
@@ -130,11 +150,12 @@ class Settings:
         """The names of the settings in which these differ from `other`."""
         return [name for name in PARAMETERS if getattr(self, name) != getattr(other, name)]
 
-    def describe(self) -> str:
-        """The departures from the defaults, in words."""
+    def describe(self, paper: int | None = None) -> str:
+        """The departures from the defaults, in words: all, or those of one paper's method."""
         departures = [
             f"{PARAMETERS[name].label} {PARAMETERS[name].show(getattr(self, name))}"
             for name in self.differences(DEFAULTS)
+            if paper in (None, PARAMETERS[name].paper)
         ]
         return ", ".join(departures) or "default settings"
 

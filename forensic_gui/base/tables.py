@@ -4,13 +4,15 @@ import csv
 import io
 import locale
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Literal
 
 from forensic_gui.base.errors import Refusal
 
 Cell = str | float | None
 Table = Iterable[Sequence[Cell]]
+Rows = list[tuple[int, list[str]]]
 
 MAX_TEXT_BYTES = 64 << 20
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
@@ -45,3 +47,28 @@ def read_text(path: Path) -> str:
 
     encodings = ["utf-8", locale.getencoding(), "cp1252"]
     return UnicodeDammit(path.read_bytes(), user_encodings=encodings).unicode_markup or ""
+
+
+def split_rows(text: str, delimiter: str, quoting: Literal[0, 3] = csv.QUOTE_MINIMAL) -> Rows:
+    """The rows that are not empty, each with its line number."""
+    reader = csv.reader(
+        io.StringIO(text, newline=None), delimiter=delimiter, quoting=quoting, skipinitialspace=True
+    )
+    try:
+        rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+    except csv.Error:
+        return []
+    return [(line, cells) for line, cells in rows if any(cells)]
+
+
+def headed_rows(text: str) -> Iterator[tuple[list[str], Rows]]:
+    """Each row that could be the header, under any separator, with the rows below it."""
+    for delimiter in ",;\t|":
+        rows = split_rows(text, delimiter)
+        for index, (_, cells) in enumerate(rows[:50]):
+            yield cells, [row for row in rows[index + 1 :] if row[1] != cells]
+
+
+def heading(cell: str) -> str:
+    """A header's letters and digits, in lower case."""
+    return re.sub(r"[\W_]", "", cell.casefold())

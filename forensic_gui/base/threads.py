@@ -55,12 +55,15 @@ def spread_jobs(
     work: Callable[[T, Progress], R], items: Sequence[T], progress: Progress = unreported
 ) -> list[R]:
     """As `spread`, for items so long that each reports its own progress and can be cancelled."""
-    shares = [0.0] * len(items)
+    shares, total, lock = [0.0] * len(items), 0.0, threading.Lock()
 
     def run(index: int) -> R:
         def report(share: float) -> None:
-            shares[index] = share
-            progress(sum(shares) / len(items))
+            nonlocal total
+            with lock:
+                total += share - shares[index]
+                shares[index] = share
+            progress(total / len(items))
 
         report(0)
         result = work(items[index], report)

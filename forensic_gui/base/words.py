@@ -1,5 +1,7 @@
 """Numbers as they are written for people."""
 
+import re
+
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
@@ -25,3 +27,13 @@ def listed(names: list[str], most: int = 6) -> str:
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1} more"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def span_of(numbers: list[int]) -> str:
+    """2, or 2–5."""
+    return "–".join(map(str, sorted({min(numbers), max(numbers)})))
+
+
+def natural(name: str) -> list[str | int]:
+    """A key by which “session 2” sorts before “session 10”."""
+    return [int(part) if n % 2 else part for n, part in enumerate(re.split(r"(\d+)", name))]

@@ -4,19 +4,20 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Annotated, Literal, TypeVar
+from typing import Literal, TypeVar
 
-import msgspec
-
+from forensic_gui.base.condition import Condition
 from forensic_gui.base.errors import Refusal
+from forensic_gui.base.files import Sha256
 from forensic_gui.base.reading import Reading
 from forensic_gui.base.room import Room
 from forensic_gui.base.settings import DEFAULTS, Settings
-from forensic_gui.methods.registry import AUTO, resolve
+from forensic_gui.case.population import Population
+from forensic_gui.methods import models
+from forensic_gui.methods.registry import AUTO, BUILT_IN, NEURAL, require_method
 
 Role = Literal["questioned", "suspect"]
 RegionKind = Literal["include", "exclude", "note"]
-Sha256 = Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]{64}\Z")]
 
 
 def _text(label: str, *, long: bool = False) -> str:
@@ -57,11 +58,32 @@ class Entries:
 @dataclass(frozen=True)
 class Analysis:
     settings: Settings = DEFAULTS
-    method: str = field(default_factory=lambda: resolve(AUTO))
+    method: str = BUILT_IN
     """The method that orders the ranking."""
+    automatic: bool = False
+    """Whether the program chose it. It may then give way where there is too little speech."""
+    model: Sha256 | None = None
+    """The neural model, if the case uses one."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "method", resolve(self.method))
+        require_method(self.method)
+
+    def using(self, name: str) -> tuple["Analysis", str]:
+        """This with the model that a method needs, and the method's own name.
+
+        `auto` is the most accurate one that is installed.
+        """
+        if name not in (AUTO, NEURAL):
+            require_method(name)
+            return self, name
+        model = self.model or (
+            models.require_installed() if name == NEURAL else models.installed(models.SPEAKER)
+        )
+        return replace(self, model=model), NEURAL if model else BUILT_IN
+
+    def ordered_by(self, name: str) -> "Analysis":
+        analysis, method = self.using(name)
+        return replace(analysis, method=method, automatic=name == AUTO)
 
 
 @dataclass(frozen=True)
@@ -89,11 +111,24 @@ class Recording:
     full_quality: Sha256 | None = None
     """Of a live take: the stream as the device gave it, on the same timeline."""
     hidden: bool = False
+    condition: Condition | None = None
+    """What the examiner says the population must be put through to sound like this recording."""
 
     @property
     def originals(self) -> tuple[str, ...]:
         """The hashes of its files."""
         return (self.sha256, self.full_quality) if self.full_quality else (self.sha256,)
+
+
+def by_session(recordings: Iterable[Recording]) -> list[list[Recording]]:
+    """Different files are taken for different occasions, unless their entries say otherwise."""
+    sessions: dict[str, list[Recording]] = {}
+    names: dict[str, str] = {}
+    for recording in recordings:
+        told = (recording.entries.session.strip() or recording.entries.date.strip()).casefold()
+        name = names.setdefault(recording.sha256, told or recording.sha256)
+        sessions.setdefault(name, []).append(recording)
+    return list(sessions.values())
 
 
 @dataclass(frozen=True)
@@ -120,10 +155,10 @@ class RoomCheck:
     room: Room
 
 
-Item = Details | Analysis | Speaker | Recording | Region | RoomCheck
+Item = Details | Analysis | Population | Speaker | Recording | Region | RoomCheck
 KINDS: dict[str, type[Item]] = {
     kind.__name__.lower(): kind
-    for kind in (Details, Analysis, Speaker, Recording, Region, RoomCheck)
+    for kind in (Details, Analysis, Population, Speaker, Recording, Region, RoomCheck)
 }
 T = TypeVar("T", bound=Item)
 
@@ -165,6 +200,10 @@ class Contents:
     @cached_property
     def analysis(self) -> Analysis:
         return next(iter(self.all(Analysis)), Analysis())
+
+    @cached_property
+    def population(self) -> Population | None:
+        return next(iter(self.all(Population)), None)
 
     def with_settings(self, settings: Settings) -> "Contents":
         return self.put(replace(self.analysis, settings=settings))

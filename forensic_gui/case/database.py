@@ -12,6 +12,9 @@ from forensic_gui.base.errors import Damaged, Refusal
 FORMAT_VERSION = 1
 _APPLICATION_ID = 0x46475549  # "FGUI"
 
+ARRAYS = "CREATE TABLE IF NOT EXISTS arrays (sha256 TEXT PRIMARY KEY, data BLOB NOT NULL)"
+"""Made when a result first needs it."""
+
 _SCHEMA = f"""
 PRAGMA application_id = {_APPLICATION_ID};
 PRAGMA user_version = {FORMAT_VERSION};
@@ -72,6 +75,7 @@ def _check_format(connection: sqlite3.Connection) -> None:
         )
     # A view or trigger that came with a case would run whenever the case is read or edited.
     reference = in_memory()
+    reference.execute(ARRAYS)
     query = "SELECT type, name, sql FROM sqlite_master WHERE name NOT LIKE 'sqlite_stat_'"
     foreign = set(connection.execute(query)) - set(reference.execute(query))
     reference.close()

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import fields, replace
 from typing import NamedTuple
 
+from forensic_gui.base.condition import Condition
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.reading import Reading
 from forensic_gui.base.room import Room
@@ -20,6 +21,8 @@ from forensic_gui.case.contents import (
     RoomCheck,
     Speaker,
 )
+from forensic_gui.case.population import Population
+from forensic_gui.methods.registry import BUILT_IN, NEURAL
 
 
 class Change(NamedTuple):
@@ -200,8 +203,48 @@ def set_settings(settings: Settings) -> Edit:
 
 def set_method(method: str) -> Edit:
     def edit(contents: Contents) -> Change:
-        analysis = replace(contents.analysis, method=method)
+        analysis = contents.analysis.ordered_by(method)
         return Change("setting", f"Ordered by {analysis.method}", contents.put(analysis))
+
+    return edit
+
+
+def set_model(sha256: str | None) -> Edit:
+    """A method that the program chose follows the model."""
+
+    def edit(contents: Contents) -> Change:
+        analysis = replace(contents.analysis, model=sha256)
+        if not sha256 and contents.population and contents.population.method == NEURAL:
+            raise Refusal("The likelihood ratios use the neural model. Change their method first.")
+        if analysis.automatic or analysis.method == NEURAL:
+            analysis = replace(analysis, method=NEURAL if sha256 else BUILT_IN)
+        summary = f"Neural model {sha256 or 'removed'}; ordered by {analysis.method}"
+        return Change("setting", summary, contents.put(analysis))
+
+    return edit
+
+
+def set_population(population: Population | None) -> Edit:
+    def edit(contents: Contents) -> Change:
+        if population is None:
+            return Change(
+                "remove",
+                "Removed the reference population",
+                contents.drop(contents.all(Population)),
+            )
+        analysis = contents.analysis.using(population.method)[0]
+        return Change("setting", population.statement(), contents.put(population, analysis))
+
+    return edit
+
+
+def set_condition(identifier: int, condition: Condition | None) -> Edit:
+    def edit(contents: Contents) -> Change:
+        recording = replace(contents.get(Recording, identifier), condition=condition)
+        summary = (
+            f"{recording.name}: the population is matched to {condition or 'what is measured'}"
+        )
+        return Change("setting", summary, contents.put(recording))
 
     return edit
 

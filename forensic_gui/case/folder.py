@@ -35,6 +35,8 @@ class CaseFolder:
         self.originals = self.path / "originals"
         self.cache = self.path / "cache"
         self.takes = self.path / "takes"
+        self.disclosed = self.path / "disclosed"
+        """Models and a population's audio that came with the case, named by their hashes."""
         self._lock = FileLock(self.path / "lock", thread_local=False)
 
     def can_write(self) -> bool:
@@ -48,7 +50,8 @@ class CaseFolder:
         """The store, read-only if the folder cannot be written."""
         if not self.database.is_file():
             raise Refusal(f"it is not a case: there is no {DATABASE} in it.")
-        for path in (*self._parts(), *self.originals.glob("*"), *self.takes.glob("*")):
+        folders = self.originals, self.takes, self.disclosed
+        for path in (*self._parts(), *(inner for folder in folders for inner in folder.glob("*"))):
             if path.is_symlink() or (path.exists() and not (path.is_file() or path.is_dir())):
                 raise Refusal(f"{path.name} is a link, and a case must hold its own files.")
         can_write = self.can_write()
@@ -120,7 +123,8 @@ class CaseFolder:
 
     def _parts(self) -> list[Path]:
         journal = self.path / f"{DATABASE}-journal"
-        return [self.database, journal, self.originals, self.cache, self.takes, self.path / "lock"]
+        folders = self.originals, self.cache, self.takes, self.disclosed
+        return [self.database, journal, *folders, self.path / "lock"]
 
     def _acquire(self) -> None:
         try:

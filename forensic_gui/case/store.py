@@ -4,7 +4,7 @@ import getpass
 import hashlib
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import astuple, dataclass, replace
 from datetime import datetime
@@ -88,11 +88,11 @@ class Store:
         self.snapshot = Snapshot(Contents(items), log, *stacks)
 
     @classmethod
-    def new(cls, details: Details = Details()) -> "Store":
+    def new(cls, details: Details = Details(), analysis: Analysis = Analysis()) -> "Store":
         """An empty case in memory."""
         store = cls(database.in_memory(), writable=True)
         summary = f"Started with Forensic GUI {__version__}"
-        store._commit("start", summary, Contents().put(details, Analysis()))
+        store._commit("start", summary, Contents().put(details, analysis))
         return store
 
     def held(self) -> AbstractContextManager[object]:
@@ -128,7 +128,13 @@ class Store:
         with self._transaction("lost", summary, Data(sha256=sha256)):
             self._connection.execute("DELETE FROM originals WHERE sha256 = ?", (sha256,))
 
-    def add_result(self, summary: str, text: str, fits: Callable[[Contents], bool]) -> Snapshot:
+    def add_result(
+        self,
+        summary: str,
+        text: str,
+        fits: Callable[[Contents], bool],
+        arrays: Mapping[str, bytes] | None = None,
+    ) -> Snapshot:
         """Store a result if it is new and still fits, so it follows from the log before it."""
         with self._lock:
             if self.last_result() != text and fits(self.snapshot.contents):
@@ -136,7 +142,19 @@ class Store:
                     self._connection.execute(
                         "INSERT INTO results VALUES (?, ?)", (entry.number, text)
                     )
+                    if arrays:
+                        self._connection.execute(database.ARRAYS)
+                        self._connection.executemany(
+                            "INSERT OR IGNORE INTO arrays VALUES (?, ?)", arrays.items()
+                        )
             return self.snapshot
+
+    def array(self, sha256: str) -> bytes | None:
+        """The bytes that have this hash, unless they are absent or changed."""
+        if not self._query("SELECT name FROM sqlite_master WHERE name = 'arrays'", tuple[str]):
+            return None
+        rows = self._query("SELECT data FROM arrays WHERE sha256 = ?", tuple[bytes], sha256)
+        return next((data for (data,) in rows if hashlib.sha256(data).hexdigest() == sha256), None)
 
     def last_result(self) -> str | None:
         rows = self._query("SELECT json FROM results ORDER BY entry DESC LIMIT 1", tuple[str])
@@ -163,9 +181,9 @@ class Store:
         with self._lock:
             self._connection.close()
 
-    def _query(self, sql: str, shape: type[T]) -> list[T]:
+    def _query(self, sql: str, shape: type[T], *values: str) -> list[T]:
         with self._lock, storage_errors():
-            return [msgspec.convert(row, shape) for row in self._connection.execute(sql)]
+            return [msgspec.convert(row, shape) for row in self._connection.execute(sql, values)]
 
     def _replay(
         self, action: str, stack: Callable[[Snapshot], tuple[Entry, ...]], side: int

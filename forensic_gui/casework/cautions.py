@@ -9,6 +9,7 @@ from forensic_gui.case.contents import Entries, Recording
 from forensic_gui.casework.quality import assess
 from forensic_gui.casework.workbench import Excerpt
 from forensic_gui.dsp import copies, spans
+from forensic_gui.methods.registry import METHODS
 
 Kind = Literal[
     "same audio", "same recording", "channel", "noise", "clipping", "codec", "conditions", "unfit"
@@ -29,7 +30,7 @@ _QUIET_FROM_DB = 25
 _HEAVILY_CLIPPED = 0.01
 _YEARS_APART = 3
 _MUST_AGREE = ("language", "accent", "style", "effort")
-COMPARED_ENTRIES = (*_MUST_AGREE, "date")
+COMPARED_ENTRIES = (*_MUST_AGREE, "date", "session")
 
 
 @dataclass(frozen=True)
@@ -37,10 +38,10 @@ class Caution:
     kind: Kind
     text: str
 
-    @property
-    def unreliable(self) -> bool:
-        """Whether the 1993 distances say little or nothing about the speaker because of it."""
-        return self.kind in ("same audio", "channel", "noise", "clipping", "unfit")
+    def defeats(self, method: str) -> bool:
+        """Whether the method says little or nothing about the speaker because of it."""
+        mismatch = self.kind in ("channel", "noise", "clipping")
+        return self.kind in ("same audio", "unfit") or (mismatch and not METHODS[method].robust)
 
 
 def cautions(
@@ -51,7 +52,7 @@ def cautions(
     if share_audio(one, other):
         yield Caution(
             "same audio",
-            f"{both} share audio, so their distance says nothing about the speaker.",
+            f"{both} share audio, so comparing them says nothing about the speaker.",
         )
     elif first.sha256 == second.sha256:
         yield Caution(
@@ -63,7 +64,7 @@ def cautions(
         yield Caution(
             "channel",
             f"{both} came through different channels ({ours.band} against {theirs.band}). Across "
-            "channels the 1993 method is near chance, even within a common band.",
+            "channels the two papers' methods are near chance, and the others lose accuracy.",
         )
     if ours.snr_db is not None and theirs.snr_db is not None:
         low, high = sorted((ours.snr_db, theirs.snr_db))
@@ -71,7 +72,7 @@ def cautions(
             yield Caution(
                 "noise",
                 f"{both} differ in noise (SNR {ours.snr_db:.0f} dB against {theirs.snr_db:.0f} dB)."
-                " The 1993 method then measures the noise more than the voice.",
+                " The two papers' methods then measure the noise more than the voice.",
             )
     lighter, heavier = sorted((ours.clipped_share, theirs.clipped_share))
     if heavier >= max(_HEAVILY_CLIPPED, 3 * lighter):
@@ -97,7 +98,10 @@ def share_audio(one: Excerpt, other: Excerpt) -> bool:
     if same_channel and len(spans.intersect(one.speech.included, other.speech.included)):
         return True
     return other.speech.stage(
-        "copy", one.speech.identity, lambda: copies.share_audio(one.trace, other.trace), keep=32
+        "copy",
+        one.speech.identity,
+        lambda: copies.share_audio(one.speech.trace(), other.speech.trace()),
+        keep=32,
     )
 
 

@@ -6,20 +6,25 @@ from functools import cache
 from importlib import metadata
 from itertools import pairwise
 
+import msgspec
+
 from forensic_gui import __version__
-from forensic_gui.base.errors import Refusal, naming
+from forensic_gui.base.errors import Refusal, Unavailable, naming
 from forensic_gui.base.progress import Progress, part, steps, unreported
 from forensic_gui.base.settings import DEFAULTS
 from forensic_gui.base.threads import spread, spread_jobs
 from forensic_gui.case.contents import Analysis, Contents, Recording, Role, Speaker
 from forensic_gui.case.store import text_sha256, to_json
 from forensic_gui.casework.cautions import COMPARED_ENTRIES, cautions, share_audio
+from forensic_gui.casework.evidence.assessing import Assessor
+from forensic_gui.casework.evidence.outcomes import Strength
 from forensic_gui.casework.quality import assess
 from forensic_gui.casework.ranking import Person, rank
-from forensic_gui.casework.results import Comparison, Examined, Ranking, Row
+from forensic_gui.casework.results import Comparison, Examined, Framework, Ranking, Row
+from forensic_gui.casework.scorer import Scorer
 from forensic_gui.casework.workbench import Excerpt, Workbench
 
-_LIBRARIES = ("numpy", "numba", "soxr", "soundfile", "av")
+_LIBRARIES = ("numpy", "numba", "soxr", "soundfile", "av", "onnxruntime")
 
 
 @cache
@@ -33,6 +38,7 @@ def fingerprint(contents: Contents) -> str:
     recordings = [
         (
             (r.id, r.speaker, r.name, r.sha256, r.reading.raw, r.reading.track, r.channel),
+            r.condition,
             [getattr(r.entries, name) for name in COMPARED_ENTRIES],
             [(g.start_s, g.end_s, g.kind) for g in contents.regions_of(r.id) if g.kind != "note"],
         )
@@ -42,7 +48,8 @@ def fingerprint(contents: Contents) -> str:
     # Only departures count, so a setting that a later version adds leaves old results current.
     settings = contents.analysis.settings
     departures = {name: getattr(settings, name) for name in settings.differences(DEFAULTS)}
-    return text_sha256(to_json((contents.analysis.method, departures, speakers, recordings)))
+    choices = msgspec.to_builtins(contents.analysis) | {"settings": departures}
+    return text_sha256(to_json((choices, contents.population, speakers, recordings)))
 
 
 def examine(
@@ -73,6 +80,9 @@ class Lineup:
             contents.recordings,
             progress,
         )
+        self._population, self._settings = contents.population, contents.analysis.settings
+        reference = bench.reference(contents.population)
+        self.scorer = Scorer(contents.analysis, reference, bench.supply.model_folders)
         self.examined = tuple(found for found, _ in outcomes)
         by_speaker: dict[int, list[tuple[Recording, Examined, Excerpt | None]]] = {}
         for recording, outcome in zip(contents.recordings, outcomes, strict=True):
@@ -91,6 +101,24 @@ class Lineup:
 
         self.questioned, self.suspects = people("questioned"), people("suspect")
 
+    def assessor(self, progress: Progress = unreported) -> Assessor:
+        if self._population is None:
+            raise Refusal("The case has no reference population.")
+        return Assessor(self.scorer, self._population, self._settings, progress)
+
+    def strengths(
+        self, questioned: Sequence[Person], known: Sequence[Person], progress: Progress
+    ) -> Sequence[Sequence[Strength | None]]:
+        if self._population is None:
+            return [[None] * len(known)] * len(questioned)
+        try:
+            assessor = self.assessor(part(progress, 0, 0.1))
+            return assessor.strengths(questioned, known, part(progress, 0.1, 1))
+        except Refusal as cause:
+            if isinstance(cause, Unavailable):
+                self.scorer.missing[str(cause)] = None
+            return [[Strength(str(cause))] * len(known)] * len(questioned)
+
     def person(self, speaker: int) -> Person:
         for person in (*self.questioned, *self.suspects):
             if person.speaker.id == speaker:
@@ -99,12 +127,19 @@ class Lineup:
 
 
 def compare(bench: Workbench, contents: Contents, progress: Progress = unreported) -> Comparison:
-    lineup = Lineup(bench, contents, part(progress, 0, 0.5))
-    rankings, among = [], []
-    for person, report in steps(lineup.questioned, part(progress, 0.5, 1)):
-        rankings.append(_with_cautions(person, lineup.suspects, contents.analysis, report))
+    population = contents.population
+    share = 0.3 if population else 1
+    lineup = Lineup(bench, contents, part(progress, 0, share / 4))
+    analysis, rankings, among = contents.analysis, [], []
+    for person, report in steps(lineup.questioned, part(progress, share / 4, share)):
+        rankings.append(_with_cautions(lineup, person, lineup.suspects, analysis, report))
         if others := [other for other in lineup.questioned if other is not person]:
-            among.append(_with_cautions(person, others, contents.analysis, part(report, 1, 1)))
+            among.append(_with_cautions(lineup, person, others, analysis, part(report, 1, 1)))
+    if population:
+        rankings = [
+            _with_strengths(lineup, ranking, report)
+            for ranking, report in steps(rankings, part(progress, share, 1))
+        ]
     return Comparison(
         fingerprint(contents),
         versions(),
@@ -112,13 +147,28 @@ def compare(bench: Workbench, contents: Contents, progress: Progress = unreporte
         lineup.examined,
         tuple(rankings),
         tuple(among),
+        lineup.scorer.models(),
+        lineup.scorer.arrays(),
+        tuple(lineup.scorer.missing),
+        Framework(str(p), p.method, p.same, p.different, p.scale) if (p := population) else None,
     )
 
 
+def _with_strengths(lineup: Lineup, ranking: Ranking, progress: Progress) -> Ranking:
+    people = [lineup.person(row.speaker) for row in ranking.rows]
+    (strengths,) = lineup.strengths([lineup.person(ranking.speaker)], people, progress)
+    rows = (replace(row, strength=own) for row, own in zip(ranking.rows, strengths, strict=True))
+    return replace(ranking, rows=tuple(rows))
+
+
 def _with_cautions(
-    questioned: Person, others: Sequence[Person], analysis: Analysis, progress: Progress
+    lineup: Lineup,
+    questioned: Person,
+    others: Sequence[Person],
+    analysis: Analysis,
+    progress: Progress,
 ) -> Ranking:
-    ranking = rank(questioned, others, analysis, part(progress, 0, 0.9))
+    ranking = rank(questioned, others, analysis, lineup.scorer, part(progress, 0, 0.9))
     parts = {person.speaker.id: person.parts for person in others}
 
     def cautioned(row: Row) -> Row:

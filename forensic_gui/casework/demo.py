@@ -16,7 +16,8 @@ def open_demo(progress: Progress = unreported) -> Session:
             "Demo (synthetic voices)",
             question="Which suspect's voice is closest to the questioned voice?",
             notes=NOTICE,
-        )
+        ),
+        for_ranking=True,
     )
     arrivals = []
     for path in sorted(resource("demo").glob("*.flac")):

@@ -1,6 +1,8 @@
-"""Results and the log as files."""
+"""Results, the log and studies as files."""
 
 import json
+from collections.abc import Callable, Sequence
+from datetime import date
 from pathlib import Path
 
 import msgspec
@@ -8,9 +10,11 @@ import msgspec
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.tables import Table, write_csv
 from forensic_gui.case.log import log_table
+from forensic_gui.casework.preferences import load_preferences
 from forensic_gui.casework.results import Comparison
 from forensic_gui.casework.session import Session
 from forensic_gui.casework.summaries import comparison_json, ranking_table
+from forensic_gui.report.document import Block, Document, Section
 
 
 def _export(session: Session, path: Path, what: str, rows: Table, value: object) -> None:
@@ -32,3 +36,33 @@ def export_results(session: Session, comparison: Comparison, path: Path) -> None
 def export_log(session: Session, path: Path) -> None:
     log = session.store.snapshot.log
     _export(session, path, "the audit log", log_table(log), msgspec.to_builtins(log))
+
+
+def require_figures_path(path: Path) -> None:
+    """Before long work, so that it is not done in vain."""
+    if path.suffix.lower() not in (".csv", ".json", ".pdf"):
+        raise Refusal(f"{path.name}: end the name in .csv, .json or .pdf.")
+    if not path.absolute().parent.is_dir():
+        raise Refusal(f"{path}: its folder does not exist.")
+
+
+def export_figures(
+    path: Path,
+    title: str,
+    rows: Table,
+    value: object,
+    opening: Sequence[Block],
+    sections: Callable[[], Sequence[Section]],
+) -> None:
+    """Work that belongs to no case, as a table, as JSON or as a document."""
+    from forensic_gui.report.pdf import Typesetter
+
+    require_figures_path(path)
+    with Session.unsaved() as session:
+        if path.suffix.lower() != ".pdf":
+            _export(session, path, title, rows, value)
+            return
+        own, day = load_preferences(), date.today().isoformat()
+        document = Document(title, title, own.laboratory, "", day, own.paper, opening, sections())
+        made = Typesetter(document, None, json.dumps(value)).pdf()
+        session.export(path, title, lambda target: target.write_bytes(made))

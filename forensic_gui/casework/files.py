@@ -13,10 +13,11 @@ from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.files import printable
 from forensic_gui.base.progress import Progress, part, unreported
 from forensic_gui.base.reading import MAX_RATE_HZ, Reading
-from forensic_gui.case.contents import Analysis, Recording
+from forensic_gui.case.contents import Analysis, Contents, Recording
 from forensic_gui.case.edits import Owner
 from forensic_gui.casework.compare import compare, examine
 from forensic_gui.casework.intake import Arrival, arrivals
+from forensic_gui.casework.populations import Request, fitting_population
 from forensic_gui.casework.results import Comparison, Examined, LeftOut
 from forensic_gui.casework.session import Session
 
@@ -90,24 +91,38 @@ def examine_file(file: str, choices: Choices, progress: Progress = unreported) -
         return [found, *(examine(session.bench, session.contents, r, progress)[0] for r in each)]
 
 
+def prepared(
+    session: Session, analysis: Analysis, request: Request | None, progress: Progress = unreported
+) -> Contents:
+    """The session's recordings, with how they are to be compared."""
+    contents = session.contents.put(analysis)
+    if request is None:
+        return contents
+    return contents.put(
+        fitting_population(session.bench, contents, request, analysis.method, progress)
+    )
+
+
 def rank_files(
     session: Session,
     questioned: str,
     suspects: Sequence[str],
     analysis: Analysis,
     choices: Choices,
+    request: Request | None = None,
     progress: Progress = unreported,
 ) -> Comparison:
     """People are named as typed. A refused suspect is listed; a refused questioned file raises."""
     unknown = Arrival(Path(questioned), Owner("questioned"), printable(questioned))
     known, rejected = arrivals(map(Path, suspects), Owner("suspect"), names=suspects)
-    rejected += session.add(choices.applied([unknown, *known]), part(progress, 0, 0.7))
+    rejected += session.add(choices.applied([unknown, *known]), part(progress, 0, 0.2))
     causes: dict[str, list[str]] = {}
     for rejection in rejected:
         if rejection.arrival.owner.role == "questioned":
             raise rejection.cause
         causes.setdefault(rejection.arrival.owner.name, []).append(str(rejection.cause))
-    comparison = compare(session.bench, session.contents.put(analysis), part(progress, 0.7, 1))
+    contents = prepared(session, analysis, request, part(progress, 0.2, 0.3))
+    comparison = compare(session.bench, contents, part(progress, 0.3, 1))
     (ranking,) = comparison.rankings
     ranked = {row.name for row in ranking.rows}
     for out in ranking.left_out:

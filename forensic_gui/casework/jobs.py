@@ -25,6 +25,7 @@ class Lane(enum.Enum):
     COMPARE = enum.auto()
     DETAIL = enum.auto()
     BACKGROUND = enum.auto()
+    DIALOG = enum.auto()
     FILES = enum.auto()
     CAPTURE = enum.auto()
     PLAYBACK = enum.auto()

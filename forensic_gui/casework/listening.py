@@ -73,7 +73,9 @@ def alternation(
         excerpt = bench.excerpt(contents, passage.recording)
         with naming(passage.recording.name):
             excerpt.speech.require_voice()
-        gain = _MATCHED_RMS / math.sqrt(excerpt.power[excerpt.speech_cells].mean())
+        gain = _MATCHED_RMS / math.sqrt(
+            excerpt.speech.power()[excerpt.speech.speech_cells()].mean()
+        )
         sides.append(_turns([replace(clip, gain=gain) for clip in clips]))
     pairs = islice(zip(*map(cycle, sides), strict=False), max(map(len, sides)))
     return [clip for pair in pairs for turn in pair for clip in turn]

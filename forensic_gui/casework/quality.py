@@ -8,6 +8,7 @@ from forensic_gui.base.words import sentence
 from forensic_gui.casework.workbench import Excerpt
 from forensic_gui.dsp import quality
 from forensic_gui.dsp.band import FULL_BAND, Band
+from forensic_gui.methods.method import LEAST_SPEECH_S
 
 Verdict = Literal["fit", "limited", "unfit"]
 VERDICTS: dict[Verdict, str] = {
@@ -17,7 +18,6 @@ VERDICTS: dict[Verdict, str] = {
 }
 
 ADVISED_SPEECH_S = 20
-LEAST_SPEECH_S = 3
 NOISY_BELOW_DB = 15
 UNUSABLE_BELOW_DB = 3
 CLIPPED_FROM = 0.001
@@ -55,16 +55,14 @@ def assess(excerpt: Excerpt) -> Quality:
 
 
 def _assess(excerpt: Excerpt) -> Quality:
-    channel, power = excerpt.channel, excerpt.power
-    clipped = quality.clipped_share(channel.levels[: len(power)][excerpt.included_cells])
+    channel, included = excerpt.channel, excerpt.speech.included_cells()
+    clipped = quality.clipped_share(channel.levels[: len(included)][included])
     try:
         excerpt.speech.require_voice()
     except Refusal as cause:
         reasons = (sentence(str(cause)), *channel.format.losses)
         return Quality(0.0, None, clipped, channel.bandwidth_hz, FULL_BAND, "unfit", reasons)
-    voiced = excerpt.speech.voicing().voiced[: len(power)]
-    speech = excerpt.speech_cells
-    net_s, snr_db = int(speech.sum()) / 100, quality.snr_db(power, voiced, speech)
+    net_s, snr_db = len(excerpt.speech.spoken()) / 100, excerpt.speech.snr_db()
     band = excerpt.speech.own_band()
     unfit, limits = [], list(channel.format.losses)
     if net_s < LEAST_SPEECH_S:

@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass, replace
 
 from forensic_gui.base.progress import Progress, steps, unreported
-from forensic_gui.base.settings import DEFAULTS
+from forensic_gui.base.settings import DEFAULTS, Settings
+from forensic_gui.base.words import span_of
 from forensic_gui.case.contents import Analysis
 from forensic_gui.casework.compare import Lineup
 from forensic_gui.casework.ranking import rank
@@ -38,8 +39,7 @@ class Sensitivity:
         return [row.rank for row in rows if row is not None]
 
     def rank_range(self, speaker: int) -> str:
-        best, worst = min(self.ranks(speaker)), max(self.ranks(speaker))
-        return str(best) if best == worst else f"{best}–{worst}"
+        return span_of(self.ranks(speaker))
 
     def by_threshold(self, speaker: int) -> list[float]:
         """A suspect's distances at the present minimum length; NaN where there is none."""
@@ -53,7 +53,7 @@ class Sensitivity:
     def _distance(self, speaker: int, threshold: float, length: float) -> float:
         ranking = self.grid[threshold, length]
         row = ranking.row(speaker) if self.comparable(ranking) else None
-        return math.nan if row is None else row.distance(self.analysis.method)
+        return math.nan if row is None else -row.scores[self.analysis.method]
 
     def verdict(self) -> str:
         doubt = "The ranking is unreliable, and no tuning mends that. " * self.unreliable
@@ -79,10 +79,14 @@ class Sensitivity:
 
 
 def sensitivity(
-    lineup: Lineup, ranking: Ranking, analysis: Analysis, progress: Progress = unreported
+    lineup: Lineup,
+    ranking: Ranking,
+    method: str,
+    settings: Settings,
+    progress: Progress = unreported,
 ) -> Sensitivity:
     """The ranking on a fixed grid around the paper's values, and at the present ones."""
-    settings, person = analysis.settings, lineup.person(ranking.speaker)
+    analysis, person = Analysis(settings, method), lineup.person(ranking.speaker)
     thresholds = tuple(sorted({*_THRESHOLDS, settings.threshold}))
     lengths = tuple(sorted({*_MIN_LENGTHS_MS, settings.min_length_ms}))
     grid = {}
@@ -91,6 +95,6 @@ def sensitivity(
     ):
         varied = replace(settings, threshold=threshold, min_length_ms=length)
         grid[threshold, length] = rank(
-            person, lineup.suspects, replace(analysis, settings=varied), report, [analysis.method]
+            person, lineup.suspects, Analysis(varied, method), lineup.scorer, report, [method]
         )
-    return Sensitivity(analysis, thresholds, lengths, grid, ranking.unreliable)
+    return Sensitivity(analysis, thresholds, lengths, grid, ranking.unreliable(method))

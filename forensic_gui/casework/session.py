@@ -18,15 +18,17 @@ from forensic_gui.base.progress import Progress, part, steps, unreported
 from forensic_gui.base.reading import Reading
 from forensic_gui.base.threads import spread_jobs
 from forensic_gui.case import edits
-from forensic_gui.case.contents import Contents, Details
+from forensic_gui.case.contents import Analysis, Contents, Details
 from forensic_gui.case.database import storage_errors
 from forensic_gui.case.folder import CaseFolder
 from forensic_gui.case.store import Store, to_json
 from forensic_gui.casework.compare import compare, fingerprint
 from forensic_gui.casework.intake import Arrival, Rejection
+from forensic_gui.casework.reference import Supply
 from forensic_gui.casework.results import Comparison
-from forensic_gui.casework.summaries import headline, warnings
+from forensic_gui.casework.summaries import headline, sentences, warnings
 from forensic_gui.casework.workbench import Workbench
+from forensic_gui.methods.registry import AUTO
 
 _CHANGED = "it changed while it was being read. Wait until it is complete, and add it again."
 
@@ -38,15 +40,18 @@ class Session:
         self._paths: dict[str, Path] = {}
         """Where each file that was added in this session lies outside the case."""
         cache = user_folder() if folder is None else folder.cache if folder.can_write() else None
-        self.bench = Workbench(Library(Cache(cache)), self.locate)
+        supply = Supply(
+            lambda: Cache(user_folder()), self._stored_array, folder.disclosed if folder else None
+        )
+        self.bench = Workbench(Library(Cache(cache)), self.locate, supply)
 
     @classmethod
-    def unsaved(cls, details: Details = Details()) -> "Session":
-        return cls(Store.new(details))
+    def unsaved(cls, details: Details = Details(), *, for_ranking: bool = False) -> "Session":
+        return cls(Store.new(details, Analysis().ordered_by(AUTO) if for_ranking else Analysis()))
 
     @classmethod
     def create(cls, path: Path, details: Details = Details()) -> "Session":
-        with cls.unsaved(details) as empty:
+        with cls.unsaved(details, for_ranking=True) as empty:
             return empty.save_as(path)
 
     @classmethod
@@ -189,18 +194,24 @@ class Session:
         return comparison
 
     def record(self, comparison: Comparison) -> None:
-        if self.store.writable and comparison.has_figures:
+        if self.store.writable and comparison.has_figures and not comparison.missing:
             analysis = comparison.analysis
             outcomes = (
-                " ".join(
-                    [f"{r.name}:", headline(r, analysis.method), *warnings(r, analysis.method)]
-                )
-                for r in comparison.rankings
+                " ".join([f"{r.name}:", headline(r), *warnings(r)]) for r in comparison.rankings
             )
-            summary = f"With {analysis.settings.describe()}. {' '.join(outcomes)}"
+            ratios = (f"{name}: {text}" for name, text in sentences(comparison))
+            summary = f"With {analysis.settings.describe()}. {' '.join([*outcomes, *ratios])}"
             self.store.add_result(
-                summary, to_json(comparison), lambda now: fingerprint(now) == comparison.fingerprint
+                summary,
+                to_json(comparison),
+                lambda now: fingerprint(now) == comparison.fingerprint,
+                {sha256: self.bench.supply.made[sha256] for sha256 in comparison.arrays.values()},
             )
+
+    def _stored_array(self, name: str) -> bytes | None:
+        results = reversed(self.stored_results().values())
+        sha256 = next((result.arrays[name] for result in results if name in result.arrays), None)
+        return self.store.array(sha256) if sha256 else None
 
     def stored_results(self) -> dict[int, Comparison]:
         """By the number of their log entries."""

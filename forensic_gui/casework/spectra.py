@@ -1,6 +1,7 @@
 """The LPC spectra behind a distance."""
 
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
@@ -13,7 +14,8 @@ from forensic_gui.dsp.band import Band
 from forensic_gui.dsp.distances import nearest_frames
 from forensic_gui.dsp.lpc import Framing
 from forensic_gui.dsp.segments import Segmentation
-from forensic_gui.methods.lipeika import DISTANCES
+from forensic_gui.methods.lipeika import ClusterDistance
+from forensic_gui.methods.registry import METHODS, distance_for
 from forensic_gui.methods.speech import Speech
 
 _FFT_SIZE = 1024
@@ -101,7 +103,8 @@ def nearest_pairs(
     progress: Progress = unreported,
 ) -> list[Pair]:
     """The questioned frames that lie closest to any of the suspect's, closest first."""
-    sides = (DISTANCES[method].frames(p.voice, settings, band) for p in (questioned, suspect))
+    distance = cast(ClusterDistance, METHODS[distance_for(method)].load())
+    sides = (distance.frames(p.voice, settings, band) for p in (questioned, suspect))
     partners, distances = nearest_frames(next(sides), next(sides), progress)
     closest = np.argsort(distances, kind="stable")[:PAIRS_SHOWN]
     ours = _places(questioned, closest, settings, band)

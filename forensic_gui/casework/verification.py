@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -67,7 +67,7 @@ def verify(
             report_sha256 = sha256_of(report)
     cache = Cache(None)
     try:
-        verifier = _Verifier(session, snapshot, results, Workbench(Library(cache), session.locate))
+        verifier = _Verifier(session, snapshot, results, cache)
         checks = [
             *verifier.record(),
             *verifier.originals(part(progress, 0, 0.2)),
@@ -76,7 +76,7 @@ def verify(
         ]
     finally:
         cache.close()
-    notes = list(verifier.version_notes())
+    notes = list(verifier.notes())
     if not session.store.writable:
         notes.append("The case is read-only, so this check is not logged.")
     outcome = Verification(tuple(checks), tuple(notes))
@@ -88,9 +88,13 @@ def verify(
 
 class _Verifier:
     def __init__(
-        self, session: Session, snapshot: Snapshot, results: dict[int, str], bench: Workbench
+        self, session: Session, snapshot: Snapshot, results: dict[int, str], cache: Cache
     ) -> None:
-        self._session, self._snapshot, self._texts, self._bench = session, snapshot, results, bench
+        self._session, self._snapshot, self._texts = session, snapshot, results
+        supply = replace(session.bench.supply, open_cache=lambda: cache, made={}, trusted=True)
+        self._bench = Workbench(Library(cache), session.locate, supply)
+        self._borrowed: set[str] = set()
+        """The populations whose audio was not at hand."""
         self._stored: dict[int, Comparison] = {}
         self._states: dict[int, Contents] = {}
         try:
@@ -163,22 +167,36 @@ class _Verifier:
             return [f" cannot be read ({error})."]
         if number not in self._states:
             return [" cannot be recomputed: the log does not reach it."]
+        if not all(map(self._session.store.array, stored.arrays.values())):
+            return [" rests on figures from its population that are missing or changed."]
+        population = self._states[number].population
+        if population and not self._bench.supply.locate(population):
+            self._borrowed.add(population.name)
         again = compare(self._bench, self._states[number], progress)
-        unread = [
+        unread = [*again.missing] + [
             now.problem
             for then, now in zip(stored.recordings, again.recordings, strict=False)
             if now.problem and not then.problem
         ]
         if unread:
             return [f" cannot be recomputed. {unread[0]}"]
-        sides = [msgspec.to_builtins(side) | {"versions": None} for side in (stored, again)]
-        # Another version may word a caution differently, and that is not a difference in a result.
+        # An array's last digit may differ between processors, so what follows from it is compared.
+        sides = [
+            side | {"versions": None, "arrays": None}
+            for side in (msgspec.json.decode(self._texts[number]), msgspec.to_builtins(again))
+        ]
+        # Another version may word a caution differently or add figures, which changes no result.
         wording = stored.versions.get("forensic-gui") == __version__
         found = [f" differs at {text}." for text in _differences(sides[0], sides[1], "", wording)]
         more = len(found) - _DIFFERENCES_SHOWN
         return found[:_DIFFERENCES_SHOWN] + [f" differs in {more} more places."] * (more > 0)
 
-    def version_notes(self) -> Iterator[str]:
+    def notes(self) -> Iterator[str]:
+        for name in sorted(self._borrowed):
+            yield (
+                f"The audio of the population “{name}” is not at hand. Its embeddings and scores "
+                "were taken as the case stores them, and all else was recomputed."
+            )
         used = {pair for result in self._stored.values() for pair in result.versions.items()}
         for name, version in sorted(used - set(versions().items())):
             yield (
@@ -233,7 +251,13 @@ class _Verifier:
 
 
 def _differences(stored: Any, again: Any, place: str, wording: bool) -> Iterator[str]:
-    if isinstance(stored, dict) and isinstance(again, dict) and stored.keys() == again.keys():
+    if not wording and place.endswith(" notes"):
+        return
+    if (
+        isinstance(stored, dict)
+        and isinstance(again, dict)
+        and (stored.keys() == again.keys() if wording else stored.keys() <= again.keys())
+    ):
         place = f"{place} “{stored['name']}”" if "name" in stored else place
         for key in stored:
             yield from _differences(
@@ -247,7 +271,7 @@ def _differences(stored: Any, again: Any, place: str, wording: bool) -> Iterator
         for one, other in zip(stored, again, strict=True):
             yield from _differences(one, other, place, wording)
     elif isinstance(stored, float) and isinstance(again, float | int):
-        if not math.isclose(stored, again, rel_tol=TOLERANCE, abs_tol=1e-12):
+        if not math.isclose(stored, again, rel_tol=TOLERANCE, abs_tol=TOLERANCE):
             yield f"{place}: stored {stored:.8g}, recomputed {again:.8g}"
     elif stored != again and (wording or not (isinstance(stored, str) and isinstance(again, str))):
         yield f"{place}: stored {str(stored)[:80]}, recomputed {str(again)[:80]}"

@@ -2,21 +2,22 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from forensic_gui.audio.library import Channel, Format, Library, Source
-from forensic_gui.base.arrays import Floats, Indices, Mask, Samples
+from forensic_gui.base.arrays import Floats, Indices, Samples
+from forensic_gui.base.condition import WIDE_RATE_HZ
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.progress import Progress, unreported
 from forensic_gui.base.reading import Reading
 from forensic_gui.base.settings import RATE_HZ
 from forensic_gui.case.contents import Contents, Recording, Region
-from forensic_gui.dsp import copies, quality, spans
+from forensic_gui.case.population import Population
+from forensic_gui.casework.reference import Reference, Supply
+from forensic_gui.dsp import spans
 from forensic_gui.dsp.levels import POWER
-from forensic_gui.dsp.voicing import CELL
 from forensic_gui.methods.speech import Speech
 
 _GAP_MARGIN_S = 0.05  # a codec needs a frame or two to recover
@@ -35,24 +36,24 @@ class Excerpt:
     channel: Channel
     speech: Speech
 
-    @cached_property
-    def included_cells(self) -> Mask:
-        starts = np.arange(min(len(self.channel.levels), len(self.speech.samples) // CELL)) * CELL
-        return spans.inside(self.speech.included, starts, starts + CELL)
 
-    @cached_property
+@dataclass(frozen=True)
+class _Decoded:
+    """A channel as a sound. A rate above the analysis rate comes from the best copy there is."""
+
+    channel: Channel
+    best: Callable[[int, Progress], Channel]
+
+    def samples(self, rate_hz: int, progress: Progress = unreported) -> Samples:
+        return (self.channel if rate_hz == RATE_HZ else self.best(rate_hz, progress)).samples
+
+    @property
     def power(self) -> Floats:
-        """For every 10 ms, at the original's rate. Zero where it is not included."""
-        included = self.included_cells
-        return self.channel.levels[: len(included), POWER] * included
+        return self.channel.levels[:, POWER]
 
-    @cached_property
-    def speech_cells(self) -> Mask:
-        return quality.speech_cells(self.power, self.speech.voicing().voiced[: len(self.power)])
-
-    @cached_property
-    def trace(self) -> copies.Trace:
-        return copies.Trace(self.speech.samples, copies.rhythm(self.power))
+    @property
+    def bandwidth_hz(self) -> int:
+        return self.best(WIDE_RATE_HZ, unreported).bandwidth_hz
 
 
 def included_spans(regions: Sequence[Region], found: Format, length: int) -> Indices:
@@ -71,11 +72,20 @@ def included_spans(regions: Sequence[Region], found: Format, length: int) -> Ind
 
 
 class Workbench:
-    def __init__(self, library: Library, locate: Callable[[str], Path]) -> None:
-        self.library = library
+    def __init__(self, library: Library, locate: Callable[[str], Path], supply: Supply) -> None:
+        self.library, self.supply = library, supply
+        self._reference: Reference | None = None
         self._locate = locate
         self._channels: dict[tuple[str, Reading, int, int], Channel] = {}
         self._excerpts: dict[int, tuple[object, Excerpt]] = {}
+
+    def reference(self, population: Population | None) -> Reference | None:
+        if population is None:
+            return None
+        known = self._reference
+        if known is None or known.digest != population.digest or not known.has_audio:
+            known = self._reference = Reference(population, self.supply, self.library.cache)
+        return known
 
     def source(self, recording: Recording) -> Source:
         return Source(self._locate(recording.sha256), recording.sha256, recording.reading)
@@ -91,9 +101,12 @@ class Workbench:
         self, recording: Recording, number: int, highest_hz: int, progress: Progress = unreported
     ) -> tuple[Samples, int]:
         """A channel with all the bandwidth that was recorded, up to a sample rate, and its rate."""
-        source = self.source(replace(recording, sha256=recording.full_quality or recording.sha256))
+        source = self._best(recording)
         rate_hz = min(self.channel(source, number, progress).format.sample_rate, highest_hz)
         return self.channel(source, number, progress, rate_hz).samples, rate_hz
+
+    def _best(self, recording: Recording) -> Source:
+        return self.source(replace(recording, sha256=recording.originals[-1]))
 
     def format(self, recording: Recording, progress: Progress = unreported) -> Format:
         return self.channel(self.source(recording), recording.channel or 1, progress).format
@@ -116,7 +129,14 @@ class Workbench:
         source = self.source(recording)
         channel = self.channel(source, number, progress)
         included = included_spans(regions, found, len(channel.samples))
-        excerpt = Excerpt(source, number, channel, Speech(channel.samples, included))
+        best = self._best(recording)
+        sound = _Decoded(
+            channel, lambda rate_hz, report: self.library.channel(best, number, report, rate_hz)
+        )
+        name = f"{recording.originals} {recording.reading} {number} {included.tolist()}"
+        excerpt = Excerpt(
+            source, number, channel, Speech(sound, included, self.library.cache, name)
+        )
         self._excerpts[recording.id] = (key, excerpt)
         return excerpt
 

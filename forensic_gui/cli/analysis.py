@@ -11,15 +11,19 @@ from forensic_gui.base.words import count
 from forensic_gui.cli import output
 from forensic_gui.cli.options import (
     choices_from,
+    folder_path,
     method_option,
     out_path,
+    population_options,
+    proposition_options,
     reading_options,
+    request_from,
     settings_from,
     settings_options,
 )
 from forensic_gui.methods.registry import AUTO
 
-_folder = click.Path(exists=True, file_okay=False, path_type=Path)
+_CAUTIONS_SHOWN = 20
 
 
 @click.command()
@@ -82,6 +86,8 @@ def segments(file: str, out: Path | None, as_json: bool, **options: Any) -> None
 @click.argument("suspects", metavar="SUSPECT...", nargs=-1, required=True)
 @click.option("--out", type=out_path, help="Also write the ranking as .csv or .json.")
 @method_option
+@population_options
+@proposition_options
 @settings_options
 @reading_options
 @output.json_option
@@ -94,20 +100,21 @@ def rank(
     from forensic_gui.casework.files import rank_files
     from forensic_gui.casework.session import Session
 
-    analysis = Analysis(settings_from(options), options["method"] or AUTO)
+    analysis = Analysis(settings_from(options)).ordered_by(options["method"] or AUTO)
     with Session.unsaved() as session, output.progress_bar("Ranking") as progress:
-        choices = choices_from(options)
-        comparison = rank_files(session, questioned, suspects, analysis, choices, progress)
+        choices, request = choices_from(options), request_from(options)
+        comparison = rank_files(session, questioned, suspects, analysis, choices, request, progress)
         if out:
             export_results(session, comparison, out)
     output.print_comparison(comparison, as_json)
 
 
 @click.command()
-@click.option("--questioned", required=True, type=_folder, help="A folder of questioned files.")
-@click.option("--known", required=True, type=_folder, help="A folder of known speakers' files.")
+@click.option("--questioned", required=True, type=folder_path, help="A folder of questioned files.")
+@click.option("--known", required=True, type=folder_path, help="A folder of known speakers' files.")
 @click.option("--out", required=True, type=out_path, help="The CSV file to write.")
 @method_option
+@population_options
 @settings_options
 @reading_options
 @output.json_option
@@ -116,16 +123,32 @@ def score(questioned: Path, known: Path, out: Path, as_json: bool, **options: An
     from forensic_gui.case.contents import Analysis
     from forensic_gui.casework.scoring import score_folders
 
-    analysis = Analysis(settings_from(options), options["method"] or AUTO)
+    analysis = Analysis(settings_from(options)).ordered_by(options["method"] or AUTO)
     with output.progress_bar("Scoring") as progress:
-        scores = score_folders(questioned, known, out, analysis, choices_from(options), progress)
+        scores = score_folders(
+            (questioned, known),
+            out,
+            analysis,
+            choices_from(options),
+            request_from(options),
+            progress,
+        )
     for problem in scores.problems:
         output.warn(problem)
+    for caution in scores.cautions[:_CAUTIONS_SHOWN]:
+        output.warn(caution)
+    if (more := len(scores.cautions) - _CAUTIONS_SHOWN) > 0:
+        output.warn(f"{count(more, 'more caution')}: --json lists all.")
     if not scores.values:
         raise Refusal("No pair could be scored.")
     if as_json:
         output.print_json(
-            {"method": analysis.method, "scored": len(scores.values), "refused": scores.problems}
+            {
+                "method": analysis.method,
+                "scored": len(scores.values),
+                "refused": scores.problems,
+                "cautions": scores.cautions,
+            }
         )
     else:
         output.say(f"{count(len(scores.values), 'pair')} scored by {analysis.method}, in {out}")

@@ -9,6 +9,7 @@ import msgspec
 
 from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.files import printable
+from forensic_gui.base.progress import part
 from forensic_gui.base.words import count
 from forensic_gui.case import edits
 from forensic_gui.case.contents import Contents, Details, Entries, Recording, Speaker
@@ -19,7 +20,10 @@ from forensic_gui.cli.options import (
     choices_from,
     method_option,
     out_path,
+    population_options,
+    proposition_options,
     reading_options,
+    request_from,
     settings_from,
     settings_options,
     text_options,
@@ -66,7 +70,7 @@ def _say_last(session: "Session", before: int) -> None:
         output.say(entry.summary)
 
 
-def _apply(session: "Session", *changes: edits.Edit) -> None:
+def apply(session: "Session", *changes: edits.Edit) -> None:
     before = len(session.store.snapshot.log)
     for change in changes:
         session.store.apply(change)
@@ -138,11 +142,18 @@ def show(case: Path, as_json: bool) -> None:
         analysis = msgspec.to_builtins(contents.analysis)
         last_hash = snapshot.log[-1].hash if snapshot.log else None
         rooms = msgspec.to_builtins(contents.room_checks())
-        lists = {"recordings": recordings, "room_checks": rooms, "last_hash": last_hash}
+        lists = {
+            "recordings": recordings,
+            "room_checks": rooms,
+            "population": contents.population and contents.population.statement(),
+            "last_hash": last_hash,
+        }
         output.print_json(details | analysis | lists)
         return
     texts = [(name.capitalize(), text) for name, text in details.items() if text]
     output.print_table([*texts, ("Settings", contents.analysis.settings.describe())])
+    if contents.population:
+        output.say(contents.population.statement())
     header = ("No.", "Role", "Speaker", "Recording", "Exhibit", "Channel", "Regions", "SHA-256")
     body = [
         (
@@ -160,7 +171,7 @@ def show(case: Path, as_json: bool) -> None:
 def set_details(case: Path, **options: Any) -> None:
     """Change a case's details."""
     with open_case(case) as session:
-        _apply(session, edits.set_details(texts_from(options, Details)))
+        apply(session, edits.set_details(texts_from(options, Details)))
 
 
 @case_commands.command()
@@ -191,7 +202,7 @@ def edit(case: Path, recording: str, channel: int | None, label: str, **options:
         if marks:
             require_within(marks, duration_s)
             changes.append(edits.add_regions(found.id, marks))
-        _apply(session, *changes)
+        apply(session, *changes)
 
 
 @case_commands.command()
@@ -219,7 +230,7 @@ def assign(
         found = find_recording(session.contents, recording)
         if channel:
             session.bench.format(replace(found, channel=channel))
-            _apply(session, share_channel(found.id, owner, channel))
+            apply(session, share_channel(found.id, owner, channel))
             return
         with naming(found.name):
             duration_s = session.bench.excerpt(session.contents, found).channel.format.duration_s
@@ -227,7 +238,7 @@ def assign(
         if questioned:  # one new voice for all the stretches
             taken = [speaker.name for speaker in session.contents.speakers("questioned")]
             owner = owner._replace(name=edits.unused_name(found.name, taken))
-        _apply(session, *(share_stretch(found.id, owner, span) for span in region))
+        apply(session, *(share_stretch(found.id, owner, span) for span in region))
 
 
 @case_commands.command()
@@ -252,7 +263,7 @@ def labels(case: Path, recording: str, file: Path, tier: str | None, **meanings:
     with open_case(case) as session:
         found = find_recording(session.contents, recording)
         require_within(marks, session.bench.format(found).duration_s)
-        _apply(session, edits.add_regions(found.id, marks, printable(file.name)))
+        apply(session, edits.add_regions(found.id, marks, printable(file.name)))
 
 
 @case_commands.command()
@@ -287,7 +298,7 @@ def export(
 def remove(case: Path, recording: str) -> None:
     """Hide a recording. Its original stays in the case."""
     with open_case(case) as session:
-        _apply(session, edits.remove_recordings([find_recording(session.contents, recording).id]))
+        apply(session, edits.remove_recordings([find_recording(session.contents, recording).id]))
 
 
 def _step_command(name: str, help_text: str) -> None:
@@ -332,10 +343,12 @@ def log(case: Path, out: Path | None, as_json: bool) -> None:
 @case_argument
 @click.option("--out", type=out_path, help="Also write the results as .csv or .json.")
 @method_option
+@population_options
+@proposition_options
 @settings_options
 @output.json_option
 def compare(case: Path, out: Path | None, as_json: bool, **options: Any) -> None:
-    """Run and store a case's comparison. Settings given here become the case's."""
+    """Run and store a case's comparison. Settings and a population given here become the case's."""
     from forensic_gui.casework.exports import export_results
     from forensic_gui.casework.results import require_result
 
@@ -344,7 +357,13 @@ def compare(case: Path, out: Path | None, as_json: bool, **options: Any) -> None
         session.store.apply(edits.set_settings(settings))
         if options["method"]:
             session.store.apply(edits.set_method(options["method"]))
-        comparison = session.compare(progress)
+        if request := request_from(options):
+            from forensic_gui.casework.populations import adopt_population
+
+            adopt_population(
+                session, request, session.contents.analysis.method, part(progress, 0, 0.1)
+            )
+        comparison = session.compare(part(progress, 0.1, 1))
         require_result(comparison)
         if out:
             export_results(session, comparison, out)

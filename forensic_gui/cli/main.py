@@ -8,7 +8,17 @@ import click
 
 from forensic_gui import __version__
 from forensic_gui.base.errors import Refusal
-from forensic_gui.cli import analysis, capture, cases, play, reports, room
+from forensic_gui.cli import (
+    analysis,
+    capture,
+    cases,
+    corpora,
+    evidence,
+    models,
+    play,
+    reports,
+    room,
+)
 from forensic_gui.cli.output import json_option, print_comparison, warn
 
 
@@ -88,7 +98,10 @@ for _command in (
     *analysis.COMMANDS,
     *cases.COMMANDS,
     *reports.COMMANDS,
+    *corpora.COMMANDS,
     *capture.COMMANDS,
+    evidence.disclose,
+    models.model,
     play.play,
     room.room,
 ):

@@ -8,18 +8,22 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from forensic_gui.base.capturing import Setup
+from forensic_gui.base.condition import CODECS, CONDITION_PARAMETERS
 from forensic_gui.base.reading import ENCODINGS, RawFormat, Reading
+from forensic_gui.base.scale import ENFSI, Scale
 from forensic_gui.base.settings import DEFAULTS, PARAMETERS, Settings
 from forensic_gui.methods.registry import AUTO, METHODS
 
 if TYPE_CHECKING:
     from forensic_gui.casework.files import Choices
+    from forensic_gui.casework.populations import Request
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
 Options = dict[str, Any]
 
 case_argument = click.argument("case", type=click.Path(path_type=Path))
+folder_path = click.Path(exists=True, file_okay=False, path_type=Path)
 out_path = click.Path(dir_okay=False, path_type=Path)
 method_option = click.option(
     "--method",
@@ -156,3 +160,69 @@ def setup_from(options: Options) -> Setup:
     return replace(
         chosen, rate_hz=options.get("rate", chosen.rate_hz), bits=options.get("bits", chosen.bits)
     )
+
+
+def population_options(command: F) -> F:
+    return all_of(
+        click.option(
+            "--population",
+            type=folder_path,
+            help="A reference population: a folder for each speaker.",
+        ),
+        click.option(
+            "--population-questioned",
+            type=folder_path,
+            help="Real recordings of the same speakers in the questioned condition.",
+        ),
+        click.option(
+            "--sex",
+            type=click.Choice(["F", "M"], case_sensitive=False),
+            help="Keep its speakers of this sex or, with no table, confirm that all have it.",
+        ),
+        click.option("--population-language", help="Keep its recordings in this language."),
+        click.option("--population-condition", help="Keep its known recordings in this condition."),
+    )(command)
+
+
+def proposition_options(command: F) -> F:
+    return all_of(
+        click.option("--same", help="The same-speaker proposition."),
+        click.option("--different", help="The different-speaker proposition."),
+        click.option("--scale", help=f"The verbal scale.  [default: {ENFSI}]"),
+    )(command)
+
+
+def request_from(options: Options) -> "Request | None":
+    names = ("population_questioned", "sex", "population_language", "population_condition")
+    texts = {
+        name: options[name]
+        for name in ("same", "different", "scale")
+        if options.get(name) is not None
+    }
+    if options["population"] is None:
+        for name in (name for name in (*names, *texts) if options[name] is not None):
+            raise click.UsageError(f"--{name.replace('_', '-')} needs --population.")
+        return None
+    from forensic_gui.base.files import printable
+    from forensic_gui.casework.populations import Request
+
+    given: Options = {name: printable(text) for name, text in texts.items()}
+    if "scale" in given:
+        given["scale"] = Scale.parse(given["scale"])
+    questioned, *filters = (options[name] for name in names)
+    sex, language, condition = (printable(text or "") for text in filters)
+    return Request(options["population"], questioned, sex, language, condition, **given)
+
+
+def condition_options(command: F) -> F:
+    return all_of(
+        click.option("--codec", type=click.Choice(CODECS, case_sensitive=False), help="A codec."),
+        *(
+            click.option(f"--{name.replace('_', '-')}", type=float, help=parameter.help)
+            for name, parameter in CONDITION_PARAMETERS.items()
+        ),
+    )(command)
+
+
+def condition_changes(options: Options) -> Options:
+    return {n: options[n] for n in ("codec", *CONDITION_PARAMETERS) if options[n] is not None}

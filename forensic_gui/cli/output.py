@@ -10,10 +10,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from forensic_gui.base.progress import Progress, unreported
-from forensic_gui.methods.registry import METHODS
 
 if TYPE_CHECKING:
-    from forensic_gui.casework.results import Comparison, Examined, Ranking
+    from forensic_gui.casework.results import Comparison, Examined, Framework, Ranking
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
@@ -74,19 +73,20 @@ def print_comparison(comparison: "Comparison", as_json: bool, **more: object) ->
     from forensic_gui.casework.results import NOT_AN_IDENTIFICATION
 
     problems = (out.problem for ranking in comparison.rankings for out in ranking.left_out)
-    for problem in dict.fromkeys(problems):
+    for problem in dict.fromkeys([*comparison.missing, *problems]):
         warn(problem)
     if as_json:
         print_json(summaries.comparison_json(comparison) | more)
         return
-    method = comparison.analysis.method
     for ranking in comparison.rankings:
-        _print_ranking(ranking, method)
+        _print_ranking(ranking)
+        if comparison.framework and ranking.assessed:
+            _print_ratios(ranking, comparison.framework)
     for title, rankings in summaries.cross_tables(comparison).items():
         names, rows = summaries.cross_table(rankings)
-        say(f"{title}: {METHODS[method].title} (! unreliable; compare along a row only)")
+        say(f"{title}: {summaries.cross_caption(rankings)}")
         body = [
-            [ranking.name, ranking.band or "", *(summaries.cross_cell(r, method) for r in cells)]
+            [ranking.name, ranking.band or "", *(summaries.cell(r, ranking.method) for r in cells)]
             for ranking, cells in zip(rankings, rows, strict=True)
         ]
         print_table([["Questioned", "Band", *names], *body])
@@ -95,12 +95,30 @@ def print_comparison(comparison: "Comparison", as_json: bool, **more: object) ->
     say(NOT_AN_IDENTIFICATION)
 
 
-def _print_ranking(ranking: "Ranking", method: str) -> None:
+def _print_ranking(ranking: "Ranking") -> None:
     from forensic_gui.casework import summaries
 
     detail = f" ({ranking.frames} frames, compared within {ranking.band})" if ranking.rows else ""
     say(f"Questioned: {ranking.name}{detail}")
     if ranking.rows:
         print_table(summaries.display_table(ranking))
-    for line in (summaries.headline(ranking, method), *summaries.warnings(ranking, method), ""):
+    lines = summaries.headline(ranking), *summaries.warnings(ranking)
+    for line in dict.fromkeys(filter(None, [*lines, summaries.references_text(ranking)])):
         say(line)
+    say()
+
+
+def _print_ratios(ranking: "Ranking", framework: "Framework") -> None:
+    from forensic_gui.casework import summaries
+    from forensic_gui.casework.evidence import wording
+
+    say(f"Reference population {framework.population}")
+    say(f"Same speaker: {framework.same}\nDifferent speaker: {framework.different}")
+    for row in ranking.rows:
+        if strength := row.strength:
+            cllr = strength.validation and strength.validation.performance.cllr.text()
+            say(
+                wording.sentence(strength, row.name, framework.scale)
+                + f" Cllr {cllr}." * bool(cllr)
+            )
+    say("\n".join([*summaries.ratio_cautions(ranking), wording.MEANING, ""]))

@@ -16,7 +16,7 @@ def speech_cells(power: Floats, voiced: Mask) -> Mask:
     if not heard.any():
         return voiced
     audible = near(voiced, 20) & (power > 2 * _floor(smooth, heard, voiced))
-    return _bridge(voiced | audible, 10) & (power > 0)
+    return bridge(voiced | audible, 10) & (power > 0)
 
 
 def snr_db(power: Floats, voiced: Mask, speech: Mask) -> float | None:
@@ -36,7 +36,7 @@ def snr_db(power: Floats, voiced: Mask, speech: Mask) -> float | None:
 
 def speech_over_noise_db(power: Floats, speech: Mask, noise: float) -> float:
     """Speech includes its pauses of under 0.8 s. The noise under it is taken out of its power."""
-    signal = power[_bridge(speech, 80) & (power > 0)].mean(dtype=float) - noise
+    signal = power[bridge(speech, 80) & (power > 0)].mean(dtype=float) - noise
     return float(10 * np.log10(max(signal / noise, 0.1)))
 
 
@@ -68,7 +68,7 @@ def _smooth(power: Floats) -> tuple[Floats, Mask]:
     return smooth, ~near(padded == 0, 5)[4:-5]
 
 
-def _bridge(mask: Mask, cells: int) -> Mask:
+def bridge(mask: Mask, cells: int) -> Mask:
     """Fill the gaps that are shorter than so many cells."""
     gaps = spans.runs(mask).ravel()[1:-1].reshape(-1, 2)
     changes = np.zeros(len(mask) + 1, np.int8)

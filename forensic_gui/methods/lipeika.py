@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
+from forensic_gui.base.arrays import Floats
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.progress import Progress, unreported
 from forensic_gui.base.settings import Settings
@@ -13,7 +15,7 @@ from forensic_gui.base.words import count
 from forensic_gui.dsp.band import Band, common_band
 from forensic_gui.dsp.distances import Frames, cepstral_frames, cluster_distance, ratio_frames
 from forensic_gui.dsp.lpc import Models
-from forensic_gui.methods.method import Voice
+from forensic_gui.methods.method import Context, Voice
 
 MIN_FRAMES = 20
 
@@ -56,25 +58,39 @@ class ClusterDistance:
 
     def __call__(
         self,
-        questioned: Voice,
-        suspects: Sequence[Voice],
-        settings: Settings,
-        band: Band,
+        questioned: Sequence[Voice],
+        known: Sequence[Voice],
+        context: Context,
         progress: Progress,
-    ) -> list[float]:
-        unknown = self.frames(questioned, settings, band)
-        used = frames_used([frame_count(voice, settings, band) for voice in suspects], settings)
+    ) -> Floats:
+        """Voices that are not ranked together are compared in each pair's own band."""
+        settings, voices = context.settings, [*questioned, *known]
+        common = band_for(voices, settings) if context.together else None
+        counts = [frame_count(voice, settings, common) for voice in known] if common else []
+        used = dict(enumerate(frames_used(counts, settings)))
 
-        def score(index: int, report: Progress) -> float:
-            known = self.frames(suspects[index], settings, band)
-            return -cluster_distance(unknown, known, suspect_frames=used[index], progress=report)
+        @cache
+        def frames(index: int, band: Band) -> Frames:
+            return self.frames(voices[index], settings, band)
 
-        return spread_jobs(score, range(len(suspects)), progress)
+        def score(pair: tuple[int, int], report: Progress) -> float:
+            one, other = pair[0], len(questioned) + pair[1]
+            band = common or band_for([voices[one], voices[other]], settings)
+            ours, theirs = frames(one, band), frames(other, band)
+            if min(len(ours), len(theirs)) < MIN_FRAMES:
+                return np.nan
+            return -cluster_distance(
+                ours, theirs, suspect_frames=used.get(pair[1]), progress=report
+            )
+
+        def row(one: int, report: Progress) -> list[float]:
+            return spread_jobs(score, [(one, other) for other in range(len(known))], report)
+
+        rows = spread_jobs(row, range(len(questioned)), progress)
+        return np.reshape(rows, (len(questioned), len(known)))
 
 
-DISTANCES = {
-    "lpc-lr": ClusterDistance(lambda models, _: ratio_frames(models)),
-    "lpc-cepstral": ClusterDistance(
-        lambda models, settings: cepstral_frames(models, settings.cepstral_terms)
-    ),
-}
+ratio_distance = ClusterDistance(lambda models, _: ratio_frames(models))
+cepstral_distance = ClusterDistance(
+    lambda models, settings: cepstral_frames(models, settings.cepstral_terms)
+)

@@ -1,24 +1,115 @@
-"""What a comparison method must provide."""
+"""What a comparison method must provide, and what the methods share."""
 
-from collections.abc import Sequence
-from typing import Protocol
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Protocol, TypeVar
 
+import numpy as np
+
+from forensic_gui.base.arrays import Floats, Indices
 from forensic_gui.base.progress import Progress
-from forensic_gui.base.settings import Settings
-from forensic_gui.dsp.band import Band
+from forensic_gui.base.settings import DEFAULTS, Settings
+from forensic_gui.base.threads import spread_jobs
+from forensic_gui.inference.normalisation import unit
 from forensic_gui.methods.speech import Speech
+
+T = TypeVar("T")
 
 Voice = Sequence[Speech]
 """All the speech of one person."""
+
+LEAST_SPEECH_S = 3
+"""What every method needs but that of 1993, which was made for single words."""
+_MOST_CELLS = 60_000
+_STRETCH_CELLS = 400
+_FULL_WEIGHT_FROM_S = 30
+
+
+class Model(NamedTuple):
+    """A neural model's file."""
+
+    path: Path
+    sha256: str
+
+
+@dataclass(frozen=True)
+class Context:
+    settings: Settings = DEFAULTS
+    together: bool = False
+    """Whether the known voices are ranked, and so compared on equal terms. Otherwise no score
+    depends on any voice but its own two."""
+    model: Model | None = None
 
 
 class Method(Protocol):
     def __call__(
         self,
-        questioned: Voice,
-        suspects: Sequence[Voice],
-        settings: Settings,
-        band: Band,
+        questioned: Sequence[Voice],
+        known: Sequence[Voice],
+        context: Context,
         progress: Progress,
-    ) -> list[float]:
-        """A score for each suspect. Higher is more alike, so a distance is negated."""
+    ) -> Floats:
+        """[questioned, known]. Higher is more alike, and NaN means too little speech."""
+
+
+def net_speech_s(voice: Voice) -> float:
+    return round(sum(speech.net_speech_s() for speech in voice), 2)
+
+
+def identities(voices: Sequence[Voice]) -> tuple[tuple[object, ...], ...]:
+    return tuple(tuple(speech.identity for speech in voice) for voice in voices)
+
+
+def keys(voice: Voice) -> list[str]:
+    return [speech.key for speech in voice]
+
+
+def thinned(cells: Indices) -> Indices:
+    """At most ten minutes, in stretches of 4 s that are spread evenly over the whole."""
+    if len(cells) <= _MOST_CELLS:
+        return cells
+    starts = np.linspace(0, len(cells) - _STRETCH_CELLS, _MOST_CELLS // _STRETCH_CELLS)
+    return np.take(cells, starts.astype(np.int64)[:, None] + np.arange(_STRETCH_CELLS)).ravel()
+
+
+def cut(voice: Voice, start_s: float, length_s: float) -> Voice:
+    """A part of the net speech of some recordings, taken one after another."""
+    pieces = []
+    for speech in voice:
+        first_s, last_s = max(start_s, 0), min(start_s + length_s, speech.net_speech_s())
+        if last_s - first_s > 0.005:
+            pieces.append(speech.piece(first_s, last_s - first_s))
+        start_s -= speech.net_speech_s()
+    return pieces
+
+
+def each_speech(
+    work: Callable[[Speech, Progress], T], voices: Sequence[Voice], progress: Progress
+) -> list[list[T]]:
+    """Work on every recording that holds speech, across the cores."""
+
+    def if_spoken(speech: Speech, report: Progress) -> list[T]:
+        return [work(speech, report)] if speech.net_speech_s() else []
+
+    done = iter(spread_jobs(if_spoken, [speech for voice in voices for speech in voice], progress))
+    return [[result for _ in voice for result in next(done)] for voice in voices]
+
+
+def voice_vectors(
+    embed: Callable[[Speech, Progress], Floats], voices: Sequence[Voice], progress: Progress
+) -> Floats:
+    """[voices, terms]: the mean over each one's recordings, or NaN for too little speech.
+
+    From half a minute on, recordings count alike, since a second occasion tells more than length.
+    """
+
+    def weighted(speech: Speech, report: Progress) -> Floats:
+        return embed(speech, report) * min(speech.net_speech_s(), _FULL_WEIGHT_FROM_S)
+
+    parts = each_speech(weighted, voices, progress)
+    vectors = np.full((len(voices), max((len(p[0]) for p in parts if p), default=1)), np.nan)
+    for index, own in enumerate(parts):
+        if net_speech_s(voices[index]) >= LEAST_SPEECH_S:
+            vectors[index] = unit(np.sum(own, axis=0, dtype=float))
+    return vectors

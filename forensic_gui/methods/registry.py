@@ -1,8 +1,8 @@
 """The installed methods. Their code loads only when they run."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, cast
 
 from forensic_gui.base.errors import Refusal
 
@@ -10,19 +10,34 @@ if TYPE_CHECKING:
     from forensic_gui.methods.method import Method
 
 AUTO = "auto"
+NEURAL = "neural"
 
 
 @dataclass(frozen=True)
 class Registration:
     title: str
     explanation: str
-    load: "Callable[[], Method]"
+    code: str
+    """Where its `Method` is, within this package."""
+    close: float
+    """A runner-up nearer than this is almost as close: a ratio of distances, or a gap in score."""
+    distance: bool = False
+    """Whether it is a distance of the 1993 method, which the thresholds move."""
+    referenced: bool = False
+    """Whether the best other reference speaker's value is taken from it."""
+    robust: bool = False
+    """Whether it survives a change of channel."""
 
+    def load(self) -> "Method":
+        return cast("Method", resolve_name(f"{__package__}.{self.code}"))
 
-def _lipeika(name: str) -> "Method":
-    from forensic_gui.methods.lipeika import DISTANCES
+    @property
+    def phrase(self) -> str:
+        """The title within a sentence."""
+        return self.title if self.title[1].isupper() else self.title.lower()
 
-    return DISTANCES[name]
+    def shown(self, score: float) -> float:
+        return abs(score) if self.distance else score
 
 
 METHODS = {
@@ -30,21 +45,54 @@ METHODS = {
         "LPC ratio distance",
         "Equations 5 and 8 of the 1993 paper, which calls it the likelihood ratio distance. It "
         "compares spectra, and is not a likelihood ratio in the evidential sense.",
-        lambda: _lipeika("lpc-lr"),
+        "lipeika:ratio_distance",
+        close=1.05,
+        distance=True,
     ),
     "lpc-cepstral": Registration(
         "Cepstral distance",
         "Equations 5 and 11 of the 1993 paper: the squared difference between log spectra.",
-        lambda: _lipeika("lpc-cepstral"),
+        "lipeika:cepstral_distance",
+        close=1.05,
+        distance=True,
+    ),
+    "gmm": Registration(
+        "GMM score",
+        "The 1998 paper's verifier: how well a mixture model of the suspect's LPC cepstra explains "
+        "the questioned speech, less how well the best other reference speaker's model does.",
+        "gmm:log_likelihoods",
+        close=0.3,
+        referenced=True,
+    ),
+    "gmm-ubm": Registration(
+        "GMM-UBM score",
+        "How alike the two voices depart from a model of speech in general, with the usual effects "
+        "of channels removed, in standard deviations above the nearest background speakers.",
+        "ubm:scores",
+        close=1,
+        robust=True,
+    ),
+    NEURAL: Registration(
+        "Neural score",
+        "The cosine between the two voices' embeddings: short descriptions by a neural network "
+        "that "
+        "was trained to tell many speakers apart.",
+        "neural:scores",
+        close=0.05,
+        robust=True,
     ),
 }
 """From the least accurate to the most."""
 
+DISTANCES = [name for name, method in METHODS.items() if method.distance]
+BUILT_IN = "gmm-ubm"
 
-def resolve(name: str) -> str:
-    """A method's own name. `auto` is the most accurate one."""
-    if name == AUTO:
-        return list(METHODS)[-1]
+
+def require_method(name: str) -> None:
     if name not in METHODS:
         raise Refusal(f"There is no method {name!r}. Choose from {', '.join(METHODS)} or {AUTO}.")
-    return name
+
+
+def distance_for(name: str) -> str:
+    """The 1993 distance that stands beside a method."""
+    return name if name in DISTANCES else DISTANCES[-1]

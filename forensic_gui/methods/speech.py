@@ -1,19 +1,26 @@
 """One speaker's part of one recording, with each stage of its analysis made once."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any, TypeVar, cast
+from uuid import uuid4
 
-from forensic_gui.base.arrays import Floats, Indices, Samples
+import numpy as np
+from numpy.typing import ArrayLike
+
+from forensic_gui.base.arrays import Floats, Indices, Mask, Samples
+from forensic_gui.base.cache import Cache
+from forensic_gui.base.errors import Refusal, Unavailable
 from forensic_gui.base.progress import Progress, unreported
 from forensic_gui.base.settings import RATE_HZ, Settings
-from forensic_gui.dsp import lpc, segments, spans
+from forensic_gui.dsp import copies, lpc, quality, segments, spans
 from forensic_gui.dsp.band import FULL_BAND, Band, find_band
 from forensic_gui.dsp.lpc import Framing, Models
 from forensic_gui.dsp.outline import Outline
 from forensic_gui.dsp.presence import require_voice
 from forensic_gui.dsp.segments import Segmentation, Track
-from forensic_gui.dsp.voicing import Voicing, find_voicing
+from forensic_gui.dsp.voicing import CELL, Voicing, find_voicing
+from forensic_gui.methods.sound import Signal, Sound
 
 T = TypeVar("T")
 
@@ -28,14 +35,34 @@ class Features:
 
 
 class Speech:
-    """Samples at 10 kHz and the spans of them that are included. Both never change."""
+    """A sound and the spans of it that are included, in samples at 10 kHz. Both never change.
 
-    def __init__(self, samples: Samples, included: Indices | None = None) -> None:
-        self.samples = samples
-        self.included = spans.whole(len(samples)) if included is None else included
+    With a cache, `key` names that sound and those spans, and costly arrays outlast the program.
+    """
+
+    def __init__(
+        self,
+        sound: Sound | Samples,
+        included: Indices | None = None,
+        cache: Cache | None = None,
+        key: str = "",
+    ) -> None:
+        self.sound = Signal(sound, RATE_HZ) if isinstance(sound, np.ndarray) else sound
+        self.cache, self.key = cache, key or uuid4().hex
         self.identity = object()
         """A key for stages that involve this speech, which does not keep its samples alive."""
+        self._included = included
         self._stages: dict[str, tuple[tuple[Hashable, Any], ...]] = {}
+
+    @property
+    def samples(self) -> Samples:
+        return self.sound.samples(RATE_HZ)
+
+    @property
+    def included(self) -> Indices:
+        if self._included is None:
+            self._included = spans.whole(len(self.samples))
+        return self._included
 
     def stage(self, name: str, key: Hashable, make: Callable[[], T], keep: int = 2) -> T:
         """The result of `make`, remembered for the last few keys.
@@ -48,6 +75,69 @@ class Speech:
         value = make()
         self._stages[name] = ((key, value), *self._stages.get(name, ()))[:keep]
         return value
+
+    def kept(self, name: str, make: Callable[[], ArrayLike]) -> Samples:
+        """An array that is made once. The name must say all else that it depends on."""
+
+        def fetch() -> Samples:
+            if self.cache is None:
+                return np.asarray(make(), np.float32)
+            return self.cache.keep(f"{self.key} {name}", make)
+
+        return self.stage(name, (), fetch)
+
+    def included_cells(self) -> Mask:
+        def find() -> Mask:
+            starts = np.arange(min(len(self.sound.power), len(self.samples) // CELL)) * CELL
+            return spans.inside(self.included, starts, starts + CELL)
+
+        return self.stage("included", (), find)
+
+    def power(self) -> Floats:
+        """For every 10 ms, at the original's rate. Zero where it is not included."""
+        included = self.included_cells()
+        return self.stage("power", (), lambda: self.sound.power[: len(included)] * included)
+
+    def speech_cells(self) -> Mask:
+        def find() -> Mask:
+            power = self.power()
+            return quality.speech_cells(power, self.voicing().voiced[: len(power)])
+
+        return self.stage("speech", (), find)
+
+    def snr_db(self) -> float | None:
+        power = self.power()
+        return quality.snr_db(power, self.voicing().voiced[: len(power)], self.speech_cells())
+
+    def trace(self) -> copies.Trace:
+        return copies.Trace(
+            self.samples, self.stage("rhythm", (), lambda: copies.rhythm(self.power()))
+        )
+
+    def spoken(self) -> Indices:
+        """The numbers of the 10 ms cells of net speech. There are none if it is not a voice."""
+
+        def find() -> Indices:
+            try:
+                self.require_voice()
+            except Unavailable:
+                raise
+            except Refusal:
+                return np.zeros(0, np.int64)
+            return np.flatnonzero(self.speech_cells())
+
+        return self.stage("spoken", (), find)
+
+    def net_speech_s(self) -> float:
+        return int(self.kept("cells", lambda: [len(self.spoken())])[0]) / 100
+
+    def piece(self, start_s: float, length_s: float) -> "Speech":
+        """A part of the net speech, counted without the pauses."""
+        cells = range(round(self.net_speech_s() * 100))
+        own = cells[round(start_s * 100) : round((start_s + length_s) * 100)]
+        if own == cells:
+            return self
+        return self.stage("piece", own, lambda: Piece(self, own), keep=32)
 
     def voicing(self, progress: Progress = unreported) -> Voicing:
         return self.stage(
@@ -66,10 +156,10 @@ class Speech:
         )
 
     def own_band(self) -> Band:
-        def judge() -> Band:
-            return find_band(self.samples, self.included, self.voicing().voiced)
+        def judge() -> tuple[int, ...]:
+            return astuple(find_band(self.samples, self.included, self.voicing().voiced))
 
-        return self.stage("band", (), judge)
+        return self.stage("own band", (), lambda: Band(*map(int, self.kept("band", judge))))
 
     def band_alone(self, settings: Settings) -> Band:
         """The band in which this speech is analysed when it is compared with nothing narrower."""
@@ -113,3 +203,28 @@ class Speech:
 
     def _gate(self, settings: Settings) -> Voicing | None:
         return self.voicing() if settings.voiced_only else None
+
+
+class Piece(Speech):
+    """Consecutive cells of net speech. What is judged from the whole holds for its pieces."""
+
+    def __init__(self, whole: Speech, cells: range) -> None:
+        super().__init__(whole.sound, None, whole.cache, f"{whole.key} {cells}")
+        self.whole, self.cells = whole, cells
+
+    @property
+    def included(self) -> Indices:
+        spoken = self.spoken()
+        return spans.intersect(self.whole.included, np.array([[spoken[0], spoken[-1] + 1]]) * CELL)
+
+    def spoken(self) -> Indices:
+        return self.whole.spoken()[self.cells.start : self.cells.stop]
+
+    def net_speech_s(self) -> float:
+        return len(self.cells) / 100
+
+    def voicing(self, progress: Progress = unreported) -> Voicing:
+        return self.whole.voicing(progress)
+
+    def own_band(self) -> Band:
+        return self.whole.own_band()

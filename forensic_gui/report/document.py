@@ -56,6 +56,8 @@ class Plot(msgspec.Struct, frozen=True):
     """The data alone. The template sets the axes, so that their text is the report's."""
     x: Axis
     y: Axis
+    key: Sequence[tuple[str, str, bool]] = ()
+    """Each curve's label and colour, and whether it is dashed."""
 
 
 class Plots(_Block, frozen=True):

@@ -1,7 +1,7 @@
 """Vector figures. Their size depends on the page, not on the length of a recording."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,6 +15,7 @@ _GRID = 1200  # drawing units across; the template stretches them over the plot
 _TINTS = 5
 
 Range = tuple[float, float]
+Ticks = Sequence[tuple[float, str]]
 
 
 def ticks(low: float, high: float, most: int = 6) -> list[float]:
@@ -42,6 +43,13 @@ class Figure:
             f'stroke-linejoin="round"{dashes}/>'
         )
 
+    def dots(self, x: ArrayLike, y: ArrayLike, colour: str) -> None:
+        places = np.column_stack([x, y])
+        path = "".join(f"M{self._points(*p[:, None])}h0.1" for p in places if np.isfinite(p).all())
+        self._shapes.append(
+            f'<path d="{path}" stroke="{colour}" stroke-width="22" stroke-linecap="round"/>'
+        )
+
     def between(
         self, x: Floats, low: Floats, high: Floats, colour: str, opacity: float = 1
     ) -> None:
@@ -65,25 +73,19 @@ class Figure:
         x_title: str,
         y_title: str,
         *,
-        x_ticks: list[float] | None = None,
-        x_text: Callable[[float], str] = "{:g}".format,
+        x_ticks: Ticks = (),
+        y_ticks: Ticks = (),
     ) -> Plot:
-        def axis(name: str, ends: Range, values: list[float], text: Callable[[float], str]) -> Axis:
+        def axis(name: str, ends: Range, given: Ticks, most: int) -> Axis:
+            marks = given or [(value, f"{round(value, 9):g}") for value in ticks(*ends, most)]
             return Axis(
-                name,
-                [
-                    (round((v - ends[0]) / (ends[1] - ends[0]), 4), text(round(v, 9)))
-                    for v in values
-                ],
+                name, [(round((v - ends[0]) / (ends[1] - ends[0]), 4), t) for v, t in marks]
             )
 
         frame = f'xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_GRID} {self._height}"'
         svg = f"<svg {frame}>{''.join(self._shapes)}</svg>"
         return Plot(
-            title,
-            svg,
-            axis(x_title, self._x, x_ticks or ticks(*self._x), x_text),
-            axis(y_title, self._y, ticks(*self._y, 5), "{:g}".format),
+            title, svg, axis(x_title, self._x, x_ticks, 6), axis(y_title, self._y, y_ticks, 5)
         )
 
     def _points(self, x: Floats, y: Floats) -> str:

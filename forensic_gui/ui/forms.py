@@ -1,10 +1,48 @@
-"""A form for the examiner's texts, built from their dataclass."""
+"""Forms, and the fields that they share."""
 
 from dataclasses import fields
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Signal
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
+
+from forensic_gui.base.settings import Parameter
+from forensic_gui.ui import widgets
+from forensic_gui.ui.dialogs.asking import ask_folder
+
+
+def add_field(form: QFormLayout, title: str, field: QWidget, explanation: str = "") -> None:
+    field.setAccessibleName(title)
+    (field.focusProxy() or field).setAccessibleName(title)
+    field.setToolTip(widgets.tooltip(explanation))
+    form.addRow(title, field)
+
+
+def number_box(parameter: Parameter) -> QDoubleSpinBox:
+    box = QDoubleSpinBox(decimals=parameter.decimals)
+    box.setKeyboardTracking(False)
+    box.setRange(*parameter.limits or (0, 1))
+    box.setSingleStep({2: 0.01, 3: 0.005}.get(parameter.decimals, 1))
+    box.setSuffix(f" {parameter.unit}".rstrip())
+    return box
+
+
+class FolderBox(QWidget):
+    """A folder that is typed or chosen."""
+
+    def __init__(self, placeholder: str) -> None:
+        super().__init__()
+        self.box = QLineEdit(placeholderText=placeholder)
+        self.setFocusProxy(self.box)
+        self.setLayout(widgets.row((self.box, 1), widgets.button("Choose…", self._choose)))
+
+    @property
+    def path(self) -> Path | None:
+        return Path(text) if (text := self.box.text().strip()) else None
+
+    def _choose(self) -> None:
+        ask_folder(self, self.accessibleName(), lambda path: self.box.setText(str(path)))
 
 
 class TextForm(QWidget):

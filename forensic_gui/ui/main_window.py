@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget, QToolButton
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
 from forensic_gui.ui.menus.editing import Regions, add_edit_menu
+from forensic_gui.ui.menus.evidence import add_evidence_menu
 from forensic_gui.ui.menus.exporting import Exporting
 from forensic_gui.ui.menus.files import Files
 from forensic_gui.ui.menus.listening import Listening
@@ -79,6 +80,7 @@ class MainWindow(QMainWindow):
         self.listening = Listening(self.desk, self.commands, self.workspace, self.playback)
         add_record_menu(self, self.desk, self.commands, self.files, self.playback)
         add_analysis_menu(self.desk, self.commands)
+        add_evidence_menu(*parts, self.files, self.playback)
         add_report_menu(self, self.desk, self.commands, self.files)
         add_help_menu(self, self.commands)
         self.commands.separate("File")

@@ -1,14 +1,18 @@
 """What every plot shares: the theme, axes with units, and saving as a picture."""
 
+from html import escape
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QEvent, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QSizePolicy
 
 from forensic_gui.base.errors import Refusal
+from forensic_gui.report.graphs import Graph
 from forensic_gui.ui.theme import tinted
 
 
@@ -98,3 +102,50 @@ class Chart(Canvas):
     def band(self, x: Any, low: Any, high: Any, colour: str) -> None:
         edges = pg.PlotCurveItem(x, low), pg.PlotCurveItem(x, high)
         self.plot.addItem(pg.FillBetweenItem(*edges, brush=tinted(colour, 0.16)))
+
+
+class GraphChart(Chart):
+    """Shows a graph as the report draws it."""
+
+    def __init__(self, name: str, *, titled: bool = False) -> None:
+        super().__init__(name, "", "")
+        self._titled = titled
+        self._key = pg.LegendItem(offset=None, verSpacing=-6, horSpacing=8, colCount=2)
+        self._key.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Maximum)
+        self.ci.addItem(self._key, row=1, col=0)
+        self.ci.layout.setAlignment(self._key, Qt.AlignmentFlag.AlignHCenter)
+        self.graph: Graph | None = None
+        self.show_graph(None)
+
+    def restyle(self) -> None:
+        super().restyle()
+        if getattr(self, "graph", None):
+            self.show_graph(self.graph)
+
+    def show_graph(self, graph: Graph | None) -> None:
+        self.graph, ink = graph, self.palette().text().color()
+        self.plot.clear()
+        self._key.clear()
+        self._key.setLabelTextColor(ink)
+        self.plot.setTitle(escape(graph.title) if graph and self._titled else None, color=ink)
+        for curve in graph.curves if graph else ():
+            line = pen(curve.colour, 1.6, dashed=curve.style == "dashed")
+            drawn = self.curve(
+                np.asarray(curve.x, float),
+                np.asarray(curve.y, float),
+                None if curve.style == "dots" else line,
+                connect="finite",
+                symbol="o" if curve.style in ("dots", "joined") else None,
+                symbolSize=6,
+                symbolPen=None,
+                symbolBrush=curve.colour,
+            )
+            if curve.label:
+                self._key.addItem(drawn, escape(curve.label))
+        self._key.setVisible(bool(self._key.items))
+        if graph:
+            self.setAccessibleDescription(graph.title)
+            self.plot.setRange(xRange=graph.x.ends, yRange=graph.y.ends, padding=0)
+            for side, scale in (("bottom", graph.x), ("left", graph.y)):
+                self.plot.getAxis(side).setLabel(escape(scale.title))
+                self.plot.getAxis(side).setTicks([list(scale.ticks)] if scale.ticks else None)

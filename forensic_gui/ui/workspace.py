@@ -17,6 +17,7 @@ from forensic_gui.ui.panels.recording import RecordingPanel
 from forensic_gui.ui.panels.sensitivity import SensitivityPanel
 from forensic_gui.ui.panels.settings import SettingsPanel
 from forensic_gui.ui.panels.spectra import SpectraPanel
+from forensic_gui.ui.panels.validation import ValidationPanel
 from forensic_gui.ui.playback import Playback
 from forensic_gui.ui.waveform.view import RecordingView
 
@@ -42,6 +43,7 @@ class Workspace(QSplitter):
         self.ranking = RankingPanel(desk)
         self.spectra = SpectraPanel(desk)
         self.sensitivity = SensitivityPanel(desk)
+        self.validation = ValidationPanel(desk)
         self.cross_table = CrossTablePanel(desk)
         self.recording = RecordingPanel(desk)
         self.log = LogPanel(desk)
@@ -49,6 +51,7 @@ class Workspace(QSplitter):
         self.tabs.addTab(self.ranking, "Ranking")
         self.tabs.addTab(self.spectra, "LPC spectra")
         self.tabs.addTab(self.sensitivity, "Sensitivity")
+        self.tabs.addTab(self.validation, "Validation")
         self.tabs.addTab(self.recording, "Recording")
         self.tabs.addTab(self.log, "Log")
         self.tabs.addTab(self.cross_table, "All questioned voices")

@@ -40,7 +40,7 @@ def test_originals_are_kept_byte_for_byte_and_read_only(run, case, golden):
 
 def test_a_cases_speech_is_cached_nowhere_else(run, case, home):
     run("compare", case)
-    assert len(list(case.rglob("*.entry"))) == 4
+    assert len(list(case.rglob("*.entry"))) > 4  # each recording, and the models of its voice
     assert not list(home.rglob("*.entry"))
 
 
@@ -218,6 +218,9 @@ def test_the_case_kept_from_format_1_opens_whole(run, tmp_path):
         for then, now in zip(
             stored.rankings[0].rows, session.compare().rankings[0].rows, strict=True
         ):
-            assert now.scores == pytest.approx(then.scores, rel=1e-4)
+            assert {name: now.scores[name] for name in then.scores} == pytest.approx(
+                then.scores, rel=1e-4
+            )
+    assert run("verify", case, "--json").json["passed"]
     run("case", "undo", case)
     assert run("case", "show", case, "--json").json["settings"]["threshold"] == 0.07

@@ -29,7 +29,7 @@ def test_the_paper_to_the_letter_gives_the_golden_segments(run, golden, expected
 
 
 def test_the_paper_to_the_letter_gives_the_golden_distances(run, golden, expected):
-    found = distances(run("rank", *golden, "--all-sounds", "--json"))
+    found = distances(run("rank", *golden, "--all-sounds", "--method", "lpc-lr", "--json"))
     assert list(found) == [str(path) for path in golden[1:]]
     for path in golden[1:]:
         wanted = expected["distance_from_questioned"][path.name]
@@ -133,7 +133,7 @@ def test_a_refused_telephone_suspect_does_not_narrow_the_band(run, golden, share
 
 
 def test_one_short_suspect_is_said_to_limit_the_rest(run, golden, tmp_path):
-    short = write(tmp_path / "short.wav", read(golden[2])[:30_000])
+    short = write(tmp_path / "short.wav", read(golden[2])[:40_000])
     warnings = run("rank", golden[0], golden[1], golden[3], short, "--json").json["warnings"]
     assert any("short.wav has only" in text and "limits everyone" in text for text in warnings)
 

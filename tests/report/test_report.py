@@ -33,12 +33,15 @@ def test_the_pdf_has_the_numbers_that_json_gives(run, case, report):
     pdf, found = report(), run("compare", case, "--json").json
     text = text_of(pdf)
     for row in found["ranking"]:
-        figures = " ".join(f"{distance:.3f}" for distance in row["distances"].values())
+        values = (row["scores"] | row["distances"]).values()
+        figures = " ".join(f"{value:.3f}" for value in values)
         assert (
             f"{row['rank']} {row['suspect']} {figures} {row['frames_used']} of {row['frames']}"
             in text
         )
-    assert f"at {found['runner_up_ratio'][found['method']]:.2f} times the distance" in text
+    first, second = (row["scores"]["gmm-ubm"] for row in found["ranking"][:2])
+    assert f"with a score {first - second:.2f} lower" in text
+    assert found["models"]["gmm-ubm"] in text
     assert all(recording["sha256"] in text for recording in found["recordings"])
     results = attached(pdf)
     assert {key: results[key] for key in found} == found
@@ -130,6 +133,8 @@ def test_an_unreliable_ranking_says_so_before_it_names_anyone(run, case, shared,
     run("case", "remove", case, "questioned.flac")
     run("case", "add", case, shared / "speech" / "telephone" / "M174" / "50561.wav", "--questioned")
     run("case", "add", case, write(tmp_path / "hush.wav", [0.0] * 9000), "--suspect", "Mute")
+    assert "do not allow a reliable ranking" not in pages(report())[0]
+    run("compare", case, "--method", "lpc-cepstral")
     first, *rest = pages(report())
     assert first.index("do not allow a reliable ranking") < first.index("Suspect")
     assert "Could not be compared: Mute" in first
@@ -232,7 +237,7 @@ def test_a_logo_that_is_no_picture_is_refused(run, case, golden, tmp_path):
 def test_plots_and_results_can_be_saved_on_their_own(run, case, report, tmp_path):
     report("--plots", tmp_path / "plots", "--plot-format", "svg")
     saved = sorted((tmp_path / "plots").iterdir())
-    assert len(saved) == 5 + 3 + 2  # waveforms with one detail, spectra, sensitivity
+    assert len(saved) == 5 + 3 + 2 + 2  # waveforms with one detail, spectra, sensitivity
     assert all(path.read_text().startswith("<svg") for path in saved)
     printed = run("compare", case, "--json", "--out", tmp_path / "r.json").json
     assert json.loads((tmp_path / "r.json").read_text()) == printed

@@ -78,7 +78,7 @@ def test_a_call_whose_channels_differ_serves_two_speakers(user, shared):
     user.push("OK")
     (header, *rows), (_, *among) = (t.texts() for t in user.tab(user.workspace.cross_table).tables)
     assert header[2:] == ["M1272", "F1462"]
-    assert [float(row[2].split()[0]) < float(row[3].split()[0]) for row in rows] == [False, True]
+    assert [float(row[2].split()[0]) > float(row[3].split()[0]) for row in rows] == [False, True]
     assert among[0][1:] == ["300–3400 Hz", "–", among[1][2]]
 
 
@@ -205,5 +205,7 @@ def test_closing_during_an_import_asks_first(user, case, shared):
 
 def test_an_unreliable_ranking_says_so_in_the_sensitivity_tab_and_the_log(user, golden, shared):
     user.drop([shared / "speech" / "telephone" / "M174" / "50561.wav", *golden[1:]])
-    assert "unreliable" in user.tab(user.workspace.sensitivity).verdict.text()
+    assert "unreliable" not in user.tab(user.workspace.sensitivity).verdict.text()
+    user.choose("Cepstral distance")
+    assert "unreliable" in user.workspace.sensitivity.verdict.text()
     assert "different channels" in user.desk.snapshot.log[-1].summary

@@ -37,12 +37,14 @@ def assert_drawn(canvas, segments):
 
 
 def test_dropped_files_are_drawn_and_ranked_with_no_further_click(loaded, run, golden):
+    assert loaded.ranking[0][:2] == ["1", "same"]
+    assert [row[2:4] for row in loaded.ranking] == as_shown(run("rank", *golden, "--json"))
+    loaded.choose("Cepstral distance")
     assert [row[:2] for row in loaded.ranking] == [
         ["1", "same"],
         ["2", "other_man"],
         ["3", "other_woman"],
     ]
-    assert [row[2:4] for row in loaded.ranking] == as_shown(run("rank", *golden, "--json"))
     segments = find_segments(read(golden[0]), 10_000)
     assert loaded.questioned.counts.text().startswith(f"{len(segments)} segments")
     assert painted(loaded.questioned.canvas, colours.QUESTIONED) > 2000
@@ -122,11 +124,15 @@ def test_a_nearest_pair_is_a_click_away_on_both_waveforms(loaded):
 
 def test_sensitivity_shows_the_ranks_that_other_settings_give(loaded, run, golden):
     panel = loaded.tab(loaded.workspace.sensitivity)
+    assert panel.verdict.text() == "same is closest in 2 of 2 blocks of the questioned speech."
+    assert panel.table.texts()[1][:4] == ["same", "1", "1", "1"]
+    assert painted(panel.charts[0], colours.SUSPECT) > 100
+    QTest.keyClick(panel.method, Qt.Key.Key_C)
+    loaded.wait()
     assert panel.verdict.text().startswith("same is closest at all")
     found = run("rank", *golden, "--threshold", 0.14, "--json").json["ranking"]
     assert (
-        panel.by_threshold.plot.listDataItems()[-1].yData[-1]
-        == found[0]["distances"]["lpc-cepstral"]
+        panel.charts[0].plot.listDataItems()[-2].yData[-1] == found[0]["distances"]["lpc-cepstral"]
     )
     header, *rows = panel.table.texts()
     assert [row[header.index("0.14\n25 ms")] for row in rows] == ["1", "2", "3"]

@@ -1,18 +1,15 @@
 """Labels as rows: Audacity's label files, and CSV as people and spreadsheets write it."""
 
 import csv
-import io
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple, get_args
+from typing import NamedTuple, get_args
 
 from forensic_gui.base.errors import Refusal
-from forensic_gui.base.tables import unguarded, write_csv
+from forensic_gui.base.tables import Rows, headed_rows, heading, split_rows, unguarded, write_csv
 from forensic_gui.case.contents import RegionKind
 from forensic_gui.case.labels.tier import Interval, Tier
-
-Rows = list[tuple[int, list[str]]]
 
 _HEADINGS = {
     "start": r"(start|begin|from|onset|tmin|xmin)(time)?",
@@ -41,19 +38,17 @@ class _Column(NamedTuple):
 
 
 def read_table(text: str) -> list[Tier]:
-    for delimiter in ",;\t|":
-        rows = _rows(text, delimiter)
-        for index, (_, cells) in enumerate(rows[:50]):
-            columns = _header(cells)
-            if "start" in columns and ("end" in columns or "duration" in columns):
-                return _tiers([row for row in rows[index + 1 :] if row[1] != cells], columns, cells)
+    for cells, rows in headed_rows(text):
+        columns = _header(cells)
+        if "start" in columns and ("end" in columns or "duration" in columns):
+            return _tiers(rows, columns, cells)
     # Audacity writes no header and no quotes, and puts a label's frequencies after a backslash.
     spaced = [
         (n, line.split(None, 2)) for n, line in enumerate(text.splitlines(), 1) if line.strip()
     ]
     for rows in (
-        _rows(text, "\t", csv.QUOTE_NONE),
-        *(_rows(text, mark) for mark in "\t;,"),
+        split_rows(text, "\t", csv.QUOTE_NONE),
+        *(split_rows(text, mark) for mark in "\t;,"),
         spaced,
     ):
         rows = [row for row in rows if row[1][0] != "\\"]
@@ -75,21 +70,10 @@ def _is_time(cell: str) -> bool:
     return _TIME.fullmatch(cell) is not None
 
 
-def _rows(text: str, delimiter: str, quoting: Literal[0, 3] = csv.QUOTE_MINIMAL) -> Rows:
-    reader = csv.reader(
-        io.StringIO(text, newline=None), delimiter=delimiter, quoting=quoting, skipinitialspace=True
-    )
-    try:
-        rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
-    except csv.Error:
-        return []
-    return [(line, cells) for line, cells in rows if any(cells)]
-
-
 def _header(cells: list[str]) -> dict[str, _Column]:
     columns: dict[str, _Column] = {}
     for place, cell in enumerate(cells):
-        letters = re.sub(r"[\W_]", "", cell.casefold())
+        letters = heading(cell)
         for name, pattern in _HEADINGS.items():
             if match := re.fullmatch(rf"(?:{pattern})(?P<unit>{'|'.join(_UNITS)})", letters):
                 if name in columns and name in ("start", "end"):

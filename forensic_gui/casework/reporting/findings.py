@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from forensic_gui.base.words import count, listed
-from forensic_gui.case.contents import Recording, Speaker
+from forensic_gui.case.contents import Recording, Speaker, by_session
 from forensic_gui.casework import summaries
 from forensic_gui.casework.cautions import TITLES
+from forensic_gui.casework.reporting import strength
 from forensic_gui.casework.reporting.material import Material
-from forensic_gui.casework.results import NOT_AN_IDENTIFICATION, Comparison, Ranking
-from forensic_gui.methods.registry import METHODS
+from forensic_gui.casework.results import Comparison, Ranking
+from forensic_gui.methods.registry import BUILT_IN, METHODS
 from forensic_gui.report.document import Block, Bullets, Facts, Panel, Paragraph, Table
 
 _MOST_COLUMNS = 6
@@ -16,16 +17,7 @@ _MOST_COLUMNS = 6
 
 def opening(material: Material) -> Iterator[Block]:
     details, rankings = material.contents.details, material.comparison.rankings
-    compared = {row.speaker for ranking in rankings for row in ranking.rows}
-    yield Panel(
-        "Strength of the evidence: none was assessed",
-        [
-            "This report gives no likelihood ratio. It does not say how probable it is that any "
-            "suspect is the speaker, or how much the recordings support that.",
-            f"{count(len(compared), 'suspect')} {'was' if len(compared) == 1 else 'were'} compared "
-            f"with {count(len(rankings), 'questioned voice')}. {NOT_AN_IDENTIFICATION}",
-        ],
-    )
+    yield from strength.statement(material)
     yield Facts(
         [
             ("Case number", details.number),
@@ -40,9 +32,8 @@ def opening(material: Material) -> Iterator[Block]:
         )
     yield Paragraph("Computed findings", "heading")
     yield Paragraph(
-        "By a method from 1993, short moments of steady speech (“frames”) were compared. A "
-        "smaller distance means that they sound more alike, whether because of the voice or of "
-        "how it was recorded.",
+        "The program measured how alike the recordings sound. They can sound alike because of the "
+        "voice, or because of how they were recorded.",
         "small",
     )
     for ranking in rankings:
@@ -60,16 +51,14 @@ def opening(material: Material) -> Iterator[Block]:
 
 def _findings(material: Material, ranking: Ranking) -> Iterator[Block]:
     if not ranking.rows:
-        yield Paragraph(
-            f"“{ranking.name}” could not be compared. "
-            f"{summaries.headline(ranking, material.method)}"
-        )
+        yield Paragraph(f"“{ranking.name}” could not be compared. {summaries.headline(ranking)}")
         return
     first, *others = ranking.rows
+    method, by_distance = ranking.method, METHODS[ranking.method].distance
     if not others:
         text = (
-            f"Only {first.name} could be compared with “{ranking.name}”. A distance on its own "
-            "says nothing about who spoke."
+            f"Only {first.name} could be compared with “{ranking.name}”. A distance or score on "
+            "its own says nothing about who spoke."
         )
     elif others[0].rank == 1:
         text = (
@@ -77,19 +66,16 @@ def _findings(material: Material, ranking: Ranking) -> Iterator[Block]:
             f"“{ranking.name}”."
         )
     else:
-        ratio = ranking.runner_up_ratio(material.method)
-        further = (
-            f", at {summaries.ratio_text(ranking, material.method)} times the distance"
-            if ratio
-            else ""
-        )
+        lead = summaries.lead_text(ranking, method)
+        gap = f", at {lead} times the distance" if by_distance else f", with a score {lead} lower"
+        further = gap if ranking.lead(method) else ""
         text = (
             f"Of {count(len(ranking.rows), 'suspect')}, the voice of {first.name} measured closest "
-            f"to “{ranking.name}”. The next closest was {others[0].name}{further}."
+            f"to “{ranking.name}”, by the {METHODS[method].phrase}. The next closest was "
+            f"{others[0].name}{further}."
         )
     # A name in bold would be remembered, and the warning under it forgotten.
-    doubtful = ranking.unreliable
-    close = ranking.is_close(material.method)
+    doubtful, close = ranking.unreliable(method), ranking.is_close
     if doubtful:
         yield Paragraph(
             f"The recordings do not allow a reliable ranking for “{ranking.name}”.", "strong"
@@ -100,7 +86,7 @@ def _findings(material: Material, ranking: Ranking) -> Iterator[Block]:
     unused = {
         found.problem: found.name for found in material.comparison.recordings if found.problem
     }
-    warnings = [text for text in summaries.warnings(ranking, material.method) if text not in unused]
+    warnings = [text for text in summaries.warnings(ranking) if text not in unused]
     if ranking.left_out:
         warnings.append(f"Could not be compared: {listed([out.name for out in ranking.left_out])}.")
     if names := [unused[note] for note in ranking.notes if note in unused]:
@@ -109,7 +95,10 @@ def _findings(material: Material, ranking: Ranking) -> Iterator[Block]:
         more = ["The limits of this case list more."] * (len(warnings) > 4)
         title = "Do not rely on this order" if doubtful else "Cautions"
         yield Panel(title, warnings[:4] + more, "caution")
-    if others:
+    if others and not by_distance:
+        stability = material.blocks[ranking.speaker].stability()
+        yield Paragraph(f"As a test, the program also compared parts of the speech. {stability}")
+    elif others:
         stability = material.sensitivities[ranking.speaker].stability()
         yield Paragraph(f"As a test, the program also varied its two thresholds. {stability}")
 
@@ -134,42 +123,46 @@ def _tuning(material: Material) -> str:
 
 
 def ranking(material: Material) -> Iterator[Block]:
-    method = material.method
     yield Paragraph(
-        "A smaller distance means more similar spectra. Distances can be compared only within one "
-        f"table. Ranks follow the column “{METHODS[method].title}”. The runner-up ratio is the "
-        "second smallest distance over the smallest."
+        "A smaller distance or a higher score means more alike. Figures can be compared only "
+        "within "
+        "one column of one table, and ! marks one that the recordings make unreliable. The "
+        "runner-up ratio is the second smallest distance over the smallest."
     )
     for found in material.rankings:
         yield Paragraph(f"Questioned: {found.name}", "heading")
-        ratios = "; ".join(
-            f"{m.title} {summaries.ratio_text(found, name)}" for name, m in METHODS.items()
-        )
         yield Paragraph(
-            f"{count(found.frames, 'frame')}, compared within {found.band}. Runner-up ratio: "
-            f"{ratios}.",
+            f"Ranks follow the {METHODS[found.method].phrase}. The 1993 method compared "
+            f"{count(found.frames, 'frame')} within {found.band}. {summaries.ratios_text(found)}. "
+            f"{summaries.references_text(found)}",
             "small",
         )
         header, *rows = summaries.display_table(found)
-        header = [name.replace(" distance", "\ndistance") for name in header]
-        firsts = [n for n, row in enumerate(found.rows) if row.rank == 1 and not row.unreliable]
-        yield Table(header, rows, [0, 1, *[0] * len(METHODS), 0, 1], firsts)
+        header = ["\n".join(name.rsplit(" ", 1)) for name in header]
+        firsts = [
+            n
+            for n, row in enumerate(found.rows)
+            if row.rank == 1 and not row.unreliable(found.method)
+        ]
+        yield Table(
+            header,
+            rows,
+            [0, 1.2, *[1] * found.assessed, *[0] * len(found.methods), 0, 1.2],
+            firsts,
+            small=True,
+        )
     for title, rankings in summaries.cross_tables(material.comparison).items():
         yield Paragraph(f"All questioned voices: {title.lower()}", "heading")
-        yield Paragraph(
-            f"{METHODS[method].title}. Compare within one questioned voice only; ! marks an "
-            "unreliable distance.",
-            "small",
-        )
+        yield Paragraph(summaries.cross_caption(rankings), "small")
         for first in range(0, len(rankings), _MOST_COLUMNS):
-            yield _cross_table(rankings[first : first + _MOST_COLUMNS], method)
+            yield _cross_table(rankings[first : first + _MOST_COLUMNS])
 
 
-def _cross_table(rankings: Sequence[Ranking], method: str) -> Table:
+def _cross_table(rankings: Sequence[Ranking]) -> Table:
     """The questioned voices go along the top, since there may be hundreds of suspects."""
     names, columns = summaries.cross_table(rankings)
     rows = [
-        [name, *(summaries.cross_cell(c[n], method) for c in columns)]
+        [name, *(summaries.cell(c[n], r.method) for r, c in zip(rankings, columns, strict=True))]
         for n, name in enumerate(names)
     ]
     bands = ["Band", *(str(r.band or "–") for r in rankings)]
@@ -185,17 +178,27 @@ def limits(material: Material) -> Iterator[Block]:
 def _limits(material: Material) -> Iterator[str]:
     contents, comparison = material.contents, material.comparison
     yield (
-        "No reference population was used, so nothing here says how common the questioned voice "
-        "is. The speaker may be someone who was not compared."
+        "Each likelihood ratio holds only for the population that the examiner chose, and only as "
+        "far as its recordings are like the case's in language, style, channel and time apart."
+        if comparison.has_ratios
+        else "No reference population gave a likelihood ratio, so nothing here says how common the "
+        "questioned voice is. The speaker may be someone who was not compared."
     )
     yield (
         "The 1993 method was made for recordings from one occasion. In the program's own tests on "
         "clean recordings from different occasions, it put the wrong one of ten speakers first in "
         "about one trial in five. Across telephone lines or noisy rooms it did so in most trials."
     )
+    if any(found.method == BUILT_IN for found in material.rankings):
+        yield (
+            "The GMM-UBM method was trained on read English. In the program's own tests on read "
+            "speech from different occasions, its equal error rate was about 6% on clean "
+            "recordings "
+            "and about 12% across simulated telephone lines and rooms. Casework is likely harder."
+        )
     for found in comparison.rankings:
         about = f"For “{found.name}”: " if len(comparison.rankings) > 1 else ""
-        yield from (about + text for text in summaries.warnings(found, material.method))
+        yield from (about + text for text in summaries.warnings(found))
         yield from (f"{about}{out.name} was not compared. {out.problem}" for out in found.left_out)
         for kind, title in TITLES.items():
             texts = {
@@ -223,7 +226,9 @@ def _limits(material: Material) -> Iterator[str]:
     if limited:
         yield f"Of the suspects' recordings, these are fit only with limits: {listed(limited)}."
     if once := [
-        s.name for s in contents.speakers("suspect") if _one_occasion(contents.recordings_of(s.id))
+        s.name
+        for s in contents.speakers("suspect")
+        if len(by_session(contents.recordings_of(s.id))) == 1
     ]:
         yield (
             f"There is only one occasion on record for {listed(once)}, so it is not known how much "
@@ -236,17 +241,12 @@ def _limits(material: Material) -> Iterator[str]:
     ]:
         yield (
             f"Only parts of {listed(chosen)} were used. Another choice of regions could give "
-            "other distances."
+            "other figures."
         )
     owners = {s.id: f" ({s.name})" * (s.role == "suspect") for s in contents.all(Speaker)}
     if removed := [r.name + owners.get(r.speaker, "") for r in contents.all(Recording) if r.hidden]:
         yield f"Imported but later removed from the comparison: {listed(removed)}."
     yield (
         "The program does not check that a recording holds only one voice, or that it is "
-        "genuine, and it does not measure reverberation in a recording."
+        "genuine. The ranking's cautions do not cover reverberation."
     )
-
-
-def _one_occasion(recordings: Sequence[Recording]) -> bool:
-    occasions = {(r.entries.session, r.entries.date) for r in recordings}
-    return len(recordings) == 1 or (len(occasions) == 1 and any(*occasions))

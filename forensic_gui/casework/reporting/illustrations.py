@@ -1,4 +1,4 @@
-"""The report's figures: waveforms, spectra and sensitivity."""
+"""The report's figures: waveforms and spectra."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -10,18 +10,14 @@ from forensic_gui.base.settings import RATE_HZ
 from forensic_gui.base.words import clock, count
 from forensic_gui.casework.ranking import Person
 from forensic_gui.casework.reporting.material import Material
-from forensic_gui.casework.sensitivity import Sensitivity
 from forensic_gui.casework.spectra import MeanSpectrum, mean_spectrum
 from forensic_gui.dsp.band import Band
 from forensic_gui.dsp.outline import time_step_s
-from forensic_gui.methods.registry import METHODS
 from forensic_gui.methods.speech import Speech
-from forensic_gui.report.document import Block, Paragraph, Plot, Plots, Table
+from forensic_gui.report.document import Block, Paragraph, Plot, Plots
 from forensic_gui.report.figures import COLUMNS, Figure, Range
 
 _DETAIL_S = 3
-_CURVES_SHOWN = 12
-_RANKS_SHOWN = 10
 
 
 def waveforms(material: Material) -> Iterator[Block]:
@@ -77,12 +73,9 @@ def _waveform(
     ticks = [
         n * step_s for n in range(int(np.ceil(span_s[0] / step_s)), int(span_s[1] / step_s) + 1)
     ]
+    decimals = int(step_s < 1) + int(step_s < 0.1)
     return figure.plot(
-        title,
-        "Time",
-        "Level (FS)",
-        x_ticks=ticks,
-        x_text=partial(clock, decimals=int(step_s < 1) + int(step_s < 0.1)),
+        title, "Time", "Level (FS)", x_ticks=[(t, clock(t, decimals)) for t in ticks]
     )
 
 
@@ -121,60 +114,3 @@ def _spectrum(title: str, unknown: MeanSpectrum, known: MeanSpectrum, levels: Ra
         figure.between(x, mean - spread, mean + spread, colour, 0.16)
         figure.line(x, mean, colour, 7, dashed=found is known)
     return figure.plot(title, "Frequency (Hz)", "Level (dB)")
-
-
-def sensitivity(material: Material) -> Iterator[Block]:
-    yield Paragraph(
-        "The comparison was repeated over a fixed range of both thresholds, to show whether first "
-        "place depends on how they were set."
-    )
-    for ranking in material.rankings:
-        found = material.sensitivities[ranking.speaker]
-        if len(material.rankings) > 1:
-            yield Paragraph(f"Questioned: {ranking.name}", "heading")
-        yield Paragraph(found.verdict(), "strong")
-        yield Paragraph(
-            f"{METHODS[material.method].title}. Blue is {ranking.rows[0].name}, grey the next "
-            "suspects, and the dashed line the setting that was used.",
-            "small",
-        )
-        yield Plots(list(_curves(found)), 2, 33)
-        rows = [
-            [
-                row.name,
-                str(row.rank),
-                found.rank_range(row.speaker),
-                f"{(ranks := found.ranks(row.speaker)).count(1)} of {len(ranks)}",
-            ]
-            for row in ranking.rows
-            if row.rank <= _RANKS_SHOWN or 1 in found.ranks(row.speaker)
-        ]
-        yield Table(
-            ["Suspect", "Rank", "Ranks at all settings", "Settings at which closest"],
-            rows,
-            [1, 0, 0, 0],
-        )
-        if left := len(ranking.rows) - len(rows):
-            yield Paragraph(f"The other {left} were never closest.")
-
-
-def _curves(found: Sensitivity) -> Iterator[Plot]:
-    settings = found.analysis.settings
-    for title, unit, x, now, along in (
-        ("By threshold", "Threshold", found.thresholds, settings.threshold, found.by_threshold),
-        (
-            "By minimum length",
-            "Minimum length (ms)",
-            found.min_lengths_ms,
-            settings.min_length_ms,
-            found.by_length,
-        ),
-    ):
-        curves = [along(row.speaker) for row in found.current.rows[:_CURVES_SHOWN]]
-        top = 1.08 * float(np.nanmax(curves)) or 1
-        figure = Figure((x[0], x[-1]), (0, top), 2)
-        for curve in curves[1:]:
-            figure.line(x, curve, colours.NEUTRAL)
-        figure.line(x, curves[0], colours.SUSPECT, 10)
-        figure.line([now, now], [0, top], colours.THRESHOLD, dashed=True)
-        yield figure.plot(title, unit, "Distance")

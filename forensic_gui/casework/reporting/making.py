@@ -14,7 +14,7 @@ from forensic_gui.base.layout import OPTIONAL_SECTIONS, Layout
 from forensic_gui.base.progress import Progress, steps, unreported
 from forensic_gui.base.words import listed
 from forensic_gui.casework.preferences import Preferences
-from forensic_gui.casework.reporting import findings, illustrations, record
+from forensic_gui.casework.reporting import findings, illustrations, record, steadiness, strength
 from forensic_gui.casework.reporting.material import Material
 from forensic_gui.casework.session import Session
 from forensic_gui.casework.summaries import comparison_json
@@ -24,10 +24,11 @@ from forensic_gui.report.pdf import Typesetter
 SECTIONS: dict[str, Callable[[Material], Iterator[Block]]] = {
     "Ranking": findings.ranking,
     "Limits of this case": findings.limits,
+    strength.TITLE: strength.section,
     "recordings": record.recordings,
     "waveforms": illustrations.waveforms,
     "spectra": illustrations.spectra,
-    "sensitivity": illustrations.sensitivity,
+    "sensitivity": steadiness.sensitivity,
     "Settings": record.settings,
     "methods": record.methods,
     "Checking this report": record.checking,
@@ -80,7 +81,7 @@ def document(material: Material, layout: Layout, progress: Progress = unreported
         layout.laboratory,
         details.examiner,
         layout.day.isoformat(),
-        {"a4": "a4", "letter": "us-letter"}[layout.paper],
+        layout.paper,
         opening,
         sections,
     )

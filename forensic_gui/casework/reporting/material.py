@@ -8,11 +8,13 @@ from forensic_gui.base.progress import Progress, part, steps, unreported
 from forensic_gui.case.contents import Contents
 from forensic_gui.case.integrity import record_problems
 from forensic_gui.case.store import Snapshot
+from forensic_gui.casework.blocks import Blocks, blocks
 from forensic_gui.casework.compare import Lineup, compare
 from forensic_gui.casework.results import Comparison, Ranking, require_result
 from forensic_gui.casework.sensitivity import Sensitivity, sensitivity
 from forensic_gui.casework.session import Session
 from forensic_gui.casework.workbench import Workbench
+from forensic_gui.methods.registry import METHODS, distance_for
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,8 @@ class Material:
     lineup: Lineup
     sensitivities: dict[int, Sensitivity]
     """By questioned voice."""
+    blocks: dict[int, Blocks]
+    """For each questioned voice whose ranking the thresholds do not move."""
     earlier: dict[int, Comparison]
     """The stored results, by log entry."""
     logged: bool
@@ -29,10 +33,6 @@ class Material:
     @property
     def contents(self) -> Contents:
         return self.snapshot.contents
-
-    @property
-    def method(self) -> str:
-        return self.comparison.analysis.method
 
     @property
     def rankings(self) -> list[Ranking]:
@@ -63,6 +63,8 @@ def gather(session: Session, progress: Progress = unreported) -> Material:
                 session.require_intact(sha256, report)
     comparison = session.compare(part(progress, 0.1, 0.4))
     require_result(comparison)
+    for cause in comparison.missing:
+        raise Refusal(f"No report is made from an incomplete comparison. {cause}")
     snapshot = session.store.snapshot
     if snapshot.contents != contents:
         raise Refusal("The case changed while the report was being made. Make it again.")
@@ -83,11 +85,15 @@ def material_at(
     """The material as it stood at a snapshot."""
     comparison = comparison or compare(bench, snapshot.contents, part(progress, 0, 0.1))
     lineup = Lineup(bench, snapshot.contents)
-    sensitivities = {
-        ranking.speaker: sensitivity(lineup, ranking, comparison.analysis, report)
-        for ranking, report in steps([r for r in comparison.rankings if r.rows], progress)
-    }
+    settings, sensitivities, by_blocks = comparison.analysis.settings, {}, {}
+    for ranking, report in steps([r for r in comparison.rankings if r.rows], progress):
+        speaker, method = ranking.speaker, ranking.method
+        sensitivities[speaker] = sensitivity(
+            lineup, ranking, distance_for(method), settings, part(report, 0, 0.8)
+        )
+        if not METHODS[method].distance:
+            by_blocks[speaker] = blocks(lineup, ranking, method, settings, part(report, 0.8, 1))
     earlier = {
         number: result for number, result in stored.items() if number <= snapshot.log[-1].number
     }
-    return Material(snapshot, comparison, lineup, sensitivities, earlier, logged)
+    return Material(snapshot, comparison, lineup, sensitivities, by_blocks, earlier, logged)

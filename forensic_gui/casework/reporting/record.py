@@ -94,10 +94,7 @@ def settings(material: Material) -> Iterator[Block]:
         [
             str(number),
             f"{result.analysis.settings.describe()}; by {METHODS[result.analysis.method].title}",
-            " ".join(
-                f"{r.name}: {summaries.headline(r, result.analysis.method)}"
-                for r in result.rankings
-            ),
+            " ".join(f"{r.name}: {summaries.headline(r)}" for r in result.rankings),
         ]
         for number, result in material.other_results.items()
     ]
@@ -113,20 +110,29 @@ def settings(material: Material) -> Iterator[Block]:
 def methods(material: Material) -> Iterator[Block]:
     used = material.comparison.analysis.settings
     yield Paragraph(
-        f"The comparison follows Lipeika and Lipeikienė [1]. Each recording is resampled to "
+        f"The distances follow Lipeika and Lipeikienė [1]. Each recording is resampled to "
         f"{RATE_HZ // 1000} kHz and cut into overlapping frames, and each frame's spectrum is "
         "described by linear prediction (LPC). A pseudostationary segment is a run of frames in "
         "which the spectrum changes by less than a threshold from each to the next. The distance "
         "between two speakers is the mean distance from each frame of those segments to the other "
         "speaker's nearest frame, summed over both directions."
     )
-    yield Bullets([f"{method.title}. {method.explanation}" for method in METHODS.values()])
     if additions := [
-        p for name, p in PARAMETERS.items() if p.limits is None and getattr(used, name)
+        p
+        for name, p in PARAMETERS.items()
+        if p.limits is None and p.paper == 1993 and getattr(used, name)
     ]:
         yield Paragraph("These additions to the paper were in force:")
         yield Bullets([f"{addition.label}. {addition.help}" for addition in additions])
-    yield Paragraph("The signal-to-noise ratio (SNR) and any room check follow section 2.2 of [2].")
+    yield Paragraph("The columns of the ranking are these:")
+    columns = {name: ranking for ranking in material.rankings for name in ranking.methods}
+    yield Bullets(
+        [f"{METHODS[name].title}. {summaries.column_help(r, name)}" for name, r in columns.items()]
+    )
+    yield Paragraph(
+        "The GMM score, the signal-to-noise ratio (SNR) and any room check follow [2]. The GMM-UBM "
+        "model was trained on 251 speakers of LibriSpeech (© 2014 Vassil Panayotov, CC BY 4.0)."
+    )
     yield Facts(
         [
             (
@@ -160,7 +166,7 @@ def checking(material: Material) -> Iterator[Block]:
                 "Software",
                 listed([f"{name} {version}" for name, version in software.items()], most=20),
             ),
-            ("Trained models", "none"),
+            *((f"Model of {name}", sha256) for name, sha256 in material.comparison.models.items()),
             ("Audit log", f"{count(last.number, 'record')}, the last at {last.time}"),
             ("Last hash", last.hash),
         ]

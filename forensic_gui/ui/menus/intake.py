@@ -69,7 +69,7 @@ class Intake:
 
     def _import(self, work: Callable[[Session, Progress], list[Rejection]]) -> None:
         if self._desk.session is None:
-            self._desk.install(Session.unsaved())
+            self._desk.install(Session.unsaved(for_ranking=True))
         self._desk.work(_IMPORTING, work, self._report)
 
     def _report(self, rejected: list[Rejection]) -> None:

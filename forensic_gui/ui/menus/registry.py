@@ -16,6 +16,7 @@ MENUS = (
     "&Listen",
     "Re&cord",
     "&Analysis",
+    "Evi&dence",
     "Re&port",
     "&Help",
 )

@@ -24,7 +24,9 @@ from forensic_gui.ui.workspace import Workspace
 
 _ABOUT = f"""Forensic GUI {__version__}
 
-Forensic voice comparison after A. Lipeika and J. Lipeikienė, “Speaker identification” (1993).
+Forensic voice comparison after A. Lipeika and J. Lipeikienė, “Speaker identification” (1993), and \
+J. Ortega-García and others (1998). The built-in model was trained on LibriSpeech (© 2014 Vassil \
+Panayotov, CC BY 4.0).
 
 {NOT_AN_IDENTIFICATION}"""
 

@@ -1,9 +1,10 @@
 """The case at a glance: questioned recordings and suspects, with their fitness."""
 
-from PySide6.QtCore import QPoint, QSignalBlocker, Qt
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from forensic_gui.base import colours
+from forensic_gui.base.words import count
 from forensic_gui.case.contents import Recording, Role, Speaker
 from forensic_gui.case.edits import Owner
 from forensic_gui.casework.results import Examined
@@ -24,6 +25,8 @@ _HEADINGS = {"questioned": "Questioned", "suspect": "Suspects"}
 class CaseTree(QTreeWidget):
     """A speaker with one recording is one row. With several, they are listed under the name."""
 
+    population_wanted = Signal()
+
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk = desk
@@ -42,6 +45,7 @@ class CaseTree(QTreeWidget):
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.currentItemChanged.connect(self._go)
+        self.itemActivated.connect(self._activate)
         for signal in (desk.contents_changed, desk.comparison_changed, desk.selection_changed):
             signal.connect(self._update)
 
@@ -65,7 +69,11 @@ class CaseTree(QTreeWidget):
 
     def _update(self) -> None:
         contents, comparison = self._desk.contents, self._desk.comparison
-        structure = (contents.recordings, [contents.speakers(role) for role in ROLES])
+        structure = (
+            contents.recordings,
+            [contents.speakers(role) for role in ROLES],
+            contents.population,
+        )
         with QSignalBlocker(self):
             if structure != self._built:
                 self._built, self._marked = structure, None
@@ -87,10 +95,7 @@ class CaseTree(QTreeWidget):
         self.clear()
         self.rows = {}
         for role in ROLES:
-            heading = self._add(self.invisibleRootItem(), _HEADINGS[role], role)
-            font = heading.font(0)
-            font.setBold(True)
-            heading.setFont(0, font)
+            heading = self._heading(_HEADINGS[role], role)
             for speaker in self._desk.contents.speakers(role):
                 own = self._desk.contents.recordings_of(speaker.id)
                 parent = heading if len(own) == 1 else self._add(heading, speaker.name, speaker)
@@ -98,10 +103,33 @@ class CaseTree(QTreeWidget):
                     name = speaker.name if len(own) == 1 else recording.name
                     self.rows[recording.id] = self._add(parent, name, recording)
                     self.rows[recording.id].setIcon(0, icon(*_MARKS["unknown"]))
+        population = self._desk.contents.population
+        name = (
+            f"{population.name}, {count(len(population.speakers), 'speaker')}" if population else ""
+        )
+        self.population = self._add(
+            self._heading("Reference population", None), name or "Choose…", None
+        )
+        self.population.setIcon(0, icon("account-group-outline", colours.NEUTRAL))
+        about = (
+            population.statement() if population else "Likelihood ratios need one. Double-click."
+        )
+        self.population.setToolTip(0, tooltip(about))
         self.expandAll()
 
+    def _heading(self, title: str, role: Role | None) -> QTreeWidgetItem:
+        heading = self._add(self.invisibleRootItem(), title, role)
+        font = heading.font(0)
+        font.setBold(True)
+        heading.setFont(0, font)
+        return heading
+
+    def _activate(self, item: QTreeWidgetItem) -> None:
+        if item is self.population:
+            self.population_wanted.emit()
+
     def _add(
-        self, parent: QTreeWidgetItem, name: str, subject: Role | Speaker | Recording
+        self, parent: QTreeWidgetItem, name: str, subject: Role | Speaker | Recording | None
     ) -> QTreeWidgetItem:
         item = QTreeWidgetItem(parent, [name])
         item.setData(0, _SUBJECT, subject)

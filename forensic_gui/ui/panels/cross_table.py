@@ -2,7 +2,6 @@
 
 from forensic_gui.casework import summaries
 from forensic_gui.casework.results import Row
-from forensic_gui.methods.registry import METHODS
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
 from forensic_gui.ui.panels.lazy import LazyPanel
@@ -32,10 +31,8 @@ class CrossTablePanel(LazyPanel):
         if comparison is None or self._desk.stale:
             self._caption.setText("Out of date.")
             return
-        method = comparison.analysis.method
         self._caption.setText(
-            f"{METHODS[method].title}. Compare along a row of one table only, since each row has "
-            "its own band and frame count. The closest is bold, and ! marks an unreliable distance."
+            f"{summaries.cross_caption(comparison.rankings)} The closest is bold."
         )
         for table, rankings in zip(
             self.tables, summaries.cross_tables(comparison).values(), strict=False
@@ -45,7 +42,7 @@ class CrossTablePanel(LazyPanel):
             body = [
                 (
                     r.speaker,
-                    [Cell(r.name), Cell(str(r.band or "")), *(_cell(c, method) for c in cells)],
+                    [Cell(r.name), Cell(str(r.band or "")), *(_cell(c, r.method) for c in cells)],
                 )
                 for r, cells in zip(rankings, rows, strict=True)
             ]
@@ -54,9 +51,9 @@ class CrossTablePanel(LazyPanel):
 
 def _cell(row: Row | None, method: str) -> Cell:
     return Cell(
-        summaries.cross_cell(row, method),
+        summaries.cell(row, method),
         0,
         tip="\n".join(caution.text for caution in row.cautions[:8]) if row else "",
-        quiet=row is None or row.unreliable,
+        quiet=row is None or row.unreliable(method),
         strong=row is not None and row.rank == 1,
     )

@@ -1,22 +1,20 @@
 """The suspects in order."""
 
+from collections.abc import Iterator
+
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from forensic_gui.casework import summaries
+from forensic_gui.casework.evidence import wording
+from forensic_gui.casework.evidence.outcomes import Strength
 from forensic_gui.casework.results import NOT_AN_IDENTIFICATION, Ranking
-from forensic_gui.methods.registry import METHODS
+from forensic_gui.methods.registry import METHODS, NEURAL
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
 from forensic_gui.ui.tables import Cell, Row, Table
-
-_HEADERS = (
-    Cell("Rank"),
-    Cell("Suspect"),
-    *(Cell(m.title, tip=f"{m.explanation} Smaller is closer.") for m in METHODS.values()),
-    Cell("Frames used", tip="The frames that count, of those that the suspect's segments give."),
-    Cell("Cautions"),
-)
+from forensic_gui.ui.theme import icon
 
 
 class RankingPanel(QWidget):
@@ -31,9 +29,18 @@ class RankingPanel(QWidget):
         self.ratios = widgets.Line(quiet=True)
         notice = widgets.Line(quiet=True)
         notice.setText(NOT_AN_IDENTIFICATION)
-        self._top = widgets.row((self.headline, 1))
+        self.sentence = widgets.Line()
+        self._get_model = QToolButton()
+        self._get_model.setText("Get the neural model…")
+        self._get_model.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self._get_model.setToolTip("It makes several times fewer errors than the built-in method")
+        self._top = widgets.row((self.headline, 1), self._get_model)
         footer = widgets.row(notice, None, self.ratios)
-        self.setLayout(widgets.column(self._top, self.warnings, (self.table, 1), footer, margin=6))
+        self.setLayout(
+            widgets.column(
+                self._top, self.sentence, self.warnings, (self.table, 1), footer, margin=6
+            )
+        )
         for signal in (desk.comparison_changed, desk.selection_changed, desk.snapshot_changed):
             signal.connect(self._update)
 
@@ -41,21 +48,33 @@ class RankingPanel(QWidget):
         for action in actions:
             self._top.addWidget(widgets.action_button(action))
 
+    def offer_model(self, action: QAction) -> None:
+        """It shows while the case has no neural model that works."""
+        self._get_model.clicked.connect(action.trigger)
+        self._get_model.setIcon(icon("download-outline"))
+
     def _update(self) -> None:
         desk, ranking = self._desk, self._desk.ranking
-        method = (desk.comparison or desk.contents).analysis.method
+        comparison, population = desk.comparison, desk.contents.population
+        self._get_model.setVisible(comparison is not None and NEURAL not in comparison.models)
+        row = ranking.row(desk.speaker("suspect")) if ranking and not desk.stale else None
+        self.sentence.setVisible(population is not None)
+        self.sentence.setText(
+            wording.sentence(row.strength, row.name, population.scale)
+            if row and row.strength and population
+            else ""
+        )
         if ranking is not self._filled or ranking is None:
             self._filled = ranking
-            self.table.show_rows(_HEADERS, _rows(ranking) if ranking else [], (7, 30, 24, 24, 16))
-            self.warnings.show_lines(summaries.warnings(ranking, method) if ranking else [])
-            ratios = (
-                [f"{m.title} {summaries.ratio_text(ranking, n)}" for n, m in METHODS.items()]
-                if ranking and len(ranking.rows) > 1
-                else []
+            shown = ranking or Ranking(0, "", method=desk.contents.analysis.method)
+            widths = [max(len(METHODS[name].title) + 2, 14) for name in shown.methods]
+            self.table.show_rows(
+                _headers(shown), _rows(shown), [6, 21, *[22] * shown.assessed, *widths, 13]
             )
-            self.ratios.setText(
-                f"Runner-up ratio: {', '.join(ratios).replace(' distance', '')}" if ratios else ""
+            self.warnings.show_lines(
+                [*(comparison.missing if comparison else ()), *summaries.warnings(shown)]
             )
+            self.ratios.setText(summaries.ratios_text(shown) if len(shown.rows) > 1 else "")
         if self.table.stale != desk.stale:
             self.table.set_stale(desk.stale)
         for part in (self.warnings, self.ratios):
@@ -68,40 +87,89 @@ class RankingPanel(QWidget):
                 "Out of date: the ranking for the present case and settings is not ready."
             )
         else:
-            self.headline.setText(summaries.headline(ranking, method))
+            self.headline.setText(summaries.headline(ranking))
+
+
+def _headers(ranking: Ranking) -> list[Cell]:
+    columns = (
+        Cell(
+            METHODS[name].title + " ★" * (name == ranking.method),
+            tip=" ".join(
+                [
+                    summaries.column_help(ranking, name),
+                    *["★ orders the ranking."] * (name == ranking.method),
+                ]
+            ),
+        )
+        for name in ranking.methods
+    )
+    frames = "The 1993 method's frames that count, of those that the suspect's segments give."
+    return [
+        Cell("Rank"),
+        Cell("Suspect"),
+        *[Cell("Likelihood ratio", tip=wording.MEANING)] * ranking.assessed,
+        *columns,
+        Cell("Frames used", tip=frames),
+        Cell("Cautions"),
+    ]
+
+
+def _figures(ranking: Ranking, name: str) -> Iterator[Cell]:
+    """One column. A distance's bar starts at zero, and a score's at the lowest or at zero."""
+    values = [0.0, *(value for row in ranking.rows if (value := row.value(name)) is not None)]
+    low, high = min(values), max(values)
+    for row in ranking.rows:
+        if (value := row.value(name)) is None:
+            yield Cell(summaries.figure(None), tip="There is too little speech.", quiet=True)
+            continue
+        why = "\n".join([c.text for c in row.cautions if c.defeats(name)][:8])
+        share = (value - low) / (high - low or 1)
+        # Sorted upwards, every column puts the closest first.
+        yield Cell(
+            summaries.figure(value),
+            -row.scores[name],
+            why or f"{value:.6f}",
+            share,
+            quiet=bool(why),
+        )
+
+
+def _ratio(strength: Strength) -> Cell:
+    cautions = wording.cautions(strength)
+    return Cell(
+        wording.short(strength),
+        None if strength.log10_lr is None else -strength.log10_lr,
+        strength.problem or "\n".join([*cautions, "The Validation tab has what it rests on."]),
+        caution=bool(strength.problem or strength.flags),
+        strong=not (strength.problem or strength.indicative),
+    )
 
 
 def _rows(ranking: Ranking) -> list[Row]:
-    longest = {
-        name: max((row.distance(name) for row in ranking.rows), default=0) for name in METHODS
-    }
     rows: list[Row] = []
-    for row in ranking.rows:
-        why = "\n".join(caution.text for caution in row.cautions[:8])
-        distances = [
-            Cell(
-                summaries.figure(distance := row.distance(name)),
-                distance,
-                tip=why if row.unreliable else f"{distance:.6f}",
-                bar=distance / (longest[name] or 1),
-                quiet=row.unreliable,
-            )
-            for name in METHODS
-        ]
-        frames = Cell(f"{row.frames_used:,} of {row.frames:,}", row.frames)
-        cautions = Cell(summaries.caution_titles(row), tip=why, caution=row.unreliable)
+    columns = (_figures(ranking, name) for name in ranking.methods)
+    for row, *figures in zip(ranking.rows, *columns, strict=True):
+        cautions = Cell(
+            summaries.caution_titles(row, ranking.method),
+            tip="\n".join(summaries.caution_texts(row)[:10]),
+            caution=row.unreliable(ranking.method),
+        )
+        frames = Cell(summaries.frames_text(row), row.frames)
         rows.append(
             (
                 row.speaker,
-                [Cell(str(row.rank), row.rank), Cell(row.name), *distances, frames, cautions],
+                [
+                    Cell(str(row.rank), row.rank),
+                    Cell(row.name),
+                    *[_ratio(row.strength or Strength())] * ranking.assessed,
+                    *figures,
+                    frames,
+                    cautions,
+                ],
             )
         )
+    blanks = [Cell()] * (len(ranking.methods) + 1 + ranking.assessed)
     for out in ranking.left_out:
-        blanks = [Cell()] * (len(METHODS) + 1)
-        rows.append(
-            (
-                out.speaker,
-                [Cell(), Cell(out.name, quiet=True), *blanks, Cell(out.problem, caution=True)],
-            )
-        )
+        cells = [Cell(), Cell(out.name, quiet=True), *blanks, Cell(out.problem, caution=True)]
+        rows.append((out.speaker, cells))
     return rows

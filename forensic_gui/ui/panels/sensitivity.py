@@ -1,22 +1,20 @@
-"""How the ranking moves with the two thresholds."""
+"""How a method's ranking moves: with the two thresholds, or with which speech is used."""
 
-import numpy as np
-import pyqtgraph as pg
+from PySide6.QtWidgets import QComboBox
 
-from forensic_gui.base import colours
 from forensic_gui.base.progress import Progress, part
+from forensic_gui.casework.blocks import Blocks, Outcome, blocks
 from forensic_gui.casework.compare import Lineup
 from forensic_gui.casework.jobs import Lane
 from forensic_gui.casework.sensitivity import Sensitivity, sensitivity
+from forensic_gui.casework.sensitivity_graphs import block_graphs, threshold_graphs
 from forensic_gui.casework.summaries import figure
 from forensic_gui.methods.registry import METHODS
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
 from forensic_gui.ui.panels.lazy import LazyPanel
-from forensic_gui.ui.plots import Chart, pen
+from forensic_gui.ui.plots import GraphChart
 from forensic_gui.ui.tables import Cell, Row, Table
-
-_CURVES_SHOWN = 12
 
 
 class SensitivityPanel(LazyPanel):
@@ -24,32 +22,47 @@ class SensitivityPanel(LazyPanel):
         super().__init__()
         self._desk = desk
         self._asked: object = None
-        self._found: Sensitivity | None = None
+        self._found: Sensitivity | Blocks | None = None
+        self._wanted: str | None = None
+        self.method = QComboBox()
+        self.method.setAccessibleName("Method to test")
+        self.method.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.method.activated.connect(self._choose)
         self.verdict = widgets.Line(bold=True)
         self._key = widgets.Line(quiet=True)
-        self.by_threshold = Chart("Distance by threshold", "Threshold", "Distance")
-        self.by_length = Chart("Distance by minimum length", "Minimum length (ms)", "Distance")
-        self.table = Table("Rank at each setting")
+        self.charts = GraphChart("Sensitivity, left"), GraphChart("Sensitivity, right")
+        self.table = Table("Ranks")
         self.table.chosen.connect(desk.show_speaker)
-        body = widgets.row((self.by_threshold, 3), (self.by_length, 3), (self.table, 5))
-        self.setLayout(widgets.column(self.verdict, (body, 1), self._key, margin=6))
+        top = widgets.row((self.verdict, 1), self.method)
+        body = widgets.row(*((chart, 3) for chart in self.charts), (self.table, 5))
+        self.setLayout(widgets.column(top, (body, 1), self._key, margin=6))
         for signal in (desk.comparison_changed, desk.selection_changed):
             signal.connect(self.invalidate)
+
+    def _choose(self) -> None:
+        self._wanted = self.method.currentData()
+        self.fill()
 
     def fill(self) -> None:
         desk, ranking = self._desk, self._desk.ranking
         session, contents = desk.session, desk.contents
-        if (asked := (ranking, desk.stale)) != self._asked:
+        if (asked := (ranking, desk.stale, self._wanted)) != self._asked:
             self._asked, self._found = asked, None
             desk.runner.drop("sensitivity")
             self.verdict.setText("There is no ranking to test yet.")
             if session is not None and ranking is not None and ranking.rows and not desk.stale:
+                method = self._wanted if self._wanted in ranking.methods else ranking.method
+                self.method.clear()
+                for name in ranking.methods:
+                    self.method.addItem(METHODS[name].title, name)
+                self.method.setCurrentIndex(self.method.findData(method))
 
-                def work(progress: Progress) -> Sensitivity:
+                def work(progress: Progress) -> Sensitivity | Blocks:
                     lineup = Lineup(session.bench, contents, part(progress, 0, 0.02))
-                    return sensitivity(lineup, ranking, contents.analysis, progress)
+                    test = sensitivity if METHODS[method].distance else blocks
+                    return test(lineup, ranking, method, contents.analysis.settings, progress)
 
-                self.verdict.setText("Ranking at other thresholds…")
+                self.verdict.setText("Ranking again…")
                 desk.runner.submit(
                     Lane.BACKGROUND,
                     work,
@@ -64,51 +77,39 @@ class SensitivityPanel(LazyPanel):
         self._asked = None
         self.verdict.setText("Cancelled.")
 
-    def _draw(self, found: Sensitivity | None) -> None:
-        self._found = found
-        for chart in (self.by_threshold, self.by_length):
-            chart.plot.clear()
-        if found is None:
+    def _draw(self, found: Sensitivity | Blocks | None) -> None:
+        self._found, chosen = found, self._desk.speaker("suspect")
+        if isinstance(found, Sensitivity):
+            graphs = threshold_graphs(found, chosen)
+            key = (
+                "Dashed: the present setting. The table has each rank by threshold and minimum "
+                "length."
+            )
+            headers = [Cell("Ranks"), *(Cell(f"{t:g}\n{m:g} ms") for t, m in found.grid)]
+            rows, widths = _by_setting(found), [8, *[7] * len(found.grid)]
+        elif found is not None:
+            graphs = block_graphs(found, chosen)
+            key = "The thresholds do not move this method. The table has each rank by block, and "
+            key += "with each known recording alone."
+            cuts = found.suspects[0].blocks
+            headers = [Cell("Rank"), *(Cell(str(n), tip=o.label) for n, o in enumerate(cuts, 1))]
+            headers.append(Cell("By recording"))
+            rows, widths = _by_block(found), [7, *[4] * len(cuts)]
+        else:
+            for chart in self.charts:
+                chart.show_graph(None)
             self.table.show_rows((), [])
             self._key.setText("")
             return
         self.verdict.setText(found.verdict())
-        self._key.setText(
-            f"{METHODS[found.analysis.method].title}. Blue: the selected suspect. Dashed: "
-            "the present setting. The table has each rank by threshold and minimum length."
-        )
-        settings, chosen = found.analysis.settings, self._desk.speaker("suspect")
-        speakers = [row.speaker for row in found.current.rows]
-        shown = [s for s in speakers[:_CURVES_SHOWN] if s != chosen] + [
-            s for s in speakers if s == chosen
-        ]
-        for chart, x, now, along in (
-            (self.by_threshold, found.thresholds, settings.threshold, found.by_threshold),
-            (self.by_length, found.min_lengths_ms, settings.min_length_ms, found.by_length),
-        ):
-            chart.plot.addItem(pg.InfiniteLine(now, pen=pen(colours.THRESHOLD, dashed=True)))
-            for speaker in shown:
-                colour, width = (colours.SUSPECT, 2) if speaker == chosen else (colours.NEUTRAL, 1)
-                chart.curve(
-                    np.array(x),
-                    np.array(along(speaker)),
-                    pen(colour, width),
-                    connect="finite",
-                    symbol="o",
-                    symbolSize=4,
-                    symbolPen=None,
-                    symbolBrush=colour,
-                )
-        headers = [
-            Cell("Suspect"),
-            Cell("Ranks"),
-            *(Cell(f"{t:g}\n{m:g} ms") for t, m in found.grid),
-        ]
-        self.table.show_rows(headers, _rows(found), (20, 8, *[7] * len(found.grid)))
+        self._key.setText(f"Blue: the selected suspect. {key}")
+        for chart, graph in zip(self.charts, graphs, strict=True):
+            chart.show_graph(graph)
+        self.table.show_rows([Cell("Suspect"), *headers], rows, [20, *widths])
         self.table.select(chosen)
 
 
-def _rows(found: Sensitivity) -> list[Row]:
+def _by_setting(found: Sensitivity) -> list[Row]:
     rows: list[Row] = []
     usable = [ranking if found.comparable(ranking) else None for ranking in found.grid.values()]
     for current in found.current.rows:
@@ -117,7 +118,24 @@ def _rows(found: Sensitivity) -> list[Row]:
             if ranking is None or (row := ranking.row(current.speaker)) is None:
                 cells.append(Cell("–", 0, "Someone has too few frames.", quiet=True))
             else:
-                distance = figure(row.distance(found.analysis.method))
+                distance = figure(row.value(found.analysis.method))
                 cells.append(Cell(str(row.rank), 0, f"Distance {distance}", strong=row.rank == 1))
         rows.append((current.speaker, cells))
     return rows
+
+
+def _by_block(found: Blocks) -> list[Row]:
+    def told(outcome: Outcome) -> str:
+        return f"{outcome.label}: rank {outcome.rank}, score {figure(outcome.score)}"
+
+    return [
+        (
+            s.speaker,
+            [
+                Cell(s.name),
+                *(Cell(str(o.rank), 0, told(o), strong=o.rank == 1) for o in (s.whole, *s.blocks)),
+                Cell(s.ranks(s.recordings), 0, "\n".join(map(told, s.recordings))),
+            ],
+        )
+        for s in found.suspects
+    ]

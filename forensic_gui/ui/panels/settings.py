@@ -1,15 +1,16 @@
-"""The 1993 method's settings."""
+"""The settings of the two papers' methods."""
 
 import math
 from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QSlider, QWidget
+from PySide6.QtWidgets import QCheckBox, QSlider, QWidget
 
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.settings import DEFAULTS, PARAMETERS
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
+from forensic_gui.ui.forms import number_box
 
 # The useful part of each range, and whether the slider moves by ratios.
 _SLIDERS = {"threshold": (0.01, 0.5, True), "min_length_ms": (0, 100, False)}
@@ -26,7 +27,7 @@ class Control(QWidget):
         self._name, self._parameter = name, PARAMETERS[name]
         self.title = widgets.label(wrap=False)
         self.box = QCheckBox()
-        self.number = QDoubleSpinBox()
+        self.number = number_box(self._parameter)
         self.slider = QSlider(Qt.Orientation.Horizontal)
         default = self._parameter.show(getattr(DEFAULTS, name))
         self.setToolTip(widgets.tooltip(f"{self._parameter.help}\nDefault: {default}."))
@@ -36,11 +37,6 @@ class Control(QWidget):
             self.box.toggled.connect(lambda value: self.moved.emit(value))
             self.setLayout(widgets.row(self.box))
             return
-        self.number.setDecimals(self._parameter.decimals)
-        self.number.setRange(*self._parameter.limits)
-        self.number.setSingleStep({2: 0.01, 3: 0.005}.get(self._parameter.decimals, 1))
-        self.number.setSuffix(f" {self._parameter.unit}".rstrip())
-        self.number.setKeyboardTracking(False)
         self.number.setFixedWidth(11 * self.fontMetrics().horizontalAdvance("0"))
         self.number.valueChanged.connect(lambda value: self.moved.emit(value))
         layout = widgets.column(widgets.row(self.title, None, self.number))
@@ -80,17 +76,19 @@ class SettingsPanel(QWidget):
         self.controls = {name: Control(name) for name in PARAMETERS}
         for name, control in self.controls.items():
             control.moved.connect(lambda value, name=name: self._try(name, value))
-        switches = [c for name, c in self.controls.items() if PARAMETERS[name].limits is None]
+        later = [c for name, c in self.controls.items() if PARAMETERS[name].paper == 1998]
+        own = {name: c for name, c in self.controls.items() if c not in later}
+        switches = [c for name, c in own.items() if PARAMETERS[name].limits is None]
         sliders = [self.controls[name] for name in _SLIDERS]
         folded = widgets.holding(
-            widgets.column(*(c for c in self.controls.values() if c not in switches + sliders))
+            widgets.column(*(c for c in own.values() if c not in switches + sliders))
         )
         folded.hide()
         self.more = widgets.toggle()
         self.more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.more.toggled.connect(folded.setVisible)
         self.more.toggled.connect(self._update)
-        self._folded = [name for name, c in self.controls.items() if c not in switches + sliders]
+        self._folded = [name for name, c in own.items() if c not in switches + sliders]
         self.reset = widgets.button("Reset to the defaults", lambda: desk.try_settings(DEFAULTS))
         self._legend = widgets.label("● differs from the default", quiet=True)
         body = widgets.column(
@@ -100,6 +98,8 @@ class SettingsPanel(QWidget):
             *switches,
             self.more,
             folded,
+            widgets.label("Settings of the 1998 method", bold=True),
+            *later,
             self.reset,
             self._legend,
             None,

@@ -1,0 +1,45 @@
+"""The open peer: kaldi-native-fbank, the model on whole files, cosine, logistic regression."""
+
+from functools import cache
+from pathlib import Path
+
+import kaldi_native_fbank
+import numpy as np
+import soundfile
+import soxr
+from common import Protocol, neural_model
+from sklearn.linear_model import LogisticRegression
+
+
+@cache
+def session() -> object:
+    import onnxruntime  # after `common` has turned its telemetry off
+
+    return onnxruntime.InferenceSession(neural_model())
+
+
+def embed(path: Path) -> np.ndarray:
+    samples, rate = soundfile.read(path, soundfile.info(path).frames, dtype="float32")
+    options = kaldi_native_fbank.FbankOptions()
+    options.frame_opts.dither, options.mel_opts.num_bins = 0, 80
+    bank = kaldi_native_fbank.OnlineFbank(options)
+    bank.accept_waveform(
+        16_000, samples if rate == 16_000 else soxr.resample(samples, rate, 16_000)
+    )
+    bank.input_finished()
+    frames = np.array([bank.get_frame(n) for n in range(bank.num_frames_ready)], np.float32)
+    vector = session().run(None, {"x": (frames - frames.mean(axis=0))[None]})[0][0]
+    return vector / np.linalg.norm(vector)
+
+
+def log_ratios(cosines: np.ndarray, protocol: Protocol) -> np.ndarray:
+    """Each trial is calibrated on the speakers outside its two folds."""
+    result, roster = np.zeros(cosines.shape), protocol.roster
+    standard = (cosines - cosines[roster.allowed].mean()) / cosines[roster.allowed].std()
+    for own, outside in protocol.fold_pairs():
+        training = roster.allowed & outside[protocol.speakers][:, None] & outside[protocol.speakers]
+        fitted = LogisticRegression(class_weight="balanced").fit(
+            standard[training, None], roster.same[training]
+        )
+        result[own] = fitted.decision_function(standard[own, None]) / np.log(10)
+    return result

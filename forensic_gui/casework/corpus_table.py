@@ -1,0 +1,155 @@
+"""A corpus's table of speakers and recordings, as people and spreadsheets write it."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+
+from forensic_gui.base.errors import Refusal, naming
+from forensic_gui.base.files import printable
+from forensic_gui.base.tables import headed_rows, heading, read_text, unguarded
+from forensic_gui.case.population import Labels
+
+_HEADINGS = {
+    "speaker": r"(speaker|spk|subject|talker)(id|name|no|number|code)?",
+    "file": r"(audio)?(file|recording)(name|path)?|path",
+    "sex": r"sex|gender",
+    "session": r"(recording)?session(id|no|number)?",
+    "microphone": r"mic|microphone",
+    "rate": r"(speaking|speech)?rate|tempo",
+    "language": r"language|lang",
+    "style": r"(speaking|speech)?style",
+    "condition": r"(recording)?condition",
+}
+_CHOICES = {
+    "sex": {"m": "M", "male": "M", "man": "M", "f": "F", "female": "F", "woman": "F"},
+    "rate": {"normal": "", "fast": "fast", "slow": "slow"},
+}
+_UNKNOWN = {"", "na", "unknown"}
+_TEXT = (".csv", ".tsv", ".txt")
+_WORKBOOK = (".xls", ".xlsx", ".ods")
+
+_Row = tuple[int, dict[str, str]]
+
+
+def labels_from_table(folder: Path, found: dict[str, Labels]) -> dict[str, Labels]:
+    """What the folder's names say about each file, with what its table adds."""
+    files = sorted(p for p in folder.iterdir() if p.is_file() and p.name[0] not in ".~")
+    tables = {}
+    for path in (p for p in files if p.suffix.lower() in _TEXT):
+        with naming(printable(path.name)):
+            if (rows := _rows(read_text(path))) is not None:
+                tables[printable(path.name)] = rows
+    if len(tables) > 1:
+        raise Refusal(f"it has several tables of speakers ({', '.join(tables)}). Keep one.")
+    for name, rows in tables.items():
+        with naming(name):
+            return _applied(rows, found)
+    for path in (p for p in files if p.suffix.lower() in (*_TEXT[:2], *_WORKBOOK)):
+        raise Refusal(
+            f"{printable(path.name)} is not read as the table of speakers. Save that as CSV, with "
+            "a "
+            "column headed speaker and another such as sex, or move this file away."
+        )
+    return found
+
+
+def _rows(text: str) -> list[_Row] | None:
+    for cells, rows in headed_rows(text):
+        columns = [
+            (name, place)
+            for place, cell in enumerate(cells)
+            for name, pattern in _HEADINGS.items()
+            if re.fullmatch(pattern, heading(cell))
+        ]
+        places = dict(columns)
+        if "speaker" in places and len(places) > 1:
+            if len(places) < len(columns):
+                twice = next(name for name, place in columns if places[name] != place)
+                raise Refusal(f"two columns could be the {twice}. Remove or rename one.")
+            for line, row in rows:
+                if any(row[len(cells) :]):
+                    raise Refusal(f"line {line} has more cells than the header.")
+            return [
+                (line, {name: unguarded(row[n]) for name, n in places.items() if n < len(row)})
+                for line, row in rows
+            ]
+    return None
+
+
+def _key(text: str) -> str:
+    """A spreadsheet drops a number's leading zeros, and may give it decimals."""
+    number = re.fullmatch(r"0*(\d+)(?:[.,]0+)?", text.strip())
+    return number[1] if number else " ".join(text.casefold().split())
+
+
+def _applied(rows: list[_Row], found: dict[str, Labels]) -> dict[str, Labels]:
+    files, own_rows = defaultdict(list), defaultdict(list)
+    for name, labels in found.items():
+        files[_key(labels.speaker)].append(name)
+    for line, row in rows:
+        if not row.get("speaker"):
+            raise Refusal(f"line {line} names no speaker.")
+        own_rows[_key(row["speaker"])].append((line, row))
+    if not own_rows.keys() & files.keys():
+        raise Refusal("none of its speakers has a folder of that name.")
+    told: dict[str, dict[str, str]] = {name: {} for name in found}
+    for speaker, names in files.items():
+        if own_rows[speaker] and len(folders := {found[name].speaker for name in names}) > 1:
+            raise Refusal(f"it cannot tell the folders {' and '.join(sorted(folders))} apart.")
+        for line, row in own_rows[speaker]:
+            values = _values(line, row)
+            meant = _meant(row, names, found, alone=len(own_rows[speaker]) == 1)
+            for name in names:
+                for column, value in values.items():
+                    if (column == "sex" or name in meant) and _key(
+                        told[name].setdefault(column, value)
+                    ) != _key(value):
+                        raise Refusal(f"line {line} contradicts an earlier {column} for {name}.")
+        _require_placed(own_rows[speaker], names, found)
+    for name, own in told.items():  # a session keeps the spelling that other folders know it by
+        if own.get("session") == _key(found[name].session):
+            del own["session"]
+    return {name: replace(labels, **told[name]) for name, labels in found.items()}
+
+
+def _values(line: int, row: dict[str, str]) -> dict[str, str]:
+    values = {}
+    for column, text in row.items():
+        if column in ("speaker", "file") or heading(text) in _UNKNOWN:
+            continue
+        if column in _CHOICES and heading(text) not in _CHOICES[column]:
+            raise Refusal(
+                f"line {line}: “{text}” is no {column}. Write one of {', '.join(_CHOICES[column])}."
+            )
+        values[column] = _CHOICES[column][heading(text)] if column in _CHOICES else _key(text)
+    return values
+
+
+def _meant(
+    row: dict[str, str], names: list[str], found: dict[str, Labels], alone: bool
+) -> list[str]:
+    """Which of a speaker's files a row is about."""
+    if file := row.get("file"):
+        typed = _key(file.replace("\\", "/").removeprefix("./"))
+        return [name for name in names if typed in _spellings(PurePosixPath(name))]
+    if session := row.get("session"):
+        named = [name for name in names if _key(found[name].session) == _key(session)]
+        return named or names * alone
+    return names
+
+
+def _spellings(path: PurePosixPath) -> set[str]:
+    ends = (PurePosixPath(*path.parts[first:]) for first in range(len(path.parts)))
+    return {_key(str(form)) for end in ends for form in (end, end.with_suffix(""))}
+
+
+def _require_placed(rows: list[_Row], names: list[str], found: dict[str, Labels]) -> None:
+    """A row for a file that is absent is harmless, unless it may be meant for one that is here."""
+    meant = {line: _meant(row, names, found, alone=len(rows) == 1) for line, row in rows}
+    lost = [line for line, own in meant.items() if not own]
+    if lost and (bare := set(names).difference(*meant.values())):
+        raise Refusal(
+            f"line {lost[0]} fits no file, and no line fits {min(bare)}. Give each row its file's "
+            "name, in a column headed file."
+        )

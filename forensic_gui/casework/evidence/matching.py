@@ -1,0 +1,151 @@
+"""Matching the population to a comparison: channel, net speech and number of recordings."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from statistics import median
+
+import numpy as np
+
+from forensic_gui.base.condition import Codec, Condition
+from forensic_gui.case.contents import Recording, by_session
+from forensic_gui.casework.evidence.cohort import Sitting
+from forensic_gui.casework.evidence.measures import Measures, codec_named, measure
+from forensic_gui.casework.evidence.outcomes import Side
+from forensic_gui.casework.ranking import Person
+from forensic_gui.dsp.band import FULL_BAND
+from forensic_gui.methods.method import LEAST_SPEECH_S, Voice, cut, net_speech_s
+from forensic_gui.methods.neural import FULL_HZ
+
+# Few steps, so that similar recordings share one validation.
+_LENGTHS_S = (3, 4, 5, 7, 10, 20, 30, 40, 60, 90, 120, 180, 240, 360, 480)
+_SNRS_DB = (5, 10, 15, 20, 25)
+_SNR_MARGIN_DB = 5
+_ROOM_MARGIN_S = 0.35  # more than one step of the estimate
+_CLEAN_FROM_DB = 28
+_SIMILAR = 1.25
+_MOST_PIECES = 8
+_MICROPHONE_DB = 3
+_USUAL = [5, 95]
+
+
+@dataclass(frozen=True)
+class Party:
+    """One side of a comparison. Its poorest recording stands for its condition."""
+
+    person: Person
+    sessions: tuple[Voice, ...]
+    recording: Recording
+    measures: Measures
+    codec: Codec
+
+    @classmethod
+    def of(cls, person: Person) -> "Party":
+        speeches = {recording: excerpt.speech for recording, excerpt in person.parts}
+        own = [[speeches[r] for r in session] for session in by_session(speeches)]
+        own = [voice for voice in own if net_speech_s(voice) >= LEAST_SPEECH_S]
+        if person.speaker.role == "questioned" or not own:
+            own = [list(speeches.values())]
+
+        def poorness(index: int) -> tuple[bool, float, float]:
+            recording, excerpt = person.parts[index]
+            measures = measure(excerpt.speech)
+            return recording.condition is None, measures.top_hz or FULL_HZ, measures.snr_db
+
+        recording, excerpt = person.parts[min(range(len(person.parts)), key=poorness)]
+        codec = codec_named(excerpt.channel.format.codec)
+        return cls(person, tuple(own), recording, measure(excerpt.speech), codec)
+
+    @property
+    def net_s(self) -> float:
+        return median(map(net_speech_s, self.sessions))
+
+    def pieces(self, side: Side, sessions: int) -> list[Voice]:
+        """Voices of the validated length and number of sessions, spread over all the speech."""
+        cuts = [_pieces(voice, side.length_s) for voice in self.sessions]
+        turns = len(cuts) if len(cuts) > sessions else 1
+        return [
+            [
+                speech
+                for own in (cuts * 2)[turn % turns :][:sessions]
+                for speech in own[turn // turns % len(own)]
+            ]
+            for turn in range(max(turns, min(turns * max(map(len, cuts)), _MOST_PIECES)))
+        ]
+
+
+def _pieces(voice: Voice, length_s: float) -> list[Voice]:
+    if (net_s := net_speech_s(voice)) <= _SIMILAR * length_s:
+        return [voice]
+    starts_s = np.linspace(0, net_s - length_s, min(math.ceil(net_s / length_s), _MOST_PIECES))
+    return [cut(voice, round(start_s, 2), length_s) for start_s in starts_s.tolist()]
+
+
+class Usual:
+    """What one side of the population is like."""
+
+    def __init__(self, sittings: Sequence[Sitting]) -> None:
+        every = [sitting.measures for sitting in sittings]
+        self.net_s = round(median(sitting.net_s for sitting in sittings), 1)
+        self.top_hz = int(Counter(sorted(m.top_hz for m in every)).most_common(1)[0][0])
+        self._tops_hz = np.percentile([m.top_hz for m in every], _USUAL, method="nearest")
+        self._snrs_db = np.percentile([m.snr_db for m in every], _USUAL)
+        self._rooms_s = np.percentile([m.reverberation_s for m in every], _USUAL, method="nearest")
+        self._labels = [member.labels for sitting in sittings for member, _ in sitting.files]
+
+    def side(self, party: Party, *, trusted: bool) -> Side:
+        """`trusted` recordings are said to be in the party's condition, and are left as they are
+        unless it is clearly poorer."""
+        condition = party.recording.condition or self.condition(party, trusted=trusted)
+        if party.net_s >= self.net_s / _SIMILAR:
+            return self.whole(condition)
+        length_s = max([_LENGTHS_S[0], *(s for s in _LENGTHS_S if s <= 1.15 * party.net_s)])
+        return Side(length_s, length_s, condition)
+
+    def whole(self, condition: Condition = Condition()) -> Side:
+        return Side(self.net_s, math.ceil(1.5 * self.net_s), condition)
+
+    def condition(self, party: Party, *, trusted: bool) -> Condition:
+        """What the population must be put through, from what is measured."""
+        own, found = party.measures, Condition()
+        if own.top_hz < self._tops_hz[0] and own.band != FULL_BAND:
+            # A telephone call that was saved as PCM has been through a codec all the same.
+            codec = "gsm" if party.codec == "none" else party.codec
+            found = Condition(codec, own.low_hz, own.high_hz)
+        elif own.top_hz < self._tops_hz[0]:
+            found = Condition(high_hz=own.top_hz)
+        if own.reverberation_s > self._rooms_s[1] + _ROOM_MARGIN_S * trusted:
+            found = replace(found, reverberation_s=own.reverberation_s)
+        # Once something must be simulated, the noise may as well be matched closely.
+        noisy_db = self._snrs_db[0] if found == Condition() else self._snrs_db.mean()
+        if own.snr_db < min(_CLEAN_FROM_DB, noisy_db - _SNR_MARGIN_DB):
+            found = replace(found, snr_db=min(_SNRS_DB, key=lambda db: abs(db - own.snr_db)))
+        if not trusted and found.codec == "none" and self.top_hz == FULL_HZ:
+            found = replace(found, codec=party.codec)
+        return found if found == Condition() else replace(found, microphone_db=_MICROPHONE_DB)
+
+    def unmatched(self, party: Party) -> Iterator[str]:
+        """What no simulation can mend, since it only makes recordings poorer."""
+        name, own = party.recording.name, party.measures
+        if own.top_hz > self._tops_hz[1]:
+            yield f"{name} has a wider band than the population's recordings on its side."
+        if self._snrs_db[1] < min(own.snr_db - 2 * _SNR_MARGIN_DB, _CLEAN_FROM_DB):
+            yield f"{name} is much less noisy than the population's recordings on its side."
+
+    def flags(self, party: Party) -> Iterator[str]:
+        for entry, title in (("language", "language"), ("style", "speaking style")):
+            told = Counter(getattr(labels, entry).casefold() for labels in self._labels)
+            usual = max(sorted(told), key=told.__getitem__)
+            for recording, _ in party.person.parts:
+                own = getattr(recording.entries, entry).strip()
+                if own and usual and 2 * told[own.casefold()] < told.total():
+                    yield (
+                        f"The {title} of {recording.name} is {own}, and the population's is "
+                        f"{usual}."
+                    )
+        if len({measure(speech).top_hz for speech in party.person.voice}) > 1:
+            yield (
+                f"The recordings of {party.person.speaker.name} differ in band. The population was "
+                f"matched to {party.recording.name}."
+            )

@@ -1,0 +1,119 @@
+"""The report on likelihood ratios: the first page's statement, and the validation behind it."""
+
+from collections.abc import Iterator
+
+from forensic_gui.base.words import count, listed
+from forensic_gui.case.integrity import history
+from forensic_gui.casework import summaries
+from forensic_gui.casework.evidence import wording
+from forensic_gui.casework.evidence.graphs import validation_graphs
+from forensic_gui.casework.evidence.standalone import METHOD
+from forensic_gui.casework.reporting.material import Material
+from forensic_gui.casework.results import NOT_AN_IDENTIFICATION
+from forensic_gui.inference.bounds import RULE
+from forensic_gui.methods.registry import METHODS
+from forensic_gui.report.document import Block, Bullets, Facts, Panel, Paragraph, Plots, Table
+
+TITLE = "Strength of the evidence"
+_ON_FIRST_PAGE = 5
+
+
+def statement(material: Material) -> Iterator[Block]:
+    comparison, several = material.comparison, len(material.rankings) > 1
+    compared = {row.speaker for ranking in comparison.rankings for row in ranking.rows}
+    scope = (
+        f"{count(len(compared), 'suspect')} {'was' if len(compared) == 1 else 'were'} compared "
+        "with "
+        f"{count(len(comparison.rankings), 'questioned voice')}. {NOT_AN_IDENTIFICATION}"
+    )
+    if not comparison.has_ratios:
+        none = (
+            "This report gives no likelihood ratio. It does not say how probable it is that any "
+            "suspect is the speaker, or how much the recordings support that."
+        )
+        why = [
+            row.strength.problem or ""
+            for r in comparison.rankings
+            for row in r.rows
+            if row.strength
+        ]
+        yield Panel(f"{TITLE}: none was assessed", [none, *why[:1], scope])
+        return
+    each = [f"“{name}”: " * several + text for name, text in summaries.sentences(comparison)]
+    more = [f"Section 3 has all {len(each)} comparisons."] * (len(each) > _ON_FIRST_PAGE)
+    yield Panel(TITLE, [*each[:_ON_FIRST_PAGE], *more, f"{wording.MEANING} {scope}"])
+    cautions = [text for ranking in material.rankings for text in summaries.ratio_cautions(ranking)]
+    if late := late_changes(material):
+        changes = count(len(late), "change")
+        cautions.insert(
+            0, f"After a likelihood ratio had been seen, {changes} to its basis followed."
+        )
+    if cautions := list(dict.fromkeys(cautions)):
+        rest = ["Section 3 lists more."] * (len(cautions) > 3)
+        yield Panel("Cautions on the likelihood ratios", cautions[:3] + rest, "caution")
+
+
+def late_changes(material: Material) -> list[tuple[int, str]]:
+    """Log entries that changed the population, propositions, method, model or conditions."""
+    seen = min((n for n, result in material.earlier.items() if result.has_ratios), default=None)
+    found, before = [], None
+    for entry, contents in history(material.snapshot.log):
+        corrected = {r.id: r.condition for r in contents.recordings if r.condition}
+        basis = contents.population, contents.analysis.model, corrected
+        if seen is not None and entry.number > seen and basis != before:
+            found.append((entry.number, entry.summary))
+        before = basis
+    return found
+
+
+def section(material: Material) -> Iterator[Block]:
+    comparison = material.comparison
+    if (framework := comparison.framework) is None:
+        return
+    yield Facts(
+        [
+            ("Same speaker", framework.same),
+            ("Different speaker", framework.different),
+            ("Population", framework.population),
+            ("Method", METHODS[framework.method].title),
+            ("Verbal scale", f"{framework.scale} (each from its number up, in either direction)"),
+        ]
+    )
+    if late := late_changes(material):
+        texts = [f"Log entry {number}: {summary}" for number, summary in late]
+        yield Panel("Changes made after seeing a result", texts, "caution")
+    elif comparison.has_ratios:
+        yield Paragraph(
+            "All this was logged before any likelihood ratio was shown, and not changed."
+        )
+    validations = comparison.validations
+    for ranking in material.rankings:
+        yield Paragraph(f"Questioned: {ranking.name}", "heading")
+        rows = [
+            [
+                row.name,
+                wording.short(own),
+                wording.sentence(own, row.name, framework.scale),
+                str(1 + validations.index(own.validation)) if own.validation else "–",
+            ]
+            for row in ranking.rows
+            if (own := row.strength)
+        ]
+        yield Table(["Suspect", "LR", "In words", "Validation"], rows, [1, 1, 3.6, 0], small=True)
+        yield Bullets(summaries.ratio_cautions(ranking))
+    if validations:
+        yield Paragraph(f"{METHOD} {RULE} Each LR is rounded towards 1, to one figure.", "small")
+    for number, validation in enumerate(validations, 1):
+        rows_of = (row for ranking in material.rankings for row in ranking.rows)
+        own_rows = [
+            row for row in rows_of if row.strength and row.strength.validation == validation
+        ]
+        names = listed(list(dict.fromkeys(row.name for row in own_rows)))
+        yield Paragraph(f"Validation {number}, for {names}", "heading")
+        yield Facts(wording.validation_facts(validation))
+        validated = material.lineup.assessor().validated(validation.design)
+        tippett, *others = validation_graphs(
+            validated, [r.strength for r in own_rows if r.strength]
+        )
+        yield Plots([tippett.plot(3.4)], 1, 44)
+        yield Plots([graph.plot(2) for graph in others], 2, 33)

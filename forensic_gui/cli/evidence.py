@@ -1,0 +1,120 @@
+"""Commands on a case's reference population, conditions and disclosure."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from forensic_gui.base.capturing import Aids
+from forensic_gui.base.files import printable
+from forensic_gui.base.words import count
+from forensic_gui.case import edits
+from forensic_gui.cli import output
+from forensic_gui.cli.cases import (
+    apply,
+    case_commands,
+    find_recording,
+    open_case,
+    recording_argument,
+)
+from forensic_gui.cli.options import (
+    case_argument,
+    condition_changes,
+    condition_options,
+    population_options,
+    proposition_options,
+    request_from,
+)
+from forensic_gui.methods import models
+from forensic_gui.methods.registry import AUTO, METHODS
+
+_new_folder = click.option(
+    "--out",
+    required=True,
+    type=click.Path(path_type=Path),
+    help="A folder that does not exist yet.",
+)
+
+
+@case_commands.command()
+@case_argument
+@population_options
+@click.option(
+    "--method", type=click.Choice([*METHODS, AUTO]), default=AUTO, help="What gives the LRs."
+)
+@proposition_options
+@click.option("--remove", is_flag=True, help="Go on without one.")
+def population(case: Path, method: str, remove: bool, **options: Any) -> None:
+    """Log the reference population, both propositions and the method of the likelihood ratios."""
+    from forensic_gui.casework.populations import adopt_population
+
+    request = request_from(options)
+    if remove == bool(request):
+        raise click.UsageError("Give either --population or --remove.")
+    with open_case(case) as session, output.progress_bar("Reading the population") as progress:
+        if request is None:
+            apply(session, edits.set_population(None))
+        else:
+            output.say(adopt_population(session, request, method, progress).statement())
+
+
+@case_commands.command()
+@case_argument
+@recording_argument
+@condition_options
+@click.option("--measured", is_flag=True, help="Go back to what is measured.")
+@click.option("--listen", is_flag=True, help="Play a population recording in this condition.")
+def condition(case: Path, recording: str, measured: bool, listen: bool, **options: Any) -> None:
+    """Show, hear or correct what the population is put through to match a recording."""
+    from forensic_gui.audio.player import play
+    from forensic_gui.casework.evidence.audition import example, measured_condition
+
+    with open_case(case) as session:
+        found = find_recording(session.contents, recording)
+        with output.progress_bar("Measuring") as progress:
+            own = measured_condition(session.bench, session.contents, found, progress)
+        chosen = None if measured else found.condition
+        if changes := condition_changes(options):
+            chosen = replace(chosen or own, **changes)
+        apply(session, edits.set_condition(found.id, chosen))
+        output.say(f"Measured: {own}\nIn use: {chosen or own}")
+        if listen:
+            clips = example(session.bench, session.contents, found, chosen or own, 0)
+            play(clips, Aids(), None, lambda *_: None)
+
+
+@case_commands.command("model")
+@case_argument
+@click.option("--remove", is_flag=True, help="Go on without one.")
+def set_model(case: Path, remove: bool) -> None:
+    """Make the installed neural model the case's."""
+    with open_case(case) as session:
+        apply(session, edits.set_model(None if remove else models.require_installed()))
+
+
+@case_commands.command()
+@case_argument
+@_new_folder
+def corpus(case: Path, out: Path) -> None:
+    """Export the takes of guided recordings as a corpus."""
+    from forensic_gui.casework.corpus_export import export_corpus
+
+    with open_case(case) as session, output.progress_bar("Exporting") as progress:
+        takes = export_corpus(session, out, progress)
+    output.say(
+        f"Wrote {count(takes, 'take')} to {printable(out)}. Fill in the sexes in speakers.csv."
+    )
+
+
+@click.command()
+@case_argument
+@_new_folder
+@click.option("--with-audio", is_flag=True, help="Include the reference population's recordings.")
+def disclose(case: Path, out: Path, with_audio: bool) -> None:
+    """Export a case with all that `verify` needs on another machine, offline."""
+    from forensic_gui.casework import disclosure
+
+    with open_case(case) as session, output.progress_bar("Exporting") as progress:
+        disclosure.disclose(session, out, with_audio, progress)
+    output.say(f"Wrote {printable(out)}")

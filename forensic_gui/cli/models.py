@@ -1,0 +1,63 @@
+"""The command that looks after neural model files."""
+
+from pathlib import Path
+
+import click
+
+from forensic_gui.cli import output
+from forensic_gui.methods import models
+
+_role = click.option(
+    "--role", type=click.Choice(list(models.PINS)), default=models.SPEAKER, show_default=True
+)
+
+
+@click.group(invoke_without_command=True)
+@output.json_option
+@click.pass_context
+def model(context: click.Context, as_json: bool) -> None:
+    """List, download, import and check neural models."""
+    if context.invoked_subcommand is None:
+        context.invoke(list_models, as_json=as_json)
+
+
+@model.command("list")
+@output.json_option
+def list_models(as_json: bool) -> None:
+    """Show which are installed."""
+    found = {role: models.installed(role) for role in models.PINS}
+    if as_json:
+        listed = [
+            {"role": role, "sha256": sha256, "pinned": sha256 == models.PINS[role].sha256}
+            for role, sha256 in found.items()
+        ]
+        output.print_json({"models": listed})
+    else:
+        output.print_table(
+            (role, models.PINS[role].state(sha256)) for role, sha256 in found.items()
+        )
+
+
+@model.command()
+@_role
+def download(role: str) -> None:
+    """Fetch the default model from Hugging Face, and check it against its pinned hash."""
+    with output.progress_bar("Downloading") as progress:
+        output.say(models.PINS[role].state(models.download(role, progress)))
+
+
+@model.command("import")
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@_role
+def import_model(file: Path, role: str) -> None:
+    """Install an ONNX file, for new work."""
+    output.say(models.PINS[role].state(models.install(role, file)))
+
+
+@model.command()
+def check() -> None:
+    """Hash and run each installed model."""
+    for role, pin in models.PINS.items():
+        if sha256 := models.installed(role):
+            models.check(role, models.locate(sha256), sha256)
+        output.say(f"{role}: {pin.state(sha256)}{' It is intact, and runs.' * bool(sha256)}")

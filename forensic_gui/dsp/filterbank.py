@@ -1,0 +1,109 @@
+"""Log filterbank energies as Kaldi defines them, and what is derived from frames of features."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from forensic_gui.base.arrays import Floats, Indices, Samples
+from forensic_gui.dsp.kernel import kernel
+
+_BLOCK = 512
+_PRE_EMPHASIS = 0.97
+
+
+@dataclass(frozen=True)
+class Filterbank:
+    rate_hz: int
+    filters: int
+    low_hz: float
+    high_hz: float
+    frame_ms: float = 25
+    hamming: bool = True
+    """Otherwise Kaldi's own window, a Hann window to the power 0.85."""
+    bend_hz: float = 700
+    """Filters are evenly spaced below about this frequency. 700 gives the mel scale."""
+
+    @property
+    def length(self) -> int:
+        return round(self.frame_ms * self.rate_hz / 1000)
+
+    @cached_property
+    def centres_hz(self) -> Floats:
+        ends = np.log1p(np.array([self.low_hz, self.high_hz]) / self.bend_hz)
+        return np.expm1(np.linspace(ends[0], ends[1], self.filters + 2)[1:-1]) * self.bend_hz
+
+    @cached_property
+    def _window(self) -> Samples:
+        shape = np.hamming(self.length) if self.hamming else np.hanning(self.length) ** 0.85
+        return shape.astype(np.float32)
+
+    @cached_property
+    def _triangles(self) -> Samples:
+        size = 1 << (self.length - 1).bit_length()
+        bins = np.log1p(np.fft.rfftfreq(size, 1 / self.rate_hz) / self.bend_hz)
+        centres = np.log1p(self.centres_hz / self.bend_hz)
+        weights = np.maximum(1 - np.abs(bins[:, None] - centres) / (centres[1] - centres[0]), 0)
+        return np.asarray(weights * size**2, np.float32)
+
+    def energies(self, samples: Samples, starts: Indices) -> Samples:
+        """[frames, filters]. A frame that reaches past either end of the signal is mirrored."""
+        result = np.empty((len(starts), self.filters), np.float32)
+        frames = np.zeros((min(_BLOCK, len(starts)), 2 * len(self._triangles) - 2), np.float32)
+        for first in range(0, len(starts), _BLOCK):
+            own = starts[first : first + _BLOCK]
+            _cut(samples, own, self._window, frames)
+            # Unnormalised, NumPy takes single precision through a slow cast.
+            spectra = np.fft.rfft(frames[: len(own)], norm="forward")
+            result[first : first + _BLOCK] = (spectra.real**2 + spectra.imag**2) @ self._triangles
+        return result
+
+
+@kernel
+def _cut(samples: Samples, starts: Indices, window: Samples, frames: Samples) -> None:
+    length, end = len(window), len(samples)
+    mirrored = np.empty(length, np.float32)
+    for index in range(len(starts)):
+        start, out = starts[index], frames[index]
+        if start >= 0 and start + length <= end:
+            x = samples[start : start + length]
+        else:
+            for n in range(length):
+                place = (start + n) % (2 * end)
+                mirrored[n] = samples[min(place, 2 * end - 1 - place)]
+            x = mirrored
+        shift = np.float32(x.sum() / length * (1 - _PRE_EMPHASIS))
+        out[0] = (x[0] * (1 - _PRE_EMPHASIS) - shift) * window[0]
+        for n in range(length - 1):
+            out[n + 1] = (x[n + 1] - np.float32(_PRE_EMPHASIS) * x[n] - shift) * window[n + 1]
+
+
+def cosine_transform(filters: int, terms: int) -> Samples:
+    """[filters, terms]: from log energies to cepstra, c_0 first."""
+    angles = np.outer(np.arange(filters) + 0.5, np.arange(terms)) * np.pi / filters
+    return np.asarray(np.cos(angles) * np.sqrt(2 / filters), np.float32)
+
+
+def with_deltas(features: Samples, places: Indices, orders: int) -> Samples:
+    """[frames, terms] beside their slopes over five frames, and the slopes of those.
+
+    `places` numbers the frames in time. A slope never reaches across a gap in it.
+    """
+    columns = [features]
+    for _ in range(orders):
+        columns.append(_slopes(np.ascontiguousarray(columns[-1]), places))
+    return np.hstack(columns)
+
+
+@kernel
+def _slopes(features: Samples, places: Indices) -> Samples:
+    slopes = np.zeros_like(features)
+    for frame in range(len(places)):
+        before = after = frame
+        for reach in (1, 2):
+            before -= int(before > 0 and places[before - 1] == places[before] - 1)
+            after += int(after + 1 < len(places) and places[after + 1] == places[after] + 1)
+            weight = np.float32(reach / 10)
+            for term in range(features.shape[1]):
+                slopes[frame, term] += weight * (features[after, term] - features[before, term])
+    return slopes

@@ -1,0 +1,1 @@
+"""From scores to likelihood ratios: normalisation, calibration, bounds and error rates."""

@@ -1,0 +1,171 @@
+"""Neural model files: which are installed, and downloading one. They are known by their hashes."""
+
+import io
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+from forensic_gui.base.errors import Refusal, Unavailable, naming
+from forensic_gui.base.files import printable, replacing, sha256_of
+from forensic_gui.base.places import data_folder
+from forensic_gui.base.progress import Progress, part, unreported
+
+VARIABLE = "FORENSIC_GUI_MODEL"
+SPEAKER = "speaker"
+_LARGEST_BYTES = 1 << 30
+
+
+@dataclass(frozen=True)
+class Pin:
+    job: str
+    title: str
+    repository: str
+    file: str
+    revision: str
+    size: int
+    sha256: str
+    loader: str
+    """What refuses a file that cannot do this job, within this package."""
+
+    def state(self, sha256: str | None) -> str:
+        if sha256 is None:
+            source = f"{self.size / 1e6:.0f} MB from huggingface.co/{self.repository}"
+            return f"Not installed. The default is the {self.title}, {source}."
+        return (
+            f"Installed: {'the ' + self.title if sha256 == self.sha256 else 'a file'}, SHA-256 "
+            f"{sha256}."
+        )
+
+
+PINS = {
+    SPEAKER: Pin(
+        "Comparing voices",
+        "CAM++ speaker model (3D-Speaker, Apache-2.0)",
+        "csukuangfj/speaker-embedding-models",
+        "3dspeaker_speech_campplus_sv_zh_en_16k-common_advanced.onnx",
+        "0743f301363dec56491a490f6d6cbc9d67f9a3bf",
+        28_281_164,
+        "aa3cfc16963a10586a9393f5035d6d6b57e98d358b347f80c2a30bf4f00ceba2",
+        "neural:Network",
+    ),
+}
+
+
+def _folder() -> Path:
+    return data_folder() / "models"
+
+
+@lru_cache(8)
+def _hash(path: Path, *_state: int) -> str:
+    return sha256_of(path)
+
+
+def _named() -> tuple[str, Path] | None:
+    if not (name := os.environ.get(VARIABLE)):
+        return None
+    with naming(f"{printable(name)}, which {VARIABLE} names"):
+        status = Path(name).stat()
+        return _hash(Path(name), status.st_size, status.st_mtime_ns), Path(name)
+
+
+def installed(role: str) -> str | None:
+    """The hash of the model that new work uses."""
+    if role == SPEAKER and (named := _named()):
+        return named[0]
+    pointer = _folder() / role
+    sha256 = pointer.read_text("ascii", "replace") if pointer.is_file() else ""
+    return sha256 if sha256.isalnum() and (_folder() / sha256).is_file() else None
+
+
+def require_installed() -> str:
+    if (sha256 := installed(SPEAKER)) is None:
+        raise Refusal(
+            "The neural method needs a model. Get it with “forensic-gui model download”, or under "
+            "Evidence, Neural models."
+        )
+    return sha256
+
+
+def locate(sha256: str, elsewhere: Iterable[Path] = ()) -> Path:
+    """Every model that was ever installed stays, since a case may need it."""
+    if (named := _named()) and named[0] == sha256:
+        return named[1]
+    for folder in (_folder(), *elsewhere):
+        if (folder / sha256).is_file():
+            return folder / sha256
+    raise Unavailable(
+        f"The neural model with the SHA-256 {sha256} is not on this machine. Import it, or choose "
+        "another."
+    )
+
+
+def check(role: str, path: Path, sha256: str) -> None:
+    resolve_name(f"{__package__}.{PINS[role].loader}")(path, sha256)
+
+
+def install(role: str, source: Path, progress: Progress = unreported) -> str:
+    """Copy a file in, once it is shown to work, and use it from now on. Gives its hash."""
+    with naming(printable(source.name)):
+        if source.stat().st_size > _LARGEST_BYTES:
+            raise Refusal(f"it is larger than the limit of {_LARGEST_BYTES >> 20} MB for a model.")
+        check(role, source, sha256 := sha256_of(source, progress))
+        _folder().mkdir(0o700, parents=True, exist_ok=True)
+        with replacing(_folder() / sha256) as partial:
+            shutil.copyfile(source, partial)
+        with replacing(_folder() / role) as partial:
+            partial.write_text(sha256, "ascii")
+    return sha256
+
+
+def download(role: str, progress: Progress = unreported) -> str:
+    """The program's only use of the network."""
+    pin = PINS[role]
+    with naming(pin.title), tempfile.TemporaryDirectory(prefix="forensic-gui-") as folder:
+        path = _fetch(pin, folder, part(progress, 0, 0.9))
+        if sha256_of(path) != pin.sha256:
+            raise Refusal("what arrived is not the pinned file, and was discarded. Try again.")
+        return install(role, path, part(progress, 0.9, 1))
+
+
+def _fetch(pin: Pin, folder: str, progress: Callable[[float], None]) -> Path:
+    # The hub's other protocol cannot be cancelled, and keeps a cache and logs of its own.
+    os.environ.update(HF_HUB_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_XET="1")
+    from huggingface_hub import hf_hub_download
+    from tqdm import tqdm
+
+    class Watcher(tqdm):  # type: ignore[misc]
+        def __init__(self, *values: Any, **options: Any) -> None:
+            super().__init__(*values, **options | {"file": io.StringIO()})
+
+        def update(self, n: float = 1) -> None:
+            super().update(n)
+            progress(min(self.n / pin.size, 1))
+
+    try:
+        return Path(
+            hf_hub_download(
+                pin.repository,
+                pin.file,
+                revision=pin.revision,
+                cache_dir=folder,
+                token=False,
+                endpoint=os.environ.get("HF_ENDPOINT"),
+                tqdm_class=Watcher,
+            )
+        )
+    except Exception as error:  # the hub's client raises many kinds, and they change
+        progress(0)
+        cause = (str(error).strip() or type(error).__name__).splitlines()[0][:200]
+        raise Refusal(
+            "the download failed "
+            f"({cause}). "
+            f"Try again, or fetch {pin.file} from huggingface.co/{pin.repository} on another "
+            "machine "
+            "and import it."
+        ) from error

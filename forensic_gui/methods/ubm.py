@@ -1,0 +1,133 @@
+"""GMM-UBM supervectors with channel compensation and score normalisation.
+
+Three background models listen side by side, at different resolutions, since they err differently.
+The finest hears the pitch too. Alone it is the weakest, as pitch varies from day to day.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+
+from forensic_gui.base.arrays import Floats, Samples
+from forensic_gui.base.files import sha256_of
+from forensic_gui.base.places import resource
+from forensic_gui.base.progress import Progress, part
+from forensic_gui.base.settings import RATE_HZ
+from forensic_gui.dsp.filterbank import Filterbank, cosine_transform, with_deltas
+from forensic_gui.dsp.mixture import Mixture, expanded
+from forensic_gui.dsp.voicing import CELL
+from forensic_gui.inference.normalisation import Spread, s_norm, unit
+from forensic_gui.methods.method import Context, Voice, thinned, voice_vectors
+from forensic_gui.methods.speech import Speech
+
+MODEL_FILE = "background.npz"
+_RELEVANCE = 8
+_FLOOR = 0.02  # of each filter's mean energy: quiet detail is what noise would have hidden
+
+
+@dataclass(frozen=True)
+class Ear:
+    """The features of one background model."""
+
+    filterbank: Filterbank
+    terms: int
+    deltas: int
+    """How many of the first and then the second derivatives follow the cepstra."""
+    components: int
+
+    def features(self, speech: Speech) -> Samples:
+        cells, bank = thinned(speech.spoken()), self.filterbank
+        energies = bank.energies(speech.samples, cells * CELL + (CELL - bank.length) // 2)
+        means = energies.mean(axis=0, dtype=float)
+        relative = energies * (1 / (means + 2e-6 * means.mean())).astype(np.float32)
+        cepstra = np.log(relative + _FLOOR) @ cosine_transform(bank.filters, self.terms)
+        frames = with_deltas(cepstra, cells, 2)[:, : self.terms + self.deltas]
+        return np.asarray((frames - frames.mean(axis=0)) / (frames.std(axis=0) + 1e-6))
+
+
+EARS = (
+    Ear(Filterbank(RATE_HZ, 22, 60, 4700, frame_ms=20, bend_hz=2000), 18, 36, 128),
+    Ear(Filterbank(RATE_HZ, 16, 60, 4700, frame_ms=25, bend_hz=1000), 14, 14, 128),
+    Ear(Filterbank(RATE_HZ, 48, 60, 4700, frame_ms=30, bend_hz=500), 30, 16, 64),
+)
+
+
+def supervector(background: Mixture, frames: Samples) -> Floats:
+    """How far MAP adaptation moves the means, in standard deviations, scaled to unit length."""
+    sums = background.statistics(expanded(frames))
+    counts, firsts = sums[:, :1], sums[:, 1 : 1 + frames.shape[1]]
+    shifts = (firsts - counts * background.means) / (counts + _RELEVANCE)
+    return unit((shifts * np.sqrt(background.table[:, :1] / background.variances)).ravel())
+
+
+@dataclass(frozen=True)
+class Background:
+    """What was learned for one ear."""
+
+    mixture: Mixture
+    centre: Samples
+    nuisance: Samples
+    """[directions, terms], in which one speaker's recordings differ most. Each is as long as the
+    square root of the share of it that is removed."""
+
+    def embed(self, frames: Samples) -> Floats:
+        centred = (supervector(self.mixture, frames) - self.centre).astype(np.float32)
+        return unit(centred - (self.nuisance @ centred) @ self.nuisance)
+
+
+def embed(backgrounds: Sequence[Background], frames: Sequence[Samples]) -> Floats:
+    return unit(np.concatenate(list(map(Background.embed, backgrounds, frames))))
+
+
+class Trained:
+    """The file's arrays are read when they are first needed."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self.sha256 = sha256_of(path)
+
+    @cached_property
+    def backgrounds(self) -> list[Background]:
+        with np.load(self._path) as file:
+            return [
+                Background(
+                    Mixture(file[f"mixture{n}"]),
+                    file[f"centre{n}"],
+                    file[f"nuisance{n}"] * file[f"scale{n}"],
+                )
+                for n in range(len(EARS))
+            ]
+
+    @cached_property
+    def cohort(self) -> Samples:
+        with np.load(self._path) as file:
+            return np.asarray(unit(file["cohort"].astype(np.float32)))
+
+    def vector(self, speech: Speech, _: Progress) -> Samples:
+        def make() -> Floats:
+            return embed(self.backgrounds, [ear.features(speech) for ear in EARS])
+
+        return speech.kept(f"supervector {self.sha256}", make)
+
+    def spread(self, vectors: Floats) -> Spread:
+        return Spread.of(vectors.astype(np.float32) @ self.cohort.T)
+
+
+@cache
+def shipped() -> Trained:
+    return Trained(resource(MODEL_FILE))
+
+
+def scores(
+    questioned: Sequence[Voice], known: Sequence[Voice], context: Context, progress: Progress
+) -> Floats:
+    """Cosines, in standard deviations above those of the background speakers who sound nearest."""
+    model = shipped()
+    vectors = voice_vectors(model.vector, [*questioned, *known], part(progress, 0, 0.9))
+    if not np.isfinite(vectors).any():
+        return np.full((len(questioned), len(known)), np.nan)
+    ours, theirs = np.split(vectors, [len(questioned)])
+    return s_norm(ours @ theirs.T, model.spread(ours), model.spread(theirs))

@@ -1,0 +1,58 @@
+"""Graphs of curves, described once for the window and for paper."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from msgspec.structs import replace as changed
+from numpy.typing import ArrayLike
+
+from forensic_gui.report.document import Plot
+from forensic_gui.report.figures import Figure, Range
+
+Style = Literal["line", "dashed", "joined", "dots"]
+
+
+@dataclass(frozen=True)
+class Curve:
+    x: ArrayLike
+    y: ArrayLike
+    colour: str
+    label: str = ""
+    style: Style = "line"
+
+
+@dataclass(frozen=True)
+class Scale:
+    title: str
+    ends: Range
+    ticks: Sequence[tuple[float, str]] = ()
+    """Round numbers, if there are none."""
+
+    @classmethod
+    def around(cls, title: str, values: ArrayLike) -> "Scale":
+        low, high = float(np.nanmin(values)), float(np.nanmax(values))
+        margin = (high - low) / 25 or 1
+        return cls(title, (low - margin, high + margin))
+
+
+@dataclass(frozen=True)
+class Graph:
+    title: str
+    x: Scale
+    y: Scale
+    curves: Sequence[Curve]
+
+    def plot(self, aspect: float = 1.5) -> Plot:
+        figure = Figure(self.x.ends, self.y.ends, aspect)
+        for curve in self.curves:
+            if curve.style != "dots":
+                figure.line(curve.x, curve.y, curve.colour, 7, dashed=curve.style == "dashed")
+            if curve.style in ("dots", "joined"):
+                figure.dots(curve.x, curve.y, curve.colour)
+        plot = figure.plot(
+            self.title, self.x.title, self.y.title, x_ticks=self.x.ticks, y_ticks=self.y.ticks
+        )
+        key = [(c.label, c.colour, c.style == "dashed") for c in self.curves if c.label]
+        return changed(plot, key=key)

@@ -1,0 +1,90 @@
+"""Getting neural models, and making one the case's."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from forensic_gui.base.progress import Progress
+from forensic_gui.case import edits
+from forensic_gui.methods import models
+from forensic_gui.ui import widgets
+from forensic_gui.ui.desk import Desk
+from forensic_gui.ui.dialogs.asking import Dialog, ask_file
+from forensic_gui.ui.dialogs.working import Working
+
+_WHY = (
+    "A neural model makes several times fewer errors than the built-in method. A download is this "
+    "program's only use of the network, and sends nothing about any case. Offline, import the file."
+)
+
+
+class ModelsDialog(Dialog):
+    def __init__(self, parent: QWidget, desk: Desk) -> None:
+        super().__init__(parent, "Neural models")
+        self._desk = desk
+        self._installed: dict[str, str | None] = {}
+        self.working = Working(self, desk)
+        self.states = {role: widgets.label() for role in models.PINS}
+        self.case_state = widgets.label()
+        self.use = widgets.button(
+            "Use in this case", lambda: self._adopt(self._installed[models.SPEAKER])
+        )
+        self.drop = widgets.button("Go on without it", lambda: self._adopt(None))
+        body = widgets.column(widgets.label(_WHY))
+        for role, pin in models.PINS.items():
+            buttons = (
+                widgets.button(
+                    "Download", partial(self._get, role, partial(models.download, role))
+                ),
+                widgets.button("Import a file…", partial(self._import, role)),
+            )
+            self.working.locks += buttons
+            for part in (widgets.label(pin.job, bold=True), self.states[role]):
+                body.addWidget(part)
+            body.addLayout(widgets.row(*buttons, None))
+        body.addLayout(
+            widgets.column(self.case_state, widgets.row(self.use, self.drop, None), self.working)
+        )
+        self.setMinimumWidth(700)
+        self.buttons.setStandardButtons(self.buttons.StandardButton.Close)
+        desk.contents_changed.connect(self._show)
+        self._show()
+        self._look()
+        self.ask(body, lambda: None)
+
+    def _look(self) -> None:
+        def found(installed: dict[str, str | None]) -> None:
+            self._installed = installed
+            self._show()
+
+        self.working.run("Looking", lambda _: {r: models.installed(r) for r in models.PINS}, found)
+
+    def _show(self) -> None:
+        for role, sha256 in self._installed.items():
+            self.states[role].setText(models.PINS[role].state(sha256))
+        used, installed = self._desk.contents.analysis.model, self._installed.get(models.SPEAKER)
+        self.case_state.setText(f"This case uses the model {used}." if used else "")
+        self.use.setVisible(self._desk.writable and installed not in (None, used))
+        self.drop.setVisible(self._desk.writable and used is not None)
+
+    def _import(self, role: str) -> None:
+        def chosen(path: Path) -> None:
+            self._get(role, partial(models.install, role, path))
+
+        ask_file(self, "Choose an ONNX model", chosen)
+
+    def _get(self, role: str, work: Callable[[Progress], str]) -> None:
+        def got(sha256: str) -> None:
+            desk = self._desk
+            if role == models.SPEAKER and desk.writable and not desk.contents.analysis.model:
+                self._adopt(sha256)
+            elif desk.comparison and desk.comparison.missing:
+                desk.recompare()
+            self._look()
+
+        self.working.run("Getting the model", work, got)
+
+    def _adopt(self, sha256: str | None) -> None:
+        self._desk.edit(edits.set_model(sha256))

@@ -1,0 +1,138 @@
+"""Choosing the reference population, the propositions and the method, before any LR is seen."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
+
+from forensic_gui.base.errors import Refusal
+from forensic_gui.base.progress import Progress
+from forensic_gui.base.scale import ENFSI, Scale
+from forensic_gui.case import edits
+from forensic_gui.case.population import DIFFERENT, SAME, Population
+from forensic_gui.casework.populations import SEXES, Request, fitting_population
+from forensic_gui.methods.registry import BUILT_IN, METHODS, NEURAL
+from forensic_gui.ui import widgets
+from forensic_gui.ui.desk import Desk
+from forensic_gui.ui.dialogs.asking import Dialog
+from forensic_gui.ui.dialogs.models import ModelsDialog
+from forensic_gui.ui.dialogs.working import Working
+from forensic_gui.ui.forms import FolderBox, add_field
+
+
+class CorpusForm(QFormLayout):
+    """Which recordings of which corpus."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.folder = FolderBox("A folder for each speaker")
+        self.questioned = FolderBox("Optional. Without it, the LRs are only indicative")
+        self.sex = QComboBox()
+        self.sex.addItem("As the table gives it; pairs are within a sex", "")
+        for code, people in SEXES.items():
+            self.sex.addItem(f"Only {people} (with no table: I confirm that all are)", code)
+        self.language = QLineEdit(placeholderText="Any")
+        self.condition = QLineEdit(placeholderText="Any")
+        add_field(self, "Population", self.folder, "It needs 20 speakers with two sessions each.")
+        real = "Real recordings of the same speakers, made as the questioned one was."
+        add_field(self, "In the questioned condition", self.questioned, real)
+        add_field(self, "Sex", self.sex, "Pairs of different sex would overstate the evidence.")
+        add_field(
+            self, "Language", self.language, "Keeps what the corpus's table gives this language."
+        )
+        add_field(
+            self, "Condition", self.condition, "Keeps the known recordings in this condition."
+        )
+
+    def request(self) -> Request:
+        if (folder := self.folder.path) is None:
+            raise Refusal("Choose the population's folder.")
+        filters = (
+            self.sex.currentData(),
+            self.language.text().strip(),
+            self.condition.text().strip(),
+        )
+        return Request(folder, self.questioned.path, *filters)
+
+
+def method_box(chosen: str) -> QComboBox:
+    box = QComboBox()
+    for name, method in reversed(METHODS.items()):
+        box.addItem(method.title, name)
+    box.setCurrentIndex(box.findData(chosen))
+    return box
+
+
+class PopulationDialog(Dialog):
+    def __init__(self, parent: QWidget, desk: Desk) -> None:
+        super().__init__(parent, "Reference population")
+        self._desk, now = desk, desk.contents.population
+        self.form = CorpusForm()
+        self.method = method_box(now.method if now else BUILT_IN)
+        self.get_model = widgets.button("Get the more accurate neural model…", self._get_model)
+        self.same = QLineEdit(now.same if now else SAME)
+        self.different = QLineEdit(now.different if now else DIFFERENT)
+        self.scale = QLineEdit(str(now.scale if now else ENFSI))
+        for box in (self.same, self.different, self.scale):
+            box.setCursorPosition(0)
+        add_field(self.form, "Same-speaker proposition", self.same)
+        add_field(
+            self.form,
+            "Different-speaker proposition",
+            self.different,
+            "Say who else could be speaking.",
+        )
+        add_field(self.form, "Method", self.method, "The one method that gives this case's LRs.")
+        self.form.addRow("", self.get_model)
+        add_field(self.form, "Verbal scale", self.scale, "Each word holds from its number up.")
+        self.working = Working(self, desk)
+        self.working.locks += [self.ok]
+        self.ok.setText("Log and compute")
+        notice = (
+            f"The case has the population {now}. The report will mark any change as made after "
+            "seeing a result."
+            if now
+            else "These choices are logged before any likelihood ratio is shown. The report marks "
+            "later changes as made after seeing a result."
+        )
+        self.setMinimumWidth(860)
+        self._had_model = now is not None
+        desk.contents_changed.connect(self._offer_model)
+        self._offer_model()
+        self.ask(widgets.column(widgets.label(notice), self.form, self.working), lambda: None)
+
+    def _offer_model(self) -> None:
+        has_model = self._desk.contents.analysis.model is not None
+        self.get_model.setVisible(not has_model)
+        if has_model and not self._had_model:
+            self.method.setCurrentIndex(self.method.findData(NEURAL))
+        self._had_model = has_model
+
+    def _get_model(self) -> None:
+        ModelsDialog(self, self._desk)
+
+    def accept(self) -> None:
+        session, contents, method = (
+            self._desk.session,
+            self._desk.contents,
+            self.method.currentData(),
+        )
+        try:
+            texts = {"same": self.same.text(), "different": self.different.text()}
+            request = replace(self.form.request(), scale=Scale.parse(self.scale.text()), **texts)  # type: ignore[arg-type]
+        except Refusal as cause:
+            self.working.refuse(cause)
+            return
+
+        def work(progress: Progress) -> Population:
+            assert session is not None
+            population = fitting_population(session.bench, contents, request, method, progress)
+            session.bench.supply.remember(population)
+            return population
+
+        def done(population: Population) -> None:
+            if self._desk.writable:
+                self._desk.edit(edits.set_population(population))
+            self._desk.recompare()  # its audio may only have been found again
+            self.done(self.DialogCode.Accepted)
+
+        self.working.run("Reading the population", work, done)

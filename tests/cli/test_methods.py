@@ -1,0 +1,105 @@
+import csv
+
+import numpy as np
+import pytest
+
+from forensic_gui.methods.method import thinned
+from tests.pdfs import text_of
+from tests.sounds import read, write
+
+
+def scores(outcome, method):
+    return {row["suspect"]: row["scores"].get(method) for row in outcome.json["ranking"]}
+
+
+@pytest.mark.parametrize("condition", ["telephone", "room"])
+def test_the_built_in_method_survives_a_change_of_channel(run, corpora, tmp_path, condition):
+    questioned = (
+        corpora.telephone if condition == "telephone" else corpora.copy(condition, tmp_path / "q")
+    )
+    run("score", "--questioned", questioned, "--known", corpora.clean, "--out", tmp_path / "s.csv")
+    trials = {True: [], False: []}
+    for row in csv.DictReader((tmp_path / "s.csv").read_text().splitlines()):
+        one, other = (row[side].split(".")[0].split("/") for side in ("questioned", "known"))
+        if one != other:
+            trials[one[0] == other[0]].append(float(row["score"]))
+    assert np.mean(np.array(trials[True])[:, None] > trials[False]) > 0.88
+
+
+def test_the_thresholds_move_only_the_1993_method(run, golden):
+    usual, strict = (
+        run("rank", *golden, "--json"),
+        run("rank", *golden, "--threshold", 0.002, "--json"),
+    )
+    for method in ("gmm", "gmm-ubm"):
+        assert scores(strict, method) == scores(usual, method)
+    assert set(scores(strict, "lpc-lr").values()) == {None}
+    assert scores(run("rank", *golden, "--deltas", 0, "--json"), "gmm") != scores(usual, "gmm")
+
+
+def test_without_a_population_gmm_uses_the_other_suspects_and_says_so(
+    run, golden, corpora, tmp_path
+):
+    outcome = run("rank", *golden, "--method", "gmm", "--json")
+    first, second, _ = scores(outcome, "gmm").values()
+    assert first == pytest.approx(-second)
+    assert "other suspects as references" in " ".join(outcome.json["warnings"])
+    assert "reference" in run("rank", *golden[:2], "--method", "gmm", status=2).err
+    folders = ["--questioned", corpora.clean, "--known", corpora.clean, "--out", tmp_path / "s.csv"]
+    assert "reference population" in run("score", *folders, "--method", "gmm", status=2).err
+
+
+def test_with_references_a_gmm_score_depends_on_no_other_suspect(run, golden, corpora, tmp_path):
+    few = corpora.copy("clean", tmp_path / "few", corpora.speakers[:3], sessions=1)
+    options = ["--method", "gmm", "--population", few, "--json"]
+    alone, among = run("rank", *golden[:2], *options), run("rank", *golden, *options)
+    assert scores(alone, "gmm")[str(golden[1])] == pytest.approx(
+        scores(among, "gmm")[str(golden[1])]
+    )
+    assert (among.json["gmm_references"], among.json["ranking"][0]["log10_lr"]) == (
+        "population",
+        None,
+    )
+
+
+def test_single_words_fall_back_to_the_1993_method_unless_another_was_asked_for(
+    run, golden, tmp_path
+):
+    brief = [write(tmp_path / p.name, read(p)[:29_000], subtype="PCM_16") for p in golden]
+    found = run("rank", *brief, "--json").json
+    assert found["method"] == "lpc-cepstral"
+    assert all(set(row["scores"]) == {"lpc-lr", "lpc-cepstral"} for row in found["ranking"])
+    assert "needs 3 s" in run("rank", *brief, "--method", "gmm-ubm", status=2).err
+    found = run("rank", *golden[:3], brief[3], "--json").json
+    assert (found["method"], found["refused"][0]["suspect"]) == ("gmm-ubm", str(brief[3]))
+
+
+def test_one_session_and_little_speech_are_pointed_out(run, case, shared, tmp_path):
+    def advice():
+        return {
+            row["suspect"]: row["advice"] for row in run("compare", case, "--json").json["ranking"]
+        }
+
+    files = sorted(shared.glob("speech/known/M116/*"))[:2]
+    run("case", "add", case, *files, "--suspect", "Two days")
+    run(
+        "case",
+        "add",
+        case,
+        *sorted(shared.glob("speech/known/M174/*"))[:2],
+        "--suspect",
+        "One day",
+        "--session",
+        "May",
+    )
+    found = advice()
+    assert (found["Two days"], len(found["One day"]), len(found["Suspect A"])) == ([], 1, 2)
+    assert "only one recording session" in found["One day"][0]
+    run("report", case, "--out", tmp_path / "r.pdf")
+    assert "Ranks by recording" in text_of(tmp_path / "r.pdf")
+
+
+def test_hours_of_speech_are_thinned_evenly():
+    kept = thinned(np.arange(3_600_000))
+    assert (len(set(kept)), kept[0], kept[-1]) == (60_000, 0, 3_599_999)
+    assert np.ptp(np.bincount(kept // 360_000)) <= 400

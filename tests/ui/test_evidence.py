@@ -1,0 +1,93 @@
+import shutil
+
+from PySide6.QtTest import QTest
+
+from forensic_gui.base import colours
+from tests.methods.test_neural import digest, small_model
+from tests.pdfs import text_of
+from tests.ui.user import LEFT, painted
+
+
+def test_a_population_is_logged_and_then_gives_ratios_with_their_validation(
+    user, run, corpora, tmp_path
+):
+    user.drop([corpora.case(run, tmp_path / "case")])
+    panel = user.tab(user.workspace.validation)
+    assert "no likelihood ratio without" in panel.sentence.text()
+    user.push("Reference population", panel)
+    dialog = user.dialog
+    user.push("Log and compute")
+    assert dialog.working.problem.lines == ["Choose the population's folder."]
+    QTest.keyClicks(dialog.form.folder.box, str(corpora.clean))
+    QTest.keyClicks(dialog.form.questioned.box, str(corpora.telephone))
+    user.push("Log and compute")
+    (wanted, _) = run("rank", *corpora.lineup()[:3], *corpora.real, "--json").json["ranking"]
+    assert panel.sentence.text() == wanted["lr_sentence"].replace(wanted["suspect"], "Suspect A")
+    assert [entry.action for entry in user.desk.snapshot.log[-2:]] == ["setting", "result"]
+    assert panel.table.texts()[1][1].startswith(f"{wanted['validation']['cllr']:.3f}")
+    assert painted(panel.chart, colours.THRESHOLD) > 40
+    assert user.ranking[0][2].endswith(f"{wanted['lr']:.0f}")
+
+    user.desk.activate("questioned")
+    user.push("Match the conditions", panel)
+    user.dialog.numbers["snr_db"].setValue(25)
+    user.push("OK")
+    assert panel.sentence.text().startswith("Indicative only")
+    user.choose("Undo")
+    assert "support" in panel.sentence.text()
+    user.choose("Export for disclosure")
+    user.push("Without the audio")
+    user.name_file(tmp_path / "sent")
+    assert run("verify", tmp_path / "sent", "--json").json["passed"]
+
+
+def test_the_model_is_offered_and_a_bad_file_leaves_all_working(loaded, tmp_path, golden):
+    loaded.push("Get the neural model…", loaded.workspace.ranking)
+    dialog = loaded.dialog
+    loaded.push("Import a file…", dialog)
+    loaded.name_file(golden[0])
+    assert "not ONNX" in dialog.working.problem.lines[0]
+    assert loaded.desk.ranking.method == "gmm-ubm"
+    loaded.push("Import a file…", dialog)
+    loaded.name_file(path := small_model(tmp_path / "small.onnx"))
+    assert digest(path) in dialog.states["speaker"].text()
+    assert "Neural score ★" in loaded.workspace.ranking.table.texts()[0]
+    loaded.push("Go on without it", dialog)
+    assert loaded.desk.ranking.method == "gmm-ubm"
+
+
+def test_a_study_can_be_stopped_run_and_exported(user, corpora, tmp_path):
+    folders = [
+        corpora.copy(name, tmp_path / name, corpora.speakers[:4], 1) for name in ("known", "clean")
+    ]
+    user.choose("Variability study")
+    dialog = user.dialog
+    for folder in folders:
+        user.push("Add a folder…", dialog)
+        user.name_file(folder)
+    QTest.mouseClick(dialog.ok, LEFT)
+    assert dialog.working.bar.isVisible()
+    user.push("Stop")
+    assert (dialog.tabs.count(), dialog.export.isEnabled()) == (1, False)
+    user.push("Run")
+    assert dialog.tabs.currentWidget().table.texts()[1][:3] == [
+        "Same microphone, LPCC+Δ",
+        "open-set",
+        "5 s",
+    ]
+    assert painted(dialog.tabs.currentWidget(), colours.SERIES[0]) > 50
+    user.push("Export…")
+    user.name_file(tmp_path / "study.pdf")
+    assert "Not run: it needs 3 recording sessions" in text_of(tmp_path / "study.pdf")
+
+
+def test_methods_are_validated_without_a_case(user, corpora, tmp_path):
+    user.choose("Validate methods")
+    dialog = user.dialog
+    bare = shutil.copytree(corpora.clean, tmp_path / "bare", ignore=shutil.ignore_patterns("*.csv"))
+    QTest.keyClicks(dialog.form.folder.box, str(bare))
+    user.push("Run")
+    assert "sex" in dialog.working.problem.lines[0]
+    dialog.form.sex.setCurrentIndex(dialog.form.sex.findData("M"))
+    user.push("Run")
+    assert dialog.tabs.currentWidget().table.texts()[1][::5] == ["GMM-UBM score", "yes"]
