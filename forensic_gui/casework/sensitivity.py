@@ -56,7 +56,9 @@ class Sensitivity:
         return math.nan if row is None else -row.scores[self.analysis.method]
 
     def verdict(self) -> str:
-        doubt = "The ranking is unreliable, and no tuning mends that. " * self.unreliable
+        doubt = (
+            "The 1993 distances are unreliable here, and no tuning mends that. " * self.unreliable
+        )
         return doubt + self.stability()
 
     def stability(self) -> str:

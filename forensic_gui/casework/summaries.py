@@ -143,8 +143,10 @@ def caution_texts(row: Row) -> list[str]:
 
 
 def caution_titles(row: Row, method: str) -> str:
-    ordered = sorted(row.cautions, key=lambda caution: not caution.defeats(method))
-    titles = ", ".join(dict.fromkeys([*(TITLES[c.kind] for c in ordered), *advice(row)]))
+    grave = (TITLES[caution.kind] for caution in row.cautions if caution.defeats(method))
+    titles = ", ".join(
+        dict.fromkeys([*grave, *advice(row), *(TITLES[c.kind] for c in row.cautions)])
+    )
     return f"unreliable: {titles}" if row.unreliable(method) else titles
 
 

@@ -12,7 +12,7 @@ from forensic_gui.base.condition import NARROW_CODECS, WIDE_RATE_HZ, Condition
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.progress import Progress, part, steps
 from forensic_gui.base.threads import spread
-from forensic_gui.dsp.band import RADIO_BAND, TELEPHONE_BAND
+from forensic_gui.dsp.band import FULL_BAND
 from forensic_gui.dsp.filterbank import Filterbank
 from forensic_gui.inference.normalisation import unit
 from forensic_gui.methods.method import Context, Model, Voice, each_speech, thinned, voice_vectors
@@ -20,8 +20,8 @@ from forensic_gui.methods.runtime import Runtime
 from forensic_gui.methods.speech import Piece, Speech
 
 FULL_HZ = WIDE_RATE_HZ // 2
-_TOPS_HZ = {RADIO_BAND: 2700, TELEPHONE_BAND: 3900}
-_HALF_WIDE_HZ = 4800  # what is left of a recording sampled at 10 or 11 kHz
+# Up to a bandwidth, the filters that are heard: a radio, a telephone, sampling at 10 or 11 kHz.
+_TOPS_HZ = ((2800, 2700), (4200, 3900), (5500, 4800))
 _STRETCH_CELLS = 1000
 _MEAN_ENERGY = 0.3  # that of speech at a usual level, so that the floor is the same at any level
 _LOADING = threading.Lock()
@@ -70,20 +70,27 @@ def network(model: Model) -> Network:
         return _load(model.path, model.sha256)
 
 
-def own_top_hz(speech: Speech) -> int:
-    """The highest frequency at which a recording is heard."""
+def _recorded_top_hz(speech: Speech) -> int:
+    """The highest frequency at which a recording holds anything."""
     speech = speech.whole if isinstance(speech, Piece) else speech
-    if top_hz := _TOPS_HZ.get(speech.own_band()):
-        return top_hz
-    bandwidth_hz = speech.kept("bandwidth", lambda: [speech.sound.bandwidth_hz])[0]
-    return _HALF_WIDE_HZ if bandwidth_hz <= 5500 else FULL_HZ
+    return _top_hz(speech.kept("bandwidth", lambda: [speech.sound.bandwidth_hz])[0])
+
+
+def own_top_hz(speech: Speech) -> int:
+    """The highest at which it holds speech. Above a telephone's band there may still be hiss."""
+    return min(
+        _recorded_top_hz(speech),
+        _top_hz(speech.own_band().high_hz) if speech.own_band() != FULL_BAND else FULL_HZ,
+    )
 
 
 def top_of(condition: Condition) -> int:
     """The same for whatever a simulated condition gives."""
-    high_hz = min(condition.high_hz, 4000 if condition.codec in NARROW_CODECS else FULL_HZ)
-    tops = ((2800, _TOPS_HZ[RADIO_BAND]), (4200, _TOPS_HZ[TELEPHONE_BAND]), (5500, _HALF_WIDE_HZ))
-    return next((top_hz for limit_hz, top_hz in tops if high_hz <= limit_hz), FULL_HZ)
+    return _top_hz(min(condition.high_hz, 4000 if condition.codec in NARROW_CODECS else FULL_HZ))
+
+
+def _top_hz(bandwidth_hz: float) -> int:
+    return next((top_hz for limit_hz, top_hz in _TOPS_HZ if bandwidth_hz <= limit_hz), FULL_HZ)
 
 
 def _stretches(speech: Speech, model: Model, top_hz: int, progress: Progress) -> Samples:
@@ -113,7 +120,7 @@ def vectors(voices: Sequence[Voice], model: Model, top_hz: int, progress: Progre
     """A recording that reaches above the top is heard twice: cut to it, and as it is."""
 
     def embed(speech: Speech, report: Progress) -> Floats:
-        own_hz = own_top_hz(speech)
+        own_hz = _recorded_top_hz(speech)
         views = steps(sorted({own_hz, min(own_hz, top_hz)}), report)
         heard = [unit(_stretches(speech, model, hz, step).sum(axis=0)) for hz, step in views]
         return unit(np.sum(heard, axis=0, dtype=float))

@@ -44,11 +44,11 @@ class Graph:
     y: Scale
     curves: Sequence[Curve]
 
-    def plot(self, aspect: float = 1.5) -> Plot:
+    def plot(self, aspect: float = 1.5, width: float = 7) -> Plot:
         figure = Figure(self.x.ends, self.y.ends, aspect)
         for curve in self.curves:
             if curve.style != "dots":
-                figure.line(curve.x, curve.y, curve.colour, 7, dashed=curve.style == "dashed")
+                figure.line(curve.x, curve.y, curve.colour, width, dashed=curve.style == "dashed")
             if curve.style in ("dots", "joined"):
                 figure.dots(curve.x, curve.y, curve.colour)
         plot = figure.plot(

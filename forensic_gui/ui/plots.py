@@ -110,7 +110,7 @@ class GraphChart(Chart):
     def __init__(self, name: str, *, titled: bool = False) -> None:
         super().__init__(name, "", "")
         self._titled = titled
-        self._key = pg.LegendItem(offset=None, verSpacing=-6, horSpacing=8, colCount=2)
+        self._key = pg.LegendItem(offset=None, verSpacing=-6, horSpacing=6, labelTextSize="8pt")
         self._key.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Maximum)
         self.ci.addItem(self._key, row=1, col=0)
         self.ci.layout.setAlignment(self._key, Qt.AlignmentFlag.AlignHCenter)
@@ -126,8 +126,12 @@ class GraphChart(Chart):
         self.graph, ink = graph, self.palette().text().color()
         self.plot.clear()
         self._key.clear()
+        lengths = [len(curve.label) for curve in graph.curves] if graph else []
+        self._key.setColumnCount(1 if max(lengths, default=0) > 30 else 2)
         self._key.setLabelTextColor(ink)
-        self.plot.setTitle(escape(graph.title) if graph and self._titled else None, color=ink)
+        self.plot.setTitle(
+            escape(graph.title) if graph and self._titled else None, color=ink, size="10pt"
+        )
         for curve in graph.curves if graph else ():
             line = pen(curve.colour, 1.6, dashed=curve.style == "dashed")
             drawn = self.curve(

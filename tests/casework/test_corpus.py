@@ -150,8 +150,9 @@ def test_no_test_overlaps_the_training(folders, take):
 def test_a_real_condition_is_used_where_everyone_has_it(folders, tmp_path):
     lines = ["speaker,file,session,rate"]
     for speaker in folders[0].glob("M*"):
-        first = min(speaker.iterdir())
-        write(speaker / "quick.wav", read(min((folders[1] / speaker.name).iterdir()))[::-1])
+        first = min(speaker.iterdir(), key=lambda path: int(path.stem))
+        write(speaker / "quick.wav", read(min((folders[1] / speaker.name).iterdir())))
+        lines += [f"{speaker.name},{path.name},{path.stem}," for path in speaker.glob("*.ogg")]
         lines.append(f"{speaker.name},quick.wav,{first.stem},fast")
     (folders[0] / "speakers.csv").write_text("\n".join(lines))
     items = read_corpus(folders[:1])

@@ -1,5 +1,6 @@
 import shutil
 
+import pytest
 from PySide6.QtTest import QTest
 
 from forensic_gui.base import colours
@@ -25,7 +26,7 @@ def test_a_population_is_logged_and_then_gives_ratios_with_their_validation(
     assert panel.sentence.text() == wanted["lr_sentence"].replace(wanted["suspect"], "Suspect A")
     assert [entry.action for entry in user.desk.snapshot.log[-2:]] == ["setting", "result"]
     assert panel.table.texts()[1][1].startswith(f"{wanted['validation']['cllr']:.3f}")
-    assert painted(panel.chart, colours.THRESHOLD) > 40
+    assert panel.chart.graph.curves[-1].x[0] == pytest.approx(wanted["log10_lr"])
     assert user.ranking[0][2].endswith(f"{wanted['lr']:.0f}")
 
     user.desk.activate("questioned")
@@ -75,7 +76,7 @@ def test_a_study_can_be_stopped_run_and_exported(user, corpora, tmp_path):
         "open-set",
         "5 s",
     ]
-    assert painted(dialog.tabs.currentWidget(), colours.SERIES[0]) > 50
+    assert painted(dialog.tabs.currentWidget(), colours.SERIES[3]) > 20
     user.push("Export…")
     user.name_file(tmp_path / "study.pdf")
     assert "Not run: it needs 3 recording sessions" in text_of(tmp_path / "study.pdf")

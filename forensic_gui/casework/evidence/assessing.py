@@ -61,7 +61,7 @@ class Assessor:
         require_sexes(population)
         self.population, self._scorer, self._settings = population, scorer, settings
         self._reference = reference = scorer.reference
-        surveyed = scorer.array("survey", lambda: survey(population, reference, progress))
+        surveyed = scorer.array("measures", lambda: survey(population, reference, progress))
         self.cohort = reference.memo("cohort", lambda: Cohort(population, surveyed))
         self._paired = reference.memo(
             "paired", lambda: [self.cohort.paired_speakers(n + 1) for n in range(MOST_SESSIONS)]

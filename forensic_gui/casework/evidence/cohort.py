@@ -90,7 +90,7 @@ def _survey_speaker(members: Sequence[Member], reference: Reference) -> Floats:
                 sessions = [sessions[one] if s == sessions[other] else s for s in sessions]
         return [[*row, session] for row, session in zip(rows, sessions, strict=True)]
 
-    return speeches[0].kept(f"survey {[member.sha256 for member in members]} {names}", make)
+    return speeches[0].kept(f"sessions {[member.sha256 for member in members]} {names}", make)
 
 
 class Cohort:
@@ -153,7 +153,7 @@ class Cohort:
         found = []
         if paired < ADVISED_SPEAKERS:
             found.append(
-                f"The validation rests on {paired} speakers with separate sessions, and "
+                f"A validation rests on {paired} speakers with enough sessions, and "
                 f"{ADVISED_SPEAKERS} are advised."
             )
         if self.unusable:

@@ -23,7 +23,8 @@ _LENGTHS_S = (3, 4, 5, 7, 10, 20, 30, 40, 60, 90, 120, 180, 240, 360, 480)
 _SNRS_DB = (5, 10, 15, 20, 25)
 _SNR_MARGIN_DB = 5
 _ROOM_MARGIN_S = 0.35  # more than one step of the estimate
-_CLEAN_FROM_DB = 28
+_CLEAN_FROM_DB = 26
+_PITCH_MARGIN = 1.15
 _SIMILAR = 1.25
 _MOST_PIECES = 8
 _MICROPHONE_DB = 3
@@ -90,7 +91,8 @@ class Usual:
         self.net_s = round(median(sitting.net_s for sitting in sittings), 1)
         self.top_hz = int(Counter(sorted(m.top_hz for m in every)).most_common(1)[0][0])
         self._tops_hz = np.percentile([m.top_hz for m in every], _USUAL, method="nearest")
-        self._snrs_db = np.percentile([m.snr_db for m in every], _USUAL)
+        self._snrs_db = np.percentile([m.snr_db for m in every], [0, 50, 95])
+        self._pitches_hz = np.percentile([m.pitch_hz for m in every if m.pitch_hz] or [0], _USUAL)
         self._rooms_s = np.percentile([m.reverberation_s for m in every], _USUAL, method="nearest")
         self._labels = [member.labels for sitting in sittings for member, _ in sitting.files]
 
@@ -118,7 +120,7 @@ class Usual:
         if own.reverberation_s > self._rooms_s[1] + _ROOM_MARGIN_S * trusted:
             found = replace(found, reverberation_s=own.reverberation_s)
         # Once something must be simulated, the noise may as well be matched closely.
-        noisy_db = self._snrs_db[0] if found == Condition() else self._snrs_db.mean()
+        noisy_db = self._snrs_db[0 if trusted and found == Condition() else 1]
         if own.snr_db < min(_CLEAN_FROM_DB, noisy_db - _SNR_MARGIN_DB):
             found = replace(found, snr_db=min(_SNRS_DB, key=lambda db: abs(db - own.snr_db)))
         if not trusted and found.codec == "none" and self.top_hz == FULL_HZ:
@@ -126,12 +128,20 @@ class Usual:
         return found if found == Condition() else replace(found, microphone_db=_MICROPHONE_DB)
 
     def unmatched(self, party: Party) -> Iterator[str]:
-        """What no simulation can mend, since it only makes recordings poorer."""
+        """What no simulation can mend."""
         name, own = party.recording.name, party.measures
         if own.top_hz > self._tops_hz[1]:
             yield f"{name} has a wider band than the population's recordings on its side."
-        if self._snrs_db[1] < min(own.snr_db - 2 * _SNR_MARGIN_DB, _CLEAN_FROM_DB):
+        if self._snrs_db[2] < min(own.snr_db - 2 * _SNR_MARGIN_DB, _CLEAN_FROM_DB):
             yield f"{name} is much less noisy than the population's recordings on its side."
+        low_hz, high_hz = self._pitches_hz
+        if own.pitch_hz and not low_hz / _PITCH_MARGIN <= own.pitch_hz <= high_hz * _PITCH_MARGIN:
+            yield (
+                f"{name} lies outside the population: its median pitch is {own.pitch_hz:.0f} Hz, "
+                "and "
+                f"theirs is mostly {low_hz:.0f} to {high_hz:.0f} Hz. Check the sex and the vocal "
+                "effort."
+            )
 
     def flags(self, party: Party) -> Iterator[str]:
         for entry, title in (("language", "language"), ("style", "speaking style")):

@@ -7,11 +7,13 @@ import numpy as np
 
 from forensic_gui.base.condition import NO_NOISE_DB, Codec
 from forensic_gui.dsp.band import FULL_BAND, Band
+from forensic_gui.dsp.pitch import track_pitch
 from forensic_gui.dsp.reverberation import reverberation_s
 from forensic_gui.methods.method import thinned
 from forensic_gui.methods.neural import own_top_hz
 from forensic_gui.methods.speech import Speech
 
+_PITCH_RANGE_HZ = (65, 400)
 _CODECS: dict[str, Codec] = {
     "gsm": "gsm",
     "amr": "amr-nb",
@@ -29,6 +31,7 @@ class Measures(NamedTuple):
     top_hz: float = 0
     snr_db: float = 0
     reverberation_s: float = 0
+    pitch_hz: float = 0
 
     @property
     def band(self) -> Band:
@@ -44,9 +47,11 @@ def measure(speech: Speech) -> Measures:
         cells = thinned(np.flatnonzero(speech.included_cells()))
         room_s = reverberation_s(speech.samples, cells, snr_db)
         edges = band.low_hz, band.high_hz, own_top_hz(speech)
-        return Measures(speech.net_speech_s(), *edges, snr_db, room_s)
+        pitch_hz = track_pitch(speech.samples, thinned(speech.spoken()), *_PITCH_RANGE_HZ)
+        usual_hz = np.nanmedian(pitch_hz) if np.isfinite(pitch_hz).any() else 0
+        return Measures(speech.net_speech_s(), *edges, snr_db, room_s, float(usual_hz))
 
-    return Measures(*(round(value, 2) for value in speech.kept("measures", make).tolist()))
+    return Measures(*(round(value, 2) for value in speech.kept("condition", make).tolist()))
 
 
 def codec_named(name: str) -> Codec:

@@ -147,7 +147,7 @@ def ranking(material: Material) -> Iterator[Block]:
         yield Table(
             header,
             rows,
-            [0, 1.2, *[1] * found.assessed, *[0] * len(found.methods), 0, 1.2],
+            [0, 1, *[0.9] * found.assessed, *[0] * len(found.methods), 0, 1.7],
             firsts,
             small=True,
         )

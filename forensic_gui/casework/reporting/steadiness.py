@@ -50,7 +50,7 @@ def _thresholds(found: Sensitivity) -> Iterator[Block]:
         "both "
         "thresholds, to show whether first place by it depends on how they were set."
     )
-    yield Paragraph(found.verdict(), "strong")
+    yield Paragraph(found.verdict(), "plain" if found.unreliable else "strong")
     yield Paragraph(
         f"Blue is {rows[0].name}, grey the next suspects, and the dashed line the setting that was "
         "used.",

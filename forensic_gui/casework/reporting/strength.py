@@ -115,5 +115,5 @@ def section(material: Material) -> Iterator[Block]:
         tippett, *others = validation_graphs(
             validated, [r.strength for r in own_rows if r.strength]
         )
-        yield Plots([tippett.plot(3.4)], 1, 44)
+        yield Plots([tippett.plot(3.4, 3.5)], 1, 44)
         yield Plots([graph.plot(2) for graph in others], 2, 33)

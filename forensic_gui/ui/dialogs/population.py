@@ -1,6 +1,7 @@
 """Choosing the reference population, the propositions and the method, before any LR is seen."""
 
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
@@ -43,6 +44,11 @@ class CorpusForm(QFormLayout):
             self, "Condition", self.condition, "Keeps the known recordings in this condition."
         )
 
+    @property
+    def is_blank(self) -> bool:
+        texts = self.language.text(), self.condition.text(), self.sex.currentData()
+        return not (self.folder.path or self.questioned.path or any(texts))
+
     def request(self) -> Request:
         if (folder := self.folder.path) is None:
             raise Refusal("Choose the population's folder.")
@@ -67,6 +73,8 @@ class PopulationDialog(Dialog):
         super().__init__(parent, "Reference population")
         self._desk, now = desk, desk.contents.population
         self.form = CorpusForm()
+        if now:
+            self.form.folder.box.setPlaceholderText("Leave empty to keep the present recordings")
         self.method = method_box(now.method if now else BUILT_IN)
         self.get_model = widgets.button("Get the more accurate neural model…", self._get_model)
         self.same = QLineEdit(now.same if now else SAME)
@@ -117,8 +125,12 @@ class PopulationDialog(Dialog):
             self.method.currentData(),
         )
         try:
-            texts = {"same": self.same.text(), "different": self.different.text()}
-            request = replace(self.form.request(), scale=Scale.parse(self.scale.text()), **texts)  # type: ignore[arg-type]
+            stated: dict[str, Any] = {"same": self.same.text(), "different": self.different.text()}
+            stated["scale"] = Scale.parse(self.scale.text())
+            if contents.population and self.form.is_blank:
+                self._adopt(replace(contents.population, method=method, **stated))
+                return
+            request = replace(self.form.request(), **stated)
         except Refusal as cause:
             self.working.refuse(cause)
             return
@@ -129,10 +141,10 @@ class PopulationDialog(Dialog):
             session.bench.supply.remember(population)
             return population
 
-        def done(population: Population) -> None:
-            if self._desk.writable:
-                self._desk.edit(edits.set_population(population))
-            self._desk.recompare()  # its audio may only have been found again
-            self.done(self.DialogCode.Accepted)
+        self.working.run("Reading the population", work, self._adopt)
 
-        self.working.run("Reading the population", work, done)
+    def _adopt(self, population: Population) -> None:
+        if self._desk.writable:
+            self._desk.edit(edits.set_population(population))
+        self._desk.recompare()  # its audio may only have been found again
+        self.done(self.DialogCode.Accepted)

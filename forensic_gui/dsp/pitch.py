@@ -1,0 +1,130 @@
+"""Pitch by autocorrelation, with the best path through the candidates (Boersma, 1993).
+
+The thresholds and costs are Praat's defaults, so that an examiner meets the tracks they know.
+"""
+
+import numpy as np
+
+from forensic_gui.base.arrays import Floats, Indices, Samples
+from forensic_gui.base.progress import Progress, unreported
+from forensic_gui.base.settings import RATE_HZ
+from forensic_gui.base.threads import spread
+from forensic_gui.dsp.kernel import kernel
+from forensic_gui.dsp.voicing import CELL
+
+_CANDIDATES = 8
+_PERIODS = 3
+_SILENCE = 0.03
+_VOICING = 0.45
+_OCTAVE_COST = 0.01
+_JUMP_COST = 0.35
+_SWITCH_COST = 0.14
+_PIECE_CELLS = 1000
+_LOUDEST_PERCENTILE = 99.5  # and not the very peak, since one bang would silence the rest
+
+
+def track_pitch(
+    samples: Samples,
+    cells: Indices,
+    floor_hz: float,
+    ceiling_hz: float,
+    progress: Progress = unreported,
+) -> Samples:
+    """In Hz at the middle of each of some 10 ms cells, and NaN where it is not voiced."""
+    if len(cells) == 0:
+        return np.zeros(0, np.float32)
+    window = np.hanning(round(_PERIODS * RATE_HZ / floor_hz) + 2)[1:-1].astype(np.float32)
+    lags = int(RATE_HZ / floor_hz) + 3
+    own = np.correlate(window, window, "full")[len(window) - 1 :][:lags]
+    hz, strengths = np.zeros((2, len(cells), _CANDIDATES), np.float32)
+    starts, peaks = cells * CELL + (CELL - len(window)) // 2, np.zeros(len(cells), np.float32)
+
+    def listen(first: int) -> None:
+        part = slice(first, first + _PIECE_CELLS)
+        limits = float(floor_hz), float(ceiling_hz)
+        _candidates(
+            samples,
+            starts[part],
+            window,
+            own / own[0],
+            limits,
+            hz[part],
+            strengths[part],
+            peaks[part],
+        )
+
+    spread(listen, range(0, len(cells), _PIECE_CELLS), progress)
+    loudness = peaks / (np.percentile(peaks, _LOUDEST_PERCENTILE) or 1)
+    strengths[:, 0] = _VOICING + np.maximum(0, 2 - loudness * (1 + _VOICING) / _SILENCE)
+    chosen = hz[np.arange(len(cells)), _best_path(np.log2(np.maximum(hz, 1)), strengths, cells)]
+    return np.where(chosen > 0, chosen, np.float32(np.nan))
+
+
+@kernel
+def _candidates(
+    samples: Samples,
+    starts: Indices,
+    window: Samples,
+    own: Samples,
+    limits_hz: tuple[float, float],
+    hz: Samples,
+    strengths: Samples,
+    peaks: Samples,
+) -> None:
+    """The first candidate of each frame is left for "unvoiced"."""
+    size, lags = len(window), len(own)
+    frame, r = np.zeros(size + lags + 4, np.float32), np.zeros(lags + 4, np.float32)
+    for index in range(len(starts)):
+        strengths[index] = -10
+        if starts[index] < 0 or starts[index] + size > len(samples):
+            continue
+        x = samples[starts[index] : starts[index] + size]
+        mean, peak = np.float32(x.sum() / size), np.float32(0)
+        for n in range(size):
+            frame[n] = (x[n] - mean) * window[n]
+        for n in range(size // 3, 2 * size // 3):
+            peak = max(peak, abs(frame[n]))
+        peaks[index] = peak
+        for lag in range(0, lags, 4):
+            later = frame[lag:]
+            a = b = c = d = np.float32(0)
+            for n in range(size):
+                a, b = a + frame[n] * later[n], b + frame[n] * later[n + 1]
+                c, d = c + frame[n] * later[n + 2], d + frame[n] * later[n + 3]
+            r[lag], r[lag + 1], r[lag + 2], r[lag + 3] = a, b, c, d
+        energy = r[0]
+        if not energy > 1e-30:
+            continue
+        for lag in range(lags):
+            r[lag] /= energy * own[lag]
+        for lag in range(2, lags - 1):
+            if r[lag] > _VOICING / 2 and r[lag] > r[lag - 1] and r[lag] >= r[lag + 1]:
+                slope, bend = (r[lag + 1] - r[lag - 1]) / 2, 2 * r[lag] - r[lag - 1] - r[lag + 1]
+                found, height = RATE_HZ / (lag + slope / bend), r[lag] + slope * slope / bend / 2
+                strength = min(height, 1 / height) - _OCTAVE_COST * np.log2(limits_hz[1] / found)
+                weakest = 1 + np.argmin(strengths[index, 1:])
+                if limits_hz[0] <= found <= limits_hz[1] and strength > strengths[index, weakest]:
+                    hz[index, weakest], strengths[index, weakest] = found, strength
+
+
+@kernel
+def _best_path(octaves: Floats, strengths: Floats, cells: Indices) -> Indices:
+    """Viterbi's algorithm. A step across a gap between cells is free."""
+    frames, size = strengths.shape
+    came, totals, before = np.zeros((frames, size), np.int8), np.zeros(size), np.zeros(size)
+    for frame in range(frames):
+        joined = frame > 0 and cells[frame] == cells[frame - 1] + 1
+        before, totals = totals, before
+        for now in range(size):
+            best = -np.inf
+            for then in range(size):
+                cost = _SWITCH_COST * joined * ((now == 0) != (then == 0))
+                if joined and now and then:
+                    cost = _JUMP_COST * abs(octaves[frame, now] - octaves[frame - 1, then])
+                if before[then] - cost > best:
+                    best, came[frame, now] = before[then] - cost, then
+            totals[now] = best + strengths[frame, now]
+    path, state = np.zeros(frames, np.int64), int(np.argmax(totals))
+    for frame in range(frames - 1, -1, -1):
+        path[frame], state = state, int(came[frame, state])
+    return path
