@@ -1,10 +1,10 @@
 """A recording condition that can be simulated."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Literal, get_args
 
 from forensic_gui.base.errors import Refusal
-from forensic_gui.base.settings import Parameter, setting
+from forensic_gui.base.settings import Parameter, check_numbers, parameters_of, setting
 
 Codec = Literal["none", "g711", "gsm", "amr-nb", "opus", "mp3", "aac"]
 CODECS: tuple[Codec, ...] = get_args(Codec)
@@ -40,9 +40,7 @@ class Condition:
     def __post_init__(self) -> None:
         if self.codec not in CODECS:
             raise Refusal(f"There is no codec {self.codec!r}. Choose from {', '.join(CODECS)}.")
-        for name, parameter in CONDITION_PARAMETERS.items():
-            parameter.check(getattr(self, name))
-            object.__setattr__(self, name, float(getattr(self, name)))
+        check_numbers(self, CONDITION_PARAMETERS)
 
     def __str__(self) -> str:
         parts = [
@@ -55,6 +53,4 @@ class Condition:
         return ", ".join(filter(None, parts))
 
 
-CONDITION_PARAMETERS: dict[str, Parameter] = {
-    f.name: f.metadata["parameter"] for f in fields(Condition) if f.metadata
-}
+CONDITION_PARAMETERS = parameters_of(Condition)

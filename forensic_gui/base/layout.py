@@ -11,6 +11,9 @@ OPTIONAL_SECTIONS = {
     "waveforms": "Waveforms and segments",
     "spectra": "LPC spectra",
     "sensitivity": "Sensitivity",
+    "speakers": "Separation of speakers",
+    "phonetics": "Pitch, formants and spectra",
+    "spectrograms": "Spectrograms",
     "methods": "Methods",
     "log": "Audit log",
 }

@@ -1,7 +1,7 @@
 """A laboratory's verbal scale for likelihood ratios."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_right
 from dataclasses import dataclass
 
 from forensic_gui.base.errors import Refusal
@@ -10,7 +10,7 @@ from forensic_gui.base.errors import Refusal
 @dataclass(frozen=True)
 class Scale:
     steps: tuple[tuple[int, str], ...]
-    """Each word holds above its number, and the first at its number too."""
+    """Each word holds from its number up."""
 
     def __post_init__(self) -> None:
         numbers = [number for number, _ in self.steps]
@@ -29,9 +29,7 @@ class Scale:
     def word(self, ratio: int) -> str | None:
         """For a ratio of 1 or more. None below the first step."""
         numbers = [number for number, _ in self.steps]
-        return (
-            self.steps[max(bisect_left(numbers, ratio) - 1, 0)][1] if ratio >= numbers[0] else None
-        )
+        return self.steps[bisect_right(numbers, ratio) - 1][1] if ratio >= numbers[0] else None
 
     def __str__(self) -> str:
         return "; ".join(f"{number} {word}" for number, word in self.steps)

@@ -41,6 +41,17 @@ def setting(default: float, parameter: Parameter) -> Any:
     return field(default=default, metadata={"parameter": parameter})
 
 
+def parameters_of(kind: type[Any]) -> dict[str, Parameter]:
+    return {item.name: item.metadata["parameter"] for item in fields(kind) if item.metadata}
+
+
+def check_numbers(values: object, parameters: dict[str, Parameter]) -> None:
+    """Equal values must be stored and hashed alike, whether 25 or 25.0 was given."""
+    for name, parameter in parameters.items():
+        parameter.check(getattr(values, name))
+        object.__setattr__(values, name, float(getattr(values, name)))
+
+
 @dataclass(frozen=True)
 class Settings:
     """The parameters of the two papers' methods. Numbers default to the papers'."""
@@ -160,5 +171,5 @@ class Settings:
         return ", ".join(departures) or "default settings"
 
 
-PARAMETERS: dict[str, Parameter] = {f.name: f.metadata["parameter"] for f in fields(Settings)}
+PARAMETERS = parameters_of(Settings)
 DEFAULTS = Settings()

@@ -12,7 +12,9 @@ from forensic_gui.base.files import Sha256
 from forensic_gui.base.reading import Reading
 from forensic_gui.base.room import Room
 from forensic_gui.base.settings import DEFAULTS, Settings
+from forensic_gui.base.tracking import Correction, Tracking
 from forensic_gui.case.population import Population
+from forensic_gui.case.turns import Separation
 from forensic_gui.methods import models
 from forensic_gui.methods.registry import AUTO, BUILT_IN, NEURAL, require_method
 
@@ -94,6 +96,7 @@ class Speaker:
     role: Role
     name: str
     hidden: bool = False
+    tracking: Tracking = Tracking()
 
 
 @dataclass(frozen=True)
@@ -141,6 +144,8 @@ class Region:
     label: str = ""
     given_away: bool = False
     """An exclusion that only says that the stretch belongs to someone else."""
+    proposed: str = ""
+    """What proposed it, if the examiner accepted it from a separation of speakers."""
 
     def __post_init__(self) -> None:
         if not (0 <= self.start_s <= self.end_s and math.isfinite(self.end_s)):
@@ -155,10 +160,30 @@ class RoomCheck:
     room: Room
 
 
-Item = Details | Analysis | Population | Speaker | Recording | Region | RoomCheck
+Item = (
+    Details
+    | Analysis
+    | Population
+    | Speaker
+    | Recording
+    | Region
+    | RoomCheck
+    | Separation
+    | Correction
+)
 KINDS: dict[str, type[Item]] = {
     kind.__name__.lower(): kind
-    for kind in (Details, Analysis, Population, Speaker, Recording, Region, RoomCheck)
+    for kind in (
+        Details,
+        Analysis,
+        Population,
+        Speaker,
+        Recording,
+        Region,
+        RoomCheck,
+        Separation,
+        Correction,
+    )
 }
 T = TypeVar("T", bound=Item)
 
@@ -220,6 +245,12 @@ class Contents:
 
     def regions_of(self, recording: int) -> tuple[Region, ...]:
         return self._regions.get(recording, ())
+
+    def separation(self, recording: int) -> Separation | None:
+        return next((found for found in self.all(Separation) if found.recording == recording), None)
+
+    def corrections(self, recording: int) -> tuple[Correction, ...]:
+        return tuple(found for found in self.all(Correction) if found.recording == recording)
 
     def room(self, session: str) -> Room:
         return next(

@@ -9,6 +9,7 @@ from forensic_gui.base.errors import Refusal
 from forensic_gui.base.reading import Reading
 from forensic_gui.base.room import Room
 from forensic_gui.base.settings import PARAMETERS, Settings
+from forensic_gui.base.tracking import Correction, Tracking
 from forensic_gui.base.words import clock, count
 from forensic_gui.case.contents import (
     Contents,
@@ -245,6 +246,35 @@ def set_condition(identifier: int, condition: Condition | None) -> Edit:
             f"{recording.name}: the population is matched to {condition or 'what is measured'}"
         )
         return Change("setting", summary, contents.put(recording))
+
+    return edit
+
+
+def set_tracking(identifier: int, tracking: Tracking) -> Edit:
+    def edit(contents: Contents) -> Change:
+        speaker = replace(contents.get(Speaker, identifier), tracking=tracking)
+        return Change(
+            "setting", f"Tracks of {title_of(speaker)}: {tracking}", contents.put(speaker)
+        )
+
+    return edit
+
+
+def add_correction(correction: Correction) -> Edit:
+    def edit(contents: Contents) -> Change:
+        name = contents.get(Recording, correction.recording).name
+        changed = contents.put(replace(correction, id=contents.next_id()))
+        return Change("edit", f"{name}: {correction}", changed)
+
+    return edit
+
+
+def clear_corrections(identifier: int) -> Edit:
+    def edit(contents: Contents) -> Change:
+        name, own = contents.get(Recording, identifier).name, contents.corrections(identifier)
+        return Change(
+            "remove", f"{name}: removed {count(len(own), 'correction')}", contents.drop(own)
+        )
 
     return edit
 

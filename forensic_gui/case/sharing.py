@@ -28,7 +28,7 @@ def share_channel(identifier: int, owner: Owner, channel: int) -> Edit:
         speaker = speaker_for(contents, owner, source.name)
         wanted = replace(source, channel=channel, entries=source.entries.of_the_file())
         if any(
-            r.speaker == speaker.id and r.channel == channel for r in _same_audio(contents, wanted)
+            r.speaker == speaker.id and r.channel == channel for r in same_audio(contents, wanted)
         ):
             raise Refusal(f"That channel belongs to {title_of(speaker)} already.")
         summary = f"Assigned channel {channel} of {source.name} to {title_of(speaker)}"
@@ -43,7 +43,7 @@ def share_stretch(identifier: int, owner: Owner, span_s: Span) -> Edit:
     def edit(contents: Contents) -> Change:
         source = contents.get(Recording, identifier)
         speaker = speaker_for(contents, owner, source.name)
-        holders = _same_audio(contents, source)
+        holders = same_audio(contents, source)
         target = next((r for r in holders if r.speaker == speaker.id), None)
         own = contents.regions_of(target.id) if target else ()
         # With no region to include, all of a recording counts, and one would shut out the rest.
@@ -63,18 +63,18 @@ def share_stretch(identifier: int, owner: Owner, span_s: Span) -> Edit:
         changed = with_marks(changed, target.id, marks)
         for region in own:
             if region.given_away and _overlaps(region, span_s):
-                changed = _adding(changed, list(_outside(region, span_s))).drop([region])
+                changed = with_regions(changed, list(_outside(region, span_s))).drop([region])
         taken = [
             Region(0, r.id, *span_s, "exclude", speaker.name, True)
             for r in holders
             if r.id != target.id
         ]
-        return Change("edit", _summary(source, span_s, speaker), _adding(changed, taken))
+        return Change("edit", _summary(source, span_s, speaker), with_regions(changed, taken))
 
     return edit
 
 
-def _same_audio(contents: Contents, recording: Recording) -> list[Recording]:
+def same_audio(contents: Contents, recording: Recording) -> list[Recording]:
     """No channel is chosen only where all carry one signal."""
     return [
         other
@@ -95,7 +95,7 @@ def _outside(region: Region, span_s: Span) -> Iterator[Region]:
         yield replace(region, start_s=span_s[1])
 
 
-def _adding(contents: Contents, regions: list[Region]) -> Contents:
+def with_regions(contents: Contents, regions: list[Region]) -> Contents:
     return contents.put(*(replace(r, id=n) for n, r in enumerate(regions, contents.next_id())))
 
 

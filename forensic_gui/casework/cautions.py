@@ -12,7 +12,15 @@ from forensic_gui.dsp import copies, spans
 from forensic_gui.methods.registry import METHODS
 
 Kind = Literal[
-    "same audio", "same recording", "channel", "noise", "clipping", "codec", "conditions", "unfit"
+    "same audio",
+    "same recording",
+    "channel",
+    "noise",
+    "clipping",
+    "codec",
+    "conditions",
+    "unfit",
+    "voices",
 ]
 TITLES: dict[Kind, str] = {
     "same audio": "same audio on both sides",
@@ -23,6 +31,7 @@ TITLES: dict[Kind, str] = {
     "codec": "different codecs",
     "conditions": "different conditions",
     "unfit": "unfit recording",
+    "voices": "several voices",
 }
 
 _NOISE_GAP_DB = 10
@@ -41,7 +50,9 @@ class Caution:
     def defeats(self, method: str) -> bool:
         """Whether the method says little or nothing about the speaker because of it."""
         mismatch = self.kind in ("channel", "noise", "clipping")
-        return self.kind in ("same audio", "unfit") or (mismatch and not METHODS[method].robust)
+        return self.kind in ("same audio", "unfit", "voices") or (
+            mismatch and not METHODS[method].robust
+        )
 
 
 def cautions(
@@ -58,6 +69,14 @@ def cautions(
         yield Caution(
             "same recording",
             f"{both} are parts of one recording. Its channel makes their voices seem closer.",
+        )
+    elif (
+        session := first.entries.session.strip()
+    ) and session.casefold() == second.entries.session.strip().casefold():
+        yield Caution(
+            "same recording",
+            f"{both} are entered as one recording session ({session}), whose channel makes their "
+            "voices seem closer.",
         )
     ours, theirs = assess(one), assess(other)
     if ours.band != theirs.band:
@@ -91,6 +110,12 @@ def cautions(
     for recording, measured in ((first, ours), (second, theirs)):
         if measured.verdict == "unfit":
             yield Caution("unfit", f"{recording.name} is not fit. {measured.reasons[0]}")
+        if measured.several_voices:
+            yield Caution("voices", several_voices(recording))
+
+
+def several_voices(recording: Recording) -> str:
+    return f"{recording.name} seems to hold more than one voice. Listen, and separate the speakers."
 
 
 def share_audio(one: Excerpt, other: Excerpt) -> bool:

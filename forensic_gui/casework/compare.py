@@ -33,17 +33,20 @@ def versions() -> dict[str, str]:
     return {"forensic-gui": __version__} | {name: metadata.version(name) for name in _LIBRARIES}
 
 
+def compared_parts(contents: Contents, recording: Recording) -> object:
+    """All that a comparison takes from one recording."""
+    regions = contents.regions_of(recording.id)
+    return (
+        (recording.id, recording.speaker, recording.name, recording.originals),
+        (recording.reading, recording.channel, recording.condition),
+        [getattr(recording.entries, name) for name in COMPARED_ENTRIES],
+        [(own.start_s, own.end_s, own.kind) for own in regions if own.kind != "note"],
+    )
+
+
 def fingerprint(contents: Contents) -> str:
     """Equal for two states of a case that must give the same comparison."""
-    recordings = [
-        (
-            (r.id, r.speaker, r.name, r.sha256, r.reading.raw, r.reading.track, r.channel),
-            r.condition,
-            [getattr(r.entries, name) for name in COMPARED_ENTRIES],
-            [(g.start_s, g.end_s, g.kind) for g in contents.regions_of(r.id) if g.kind != "note"],
-        )
-        for r in contents.recordings
-    ]
+    recordings = [compared_parts(contents, recording) for recording in contents.recordings]
     speakers = [(s.id, s.role, s.name) for s in contents.all(Speaker) if not s.hidden]
     # Only departures count, so a setting that a later version adds leaves old results current.
     settings = contents.analysis.settings

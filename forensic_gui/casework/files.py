@@ -16,7 +16,7 @@ from forensic_gui.base.reading import MAX_RATE_HZ, Reading
 from forensic_gui.case.contents import Analysis, Contents, Recording
 from forensic_gui.case.edits import Owner
 from forensic_gui.casework.compare import compare, examine
-from forensic_gui.casework.intake import Arrival, arrivals
+from forensic_gui.casework.intake import Arrival, Rejection, arrivals
 from forensic_gui.casework.populations import Request, fitting_population
 from forensic_gui.casework.results import Comparison, Examined, LeftOut
 from forensic_gui.casework.session import Session
@@ -91,6 +91,15 @@ def examine_file(file: str, choices: Choices, progress: Progress = unreported) -
         return [found, *(examine(session.bench, session.contents, r, progress)[0] for r in each)]
 
 
+def add_people(
+    session: Session, questioned: str, suspects: Sequence[str], choices: Choices, progress: Progress
+) -> list[Rejection]:
+    """Each is named as typed."""
+    unknown = Arrival(Path(questioned), Owner("questioned"), printable(questioned))
+    known, rejected = arrivals(map(Path, suspects), Owner("suspect"), names=suspects)
+    return rejected + session.add(choices.applied([unknown, *known]), progress)
+
+
 def prepared(
     session: Session, analysis: Analysis, request: Request | None, progress: Progress = unreported
 ) -> Contents:
@@ -112,10 +121,8 @@ def rank_files(
     request: Request | None = None,
     progress: Progress = unreported,
 ) -> Comparison:
-    """People are named as typed. A refused suspect is listed; a refused questioned file raises."""
-    unknown = Arrival(Path(questioned), Owner("questioned"), printable(questioned))
-    known, rejected = arrivals(map(Path, suspects), Owner("suspect"), names=suspects)
-    rejected += session.add(choices.applied([unknown, *known]), part(progress, 0, 0.2))
+    """A refused suspect is listed; a refused questioned file raises."""
+    rejected = add_people(session, questioned, suspects, choices, part(progress, 0, 0.2))
     causes: dict[str, list[str]] = {}
     for rejection in rejected:
         if rejection.arrival.owner.role == "questioned":

@@ -25,6 +25,8 @@ class Lane(enum.Enum):
     COMPARE = enum.auto()
     DETAIL = enum.auto()
     BACKGROUND = enum.auto()
+    SPECTROGRAM = enum.auto()
+    TRACKS = enum.auto()
     DIALOG = enum.auto()
     FILES = enum.auto()
     CAPTURE = enum.auto()

@@ -33,6 +33,8 @@ class Passage:
     band: Band | None = None
     """The band whose segments are meant, or None for the recording's own."""
     tag: object = None
+    only_s: tuple[tuple[float, float], ...] | None = None
+    """Stretches in order, in place of `part`."""
 
 
 def clips_of(
@@ -43,7 +45,9 @@ def clips_of(
         excerpt = bench.excerpt(contents, recording, progress)
         samples, rate_hz = bench.widest(recording, excerpt.number, HIGHEST_RATE_HZ, progress)
     spans_s: Floats = np.array([[0, len(samples) / rate_hz]])
-    if passage.part == "included":
+    if passage.only_s is not None:
+        spans_s = np.reshape(passage.only_s, (-1, 2))
+    elif passage.part == "included":
         spans_s = excerpt.speech.included / RATE_HZ
     elif passage.part == "segments":
         band = passage.band or excerpt.speech.band_alone(settings)

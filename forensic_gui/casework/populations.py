@@ -61,6 +61,8 @@ def choose_population(
         SEXES.get(request.sex, "") + ", as the examiner confirmed" * confirmed,
         f"language {request.language}" * bool(request.language),
         f"condition {request.condition}" * bool(request.condition),
+        "each file taken as a separate session"
+        * all(i.labels.session == i.stem.name for i in known),
     ]
     return Population(
         printable(request.folder.resolve().name),

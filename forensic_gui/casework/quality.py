@@ -9,6 +9,7 @@ from forensic_gui.casework.workbench import Excerpt
 from forensic_gui.dsp import quality
 from forensic_gui.dsp.band import FULL_BAND, Band
 from forensic_gui.methods.method import LEAST_SPEECH_S
+from forensic_gui.methods.separation.windows import has_several_voices
 
 Verdict = Literal["fit", "limited", "unfit"]
 VERDICTS: dict[Verdict, str] = {
@@ -34,6 +35,7 @@ class Quality:
     band: Band
     verdict: Verdict
     reasons: tuple[str, ...]
+    several_voices: bool = False
 
     def measures(self) -> list[tuple[str, str]]:
         return [
@@ -75,7 +77,11 @@ def _assess(excerpt: Excerpt) -> Quality:
         limits.append(f"It is noisy (SNR {snr_db:.0f} dB).")
     if clipped >= CLIPPED_FROM:
         limits.append(f"{clipped:.1%} of its samples are clipped.")
+    if several := has_several_voices(excerpt.speech):
+        limits.append("It seems to hold more than one voice. Separate the speakers.")
     if band != FULL_BAND:
         limits.append(f"Its speech has a narrow band ({band}).")
     verdict: Verdict = "unfit" if unfit else "limited" if limits else "fit"
-    return Quality(net_s, snr_db, clipped, channel.bandwidth_hz, band, verdict, (*unfit, *limits))
+    return Quality(
+        net_s, snr_db, clipped, channel.bandwidth_hz, band, verdict, (*unfit, *limits), several
+    )

@@ -78,7 +78,7 @@ class Supply:
         known |= self.paths
         found = {}
         for sha256 in (member.sha256 for member in population.members):
-            places = known.get(sha256), self.disclosed and self.disclosed / sha256
+            places = self.disclosed and self.disclosed / sha256, known.get(sha256)
             if (path := next((p for p in places if p and p.is_file()), None)) is None:
                 return {}
             found[sha256] = path

@@ -139,6 +139,9 @@ def score(questioned: Path, known: Path, out: Path, as_json: bool, **options: An
         output.warn(caution)
     if (more := len(scores.cautions) - _CAUTIONS_SHOWN) > 0:
         output.warn(f"{count(more, 'more caution')}: --json lists all.")
+    indicative = [pair for pair, (_, strength) in scores.values.items() if strength.indicative]
+    if indicative:
+        output.warn(f"Only indicative: {count(len(indicative), 'LR')}. --json names their pairs.")
     if not scores.values:
         raise Refusal("No pair could be scored.")
     if as_json:
@@ -148,6 +151,7 @@ def score(questioned: Path, known: Path, out: Path, as_json: bool, **options: An
                 "scored": len(scores.values),
                 "refused": scores.problems,
                 "cautions": scores.cautions,
+                "indicative": indicative,
             }
         )
     else:

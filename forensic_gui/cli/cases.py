@@ -26,6 +26,7 @@ from forensic_gui.cli.options import (
     request_from,
     settings_from,
     settings_options,
+    span_type,
     text_options,
     texts_from,
 )
@@ -34,7 +35,6 @@ if TYPE_CHECKING:
     from forensic_gui.casework.session import Session
 
 recording_argument = click.argument("recording")
-_span: dict[str, Any] = {"type": (float, float), "metavar": "START_S END_S"}
 
 
 def open_case(path: Path, *, writable: bool = True) -> "Session":
@@ -178,9 +178,9 @@ def set_details(case: Path, **options: Any) -> None:
 @case_argument
 @recording_argument
 @click.option("--channel", type=click.IntRange(1), help="The channel to use, from 1.")
-@click.option("--include", multiple=True, help="Mark a region to include.", **_span)
-@click.option("--exclude", multiple=True, help="Mark a region to exclude.", **_span)
-@click.option("--note", multiple=True, help="Mark a note.", **_span)
+@click.option("--include", multiple=True, help="Mark a region to include.", **span_type)
+@click.option("--exclude", multiple=True, help="Mark a region to exclude.", **span_type)
+@click.option("--note", multiple=True, help="Mark a note.", **span_type)
 @click.option("--label", default="", help="The label of the regions marked.")
 @click.option("--clear-regions", is_flag=True, help="First remove the recording's regions.")
 @text_options(Entries)
@@ -211,7 +211,7 @@ def edit(case: Path, recording: str, channel: int | None, label: str, **options:
 @click.option("--questioned", is_flag=True, help="To a new questioned voice.")
 @click.option("--suspect", metavar="NAME", help="To this suspect.")
 @click.option("--channel", type=click.IntRange(1), help="The channel to assign, from 1.")
-@click.option("--region", multiple=True, help="A stretch to assign.", **_span)
+@click.option("--region", multiple=True, help="A stretch to assign.", **span_type)
 def assign(
     case: Path,
     recording: str,
@@ -271,7 +271,7 @@ def labels(case: Path, recording: str, file: Path, tier: str | None, **meanings:
 @recording_argument
 @click.option("--regions", type=out_path, help="Write its regions (.TextGrid, .txt or .csv).")
 @click.option("--wav", type=out_path, help="Write the selection as WAV.")
-@click.option("--selection", default=(0, float("inf")), help="[default: all of it]", **_span)
+@click.option("--selection", default=(0, float("inf")), help="[default: all of it]", **span_type)
 def export(
     case: Path,
     recording: str,

@@ -10,6 +10,7 @@ from forensic_gui import __version__
 from forensic_gui.base.errors import Refusal
 from forensic_gui.cli import (
     analysis,
+    bench,
     capture,
     cases,
     corpora,
@@ -98,6 +99,7 @@ for _command in (
     *analysis.COMMANDS,
     *cases.COMMANDS,
     *reports.COMMANDS,
+    *bench.COMMANDS,
     *corpora.COMMANDS,
     *capture.COMMANDS,
     evidence.disclose,

@@ -1,6 +1,6 @@
 """Options that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -11,7 +11,7 @@ from forensic_gui.base.capturing import Setup
 from forensic_gui.base.condition import CODECS, CONDITION_PARAMETERS
 from forensic_gui.base.reading import ENCODINGS, RawFormat, Reading
 from forensic_gui.base.scale import ENFSI, Scale
-from forensic_gui.base.settings import DEFAULTS, PARAMETERS, Settings
+from forensic_gui.base.settings import DEFAULTS, PARAMETERS, Parameter, Settings
 from forensic_gui.methods.registry import AUTO, METHODS
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ Options = dict[str, Any]
 
 case_argument = click.argument("case", type=click.Path(path_type=Path))
 folder_path = click.Path(exists=True, file_okay=False, path_type=Path)
+span_type: Options = {"type": (float, float), "metavar": "START_S END_S"}
 out_path = click.Path(dir_okay=False, path_type=Path)
 method_option = click.option(
     "--method",
@@ -59,7 +60,7 @@ def settings_options(command: F) -> F:
 
 
 def settings_from(options: Options, base: Settings = DEFAULTS) -> Settings:
-    given = {name: options[name] for name in PARAMETERS if options[name] is not None}
+    given = given_numbers(options, PARAMETERS)
     return replace(base.to_the_letter() if options["all_sounds"] else base, **given)
 
 
@@ -214,15 +215,25 @@ def request_from(options: Options) -> "Request | None":
     return Request(options["population"], questioned, sex, language, condition, **given)
 
 
+def number_options(parameters: dict[str, Parameter]) -> Callable[[F], F]:
+    return all_of(
+        *(
+            click.option(f"--{n.replace('_', '-')}", type=float, help=p.help)
+            for n, p in parameters.items()
+        )
+    )
+
+
+def given_numbers(options: Options, names: Iterable[str]) -> Options:
+    return {name: options[name] for name in names if options[name] is not None}
+
+
 def condition_options(command: F) -> F:
     return all_of(
         click.option("--codec", type=click.Choice(CODECS, case_sensitive=False), help="A codec."),
-        *(
-            click.option(f"--{name.replace('_', '-')}", type=float, help=parameter.help)
-            for name, parameter in CONDITION_PARAMETERS.items()
-        ),
+        number_options(CONDITION_PARAMETERS),
     )(command)
 
 
 def condition_changes(options: Options) -> Options:
-    return {n: options[n] for n in ("codec", *CONDITION_PARAMETERS) if options[n] is not None}
+    return given_numbers(options, ("codec", *CONDITION_PARAMETERS))

@@ -116,7 +116,8 @@ def _print_ratios(ranking: "Ranking", framework: "Framework") -> None:
     say(f"Same speaker: {framework.same}\nDifferent speaker: {framework.different}")
     for row in ranking.rows:
         if strength := row.strength:
-            cllr = strength.validation and strength.validation.performance.cllr.text()
+            own = None if strength.problem else strength.validation
+            cllr = own and own.performance.cllr.text()
             say(
                 wording.sentence(strength, row.name, framework.scale)
                 + f" Cllr {cllr}." * bool(cllr)

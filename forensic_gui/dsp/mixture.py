@@ -3,7 +3,7 @@
 A component's log density is linear in (1, x, x²), so every step is a matrix product.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -101,15 +101,23 @@ def _split(mixture: Mixture) -> Mixture:
     return Mixture(np.vstack(halves))
 
 
+def log_likelihoods(frames: Floats, mixtures: Sequence[Mixture]) -> Floats:
+    """[frames, mixtures], for some mixtures of one size."""
+    return np.hstack([np.zeros((len(mixtures), 0)), *_by_block(frames, mixtures)]).T
+
+
 def mean_log_likelihoods(frames: Floats, mixtures: Sequence[Mixture]) -> Floats:
-    """Under each of some mixtures of one size."""
-    totals = np.zeros(len(mixtures))
+    totals = [block.sum(axis=1, dtype=float) for block in _by_block(frames, mixtures)]
+    return np.asarray(np.sum(totals, axis=0) / len(frames))
+
+
+def _by_block(frames: Floats, mixtures: Sequence[Mixture]) -> Iterator[Floats]:
     stacked = np.array([mixture.coefficients for mixture in mixtures], frames.dtype)
     for first in range(0, len(frames), _BLOCK // 2):
         block = expanded(frames[first : first + _BLOCK // 2]).T.copy()
+        found = np.empty((len(mixtures), block.shape[1]), frames.dtype)
         for start in range(0, len(mixtures), _MODELS_AT_ONCE):
             own = slice(start, start + _MODELS_AT_ONCE)
             logs = stacked[own] @ block
-            top = _exponentiate(logs)
-            totals[own] += (top + np.log(logs.sum(axis=1))).sum(axis=1, dtype=float)
-    return totals / len(frames)
+            found[own] = _exponentiate(logs) + np.log(logs.sum(axis=1))
+        yield found

@@ -24,13 +24,15 @@ def misleading(trials: Trials) -> tuple[Estimate, Estimate]:
     """The shares of same-speaker LRs below 1, and of different-speaker LRs above 1."""
     wrong = np.where(trials.same, trials.scores < 0, trials.scores > 0)
     same, different = trials.means(wrong.astype(float))
-    return Estimate.of(same), Estimate.of(different)
+    return Estimate.of(same).as_rate(trials.counts[0]), Estimate.of(different).as_rate(
+        trials.counts[1]
+    )
 
 
 def discrimination(trials: Trials) -> tuple[Estimate, Estimate]:
     """The pooled equal error rate, and the Cllr that the best monotonic calibration would give."""
     rates, least = _discrimination(*_binned(trials), trials.questioned, trials.known, trials.draws)
-    return Estimate.of(rates), Estimate.of(least)
+    return Estimate.of(rates).as_rate(2 * trials.counts[0]), Estimate.of(least)
 
 
 def mean_speaker_eer(trials: Trials) -> Estimate:
@@ -45,7 +47,8 @@ def mean_speaker_eer(trials: Trials) -> Estimate:
         ]
     draws = trials.draws[:, np.isfinite(rates)]
     with np.errstate(invalid="ignore"):
-        return Estimate.of(draws @ rates[np.isfinite(rates)] / draws.sum(axis=1))
+        means = draws @ rates[np.isfinite(rates)] / draws.sum(axis=1)
+    return Estimate.of(means).as_rate(2 * trials.counts[0])
 
 
 def detection_errors(trials: Trials) -> tuple[Floats, Floats]:

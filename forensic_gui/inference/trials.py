@@ -25,6 +25,10 @@ class Estimate(NamedTuple):
         low, high = np.percentile(usable, [2.5, 97.5]).tolist()
         return cls(value := float(values[0]), min(low, value), max(high, value))
 
+    def as_rate(self, trials: int) -> "Estimate":
+        """Trials without an error resample to none, so the rule of three sets a least limit."""
+        return self._replace(high=max(self.high, min(3 / trials, 1)))
+
     def text(self, form: str = ".3f") -> str:
         return f"{self.value:{form}} ({self.low:{form}}–{self.high:{form}})"
 

@@ -17,7 +17,7 @@ from forensic_gui.base.places import data_folder
 from forensic_gui.base.progress import Progress, part, unreported
 
 VARIABLE = "FORENSIC_GUI_MODEL"
-SPEAKER = "speaker"
+SPEAKER, SEGMENTATION = "speaker", "segmentation"
 _LARGEST_BYTES = 1 << 30
 
 
@@ -53,6 +53,16 @@ PINS = {
         28_281_164,
         "aa3cfc16963a10586a9393f5035d6d6b57e98d358b347f80c2a30bf4f00ceba2",
         "neural:Network",
+    ),
+    SEGMENTATION: Pin(
+        "Finding speech, turns and overlap",
+        "pyannote segmentation 3.0 (MIT)",
+        "onnx-community/pyannote-segmentation-3.0",
+        "onnx/model.onnx",
+        "733a93b6473d019a773298e08cefa686894b1854",
+        5_986_908,
+        "057ee564753071c0b09b5b611648b50ac188d50846bff5f01e9f7bbf1591ea25",
+        "separation.activity:Segmenter",
     ),
 }
 

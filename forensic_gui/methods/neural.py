@@ -70,7 +70,7 @@ def network(model: Model) -> Network:
         return _load(model.path, model.sha256)
 
 
-def _recorded_top_hz(speech: Speech) -> int:
+def recorded_top_hz(speech: Speech) -> int:
     """The highest frequency at which a recording holds anything."""
     speech = speech.whole if isinstance(speech, Piece) else speech
     return _top_hz(speech.kept("bandwidth", lambda: [speech.sound.bandwidth_hz])[0])
@@ -79,7 +79,7 @@ def _recorded_top_hz(speech: Speech) -> int:
 def own_top_hz(speech: Speech) -> int:
     """The highest at which it holds speech. Above a telephone's band there may still be hiss."""
     return min(
-        _recorded_top_hz(speech),
+        recorded_top_hz(speech),
         _top_hz(speech.own_band().high_hz) if speech.own_band() != FULL_BAND else FULL_HZ,
     )
 
@@ -120,7 +120,7 @@ def vectors(voices: Sequence[Voice], model: Model, top_hz: int, progress: Progre
     """A recording that reaches above the top is heard twice: cut to it, and as it is."""
 
     def embed(speech: Speech, report: Progress) -> Floats:
-        own_hz = _recorded_top_hz(speech)
+        own_hz = recorded_top_hz(speech)
         views = steps(sorted({own_hz, min(own_hz, top_hz)}), report)
         heard = [unit(_stretches(speech, model, hz, step).sum(axis=0)) for hz, step in views]
         return unit(np.sum(heard, axis=0, dtype=float))

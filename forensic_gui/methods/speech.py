@@ -111,7 +111,7 @@ class Speech:
 
     def trace(self) -> copies.Trace:
         return copies.Trace(
-            self.samples, self.stage("rhythm", (), lambda: copies.rhythm(self.power()))
+            lambda: self.samples, self.kept("rhythm", lambda: copies.rhythm(self.power()))
         )
 
     def spoken(self) -> Indices:

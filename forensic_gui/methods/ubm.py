@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from forensic_gui.base.arrays import Floats, Samples
+from forensic_gui.base.arrays import Floats, Indices, Samples
 from forensic_gui.base.files import sha256_of
 from forensic_gui.base.places import resource
 from forensic_gui.base.progress import Progress, part
@@ -38,8 +38,9 @@ class Ear:
     """How many of the first and then the second derivatives follow the cepstra."""
     components: int
 
-    def features(self, speech: Speech) -> Samples:
-        cells, bank = thinned(speech.spoken()), self.filterbank
+    def features(self, speech: Speech, cells: Indices | None = None) -> Samples:
+        """Of the net speech, unless other cells are given."""
+        cells, bank = thinned(speech.spoken()) if cells is None else cells, self.filterbank
         energies = bank.energies(speech.samples, cells * CELL + (CELL - bank.length) // 2)
         means = energies.mean(axis=0, dtype=float)
         relative = energies * (1 / (means + 2e-6 * means.mean())).astype(np.float32)

@@ -1,7 +1,9 @@
 """Vector figures. Their size depends on the page, not on the length of a recording."""
 
+import base64
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -43,11 +45,11 @@ class Figure:
             f'stroke-linejoin="round"{dashes}/>'
         )
 
-    def dots(self, x: ArrayLike, y: ArrayLike, colour: str) -> None:
+    def dots(self, x: ArrayLike, y: ArrayLike, colour: str, size: float = 22) -> None:
         places = np.column_stack([x, y])
         path = "".join(f"M{self._points(*p[:, None])}h0.1" for p in places if np.isfinite(p).all())
         self._shapes.append(
-            f'<path d="{path}" stroke="{colour}" stroke-width="22" stroke-linecap="round"/>'
+            f'<path d="{path}" stroke="{colour}" stroke-width="{size}" stroke-linecap="round"/>'
         )
 
     def between(
@@ -57,11 +59,34 @@ class Figure:
         edge = f' stroke="{colour}" stroke-width="0.8" stroke-linejoin="round"' * (opacity == 1)
         self._shapes.append(f'<path d="M{outline}Z" fill="{colour}" opacity="{opacity}"{edge}/>')
 
-    def shade(self, stretches: Floats, colour: str, opacity: float) -> None:
+    def image(self, greys: np.ndarray) -> None:
+        """[rows from the top, columns] of bytes, over the whole plot."""
+        import av
+
+        encoder: Any = av.CodecContext.create("png", "w")
+        encoder.height, encoder.width, encoder.pix_fmt = *greys.shape, "gray"
+        packets = [
+            *encoder.encode(av.VideoFrame.from_ndarray(greys, "gray")),
+            *encoder.encode(None),
+        ]
+        data = base64.b64encode(b"".join(map(bytes, packets))).decode()
+        self._shapes.append(
+            f'<image width="{_GRID}" height="{self._height}" preserveAspectRatio="none" '
+            f'href="data:image/png;base64,{data}"/>'
+        )
+
+    def shade(
+        self, stretches: Floats, colour: str, opacity: float, rows: Range | None = None
+    ) -> None:
         """Where many stretches share a column, its tint shows how much of it they cover."""
         tints = np.ceil(np.sqrt(spans.coverage(stretches, *self._x, _GRID)) * _TINTS - 0.5)
+        low, high = (
+            (self._y[1] - y) / (self._y[1] - self._y[0]) * self._height for y in rows or self._y
+        )
         for tint in range(1, _TINTS + 1):
-            path = "".join(f"M{a} 0H{b}V{self._height}H{a}Z" for a, b in spans.runs(tints == tint))
+            path = "".join(
+                f"M{a} {high:.0f}H{b}V{low:.0f}H{a}Z" for a, b in spans.runs(tints == tint)
+            )
             if path:
                 self._shapes.append(
                     f'<path d="{path}" fill="{colour}" opacity="{opacity * tint / _TINTS:.2f}"/>'

@@ -9,9 +9,12 @@ from msgspec.structs import replace as changed
 from numpy.typing import ArrayLike
 
 from forensic_gui.report.document import Plot
-from forensic_gui.report.figures import Figure, Range
+from forensic_gui.report.figures import Figure, Range, ticks
 
-Style = Literal["line", "dashed", "joined", "dots"]
+Style = Literal["line", "dashed", "joined", "dots", "specks"]
+MARKS: dict[Style, float] = {"joined": 1, "dots": 1.4, "specks": 0.6}
+"""The relative size of the points, for the styles that have them."""
+UNJOINED = ("dots", "specks")
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,13 @@ class Scale:
         margin = (high - low) / 25 or 1
         return cls(title, (low - margin, high + margin))
 
+    @classmethod
+    def reversed(cls, title: str, ends: Range) -> "Scale":
+        """For values that are plotted negated, so that they grow to the left or downwards."""
+        return cls(
+            title, (-ends[1], -ends[0]), [(-value, f"{value:g}") for value in ticks(*ends, 5)]
+        )
+
 
 @dataclass(frozen=True)
 class Graph:
@@ -47,10 +57,10 @@ class Graph:
     def plot(self, aspect: float = 1.5, width: float = 7) -> Plot:
         figure = Figure(self.x.ends, self.y.ends, aspect)
         for curve in self.curves:
-            if curve.style != "dots":
+            if curve.style not in UNJOINED:
                 figure.line(curve.x, curve.y, curve.colour, width, dashed=curve.style == "dashed")
-            if curve.style in ("dots", "joined"):
-                figure.dots(curve.x, curve.y, curve.colour)
+            if size := MARKS.get(curve.style):
+                figure.dots(curve.x, curve.y, curve.colour, 3 * width * size)
         plot = figure.plot(
             self.title, self.x.title, self.y.title, x_ticks=self.x.ticks, y_ticks=self.y.ticks
         )

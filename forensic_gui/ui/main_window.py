@@ -13,9 +13,11 @@ from forensic_gui.ui.menus.evidence import add_evidence_menu
 from forensic_gui.ui.menus.exporting import Exporting
 from forensic_gui.ui.menus.files import Files
 from forensic_gui.ui.menus.listening import Listening
+from forensic_gui.ui.menus.phonetics import Phonetics
 from forensic_gui.ui.menus.recording import add_record_menu
 from forensic_gui.ui.menus.registry import Actions
 from forensic_gui.ui.menus.reporting import add_report_menu
+from forensic_gui.ui.menus.speakers import Speakers
 from forensic_gui.ui.menus.viewing import add_analysis_menu, add_help_menu, add_view_menu
 from forensic_gui.ui.panels.status import Status
 from forensic_gui.ui.panels.welcome import Welcome
@@ -28,7 +30,7 @@ _TOOLBAR = (
     ("Add questioned", "Add suspects", "Record"),
     ("Undo", "Redo"),
     ("Include", "Exclude", "Label or note", "Assign to"),
-    ("Zoom in", "Zoom out", "Show all"),
+    ("Zoom in", "Zoom out", "Show all", "Spectrogram"),
     ("Play or stop", "Loop", "Alternate"),
 )
 _WITH_TEXT = {"Add questioned", "Add suspects", "Record", "Report", "Include", "Exclude"}
@@ -38,6 +40,9 @@ _ON_WAVEFORM = (
     "Label or note",
     "Assign to",
     "Delete region",
+    "Find this voice",
+    "Give the selection to",
+    "Correct the tracks in the selection",
     "Zoom to the selection",
     "Export the selection as WAV",
 )
@@ -75,6 +80,8 @@ class MainWindow(QMainWindow):
         self.files = Files(self, self.desk, self.commands, self.playback)
         add_edit_menu(*parts)
         self._regions = Regions(*parts)
+        self._speakers = Speakers(*parts, self.playback)
+        self._phonetics = Phonetics(*parts)
         add_view_menu(self.desk, self.commands, self.workspace)
         self._exporting = Exporting(*parts)
         self.listening = Listening(self.desk, self.commands, self.workspace, self.playback)

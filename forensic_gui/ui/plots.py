@@ -12,7 +12,7 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QSizePolicy
 
 from forensic_gui.base.errors import Refusal
-from forensic_gui.report.graphs import Graph
+from forensic_gui.report.graphs import MARKS, UNJOINED, Graph
 from forensic_gui.ui.theme import tinted
 
 
@@ -137,10 +137,10 @@ class GraphChart(Chart):
             drawn = self.curve(
                 np.asarray(curve.x, float),
                 np.asarray(curve.y, float),
-                None if curve.style == "dots" else line,
+                None if curve.style in UNJOINED else line,
                 connect="finite",
-                symbol="o" if curve.style in ("dots", "joined") else None,
-                symbolSize=6,
+                symbol="o" if curve.style in MARKS else None,
+                symbolSize=6 * MARKS.get(curve.style, 1),
                 symbolPen=None,
                 symbolBrush=curve.colour,
             )

@@ -50,6 +50,8 @@ class Cell:
     caution: bool = False
     quiet: bool = False
     strong: bool = False
+    swatch: str = ""
+    """A colour that the cell is the key to."""
 
 
 Row = tuple[Any, Sequence[Cell]]
@@ -91,6 +93,8 @@ class _Model(QAbstractTableModel):
                 return Qt.AlignmentFlag.AlignCenter
             case _Role.DecorationRole if cell.caution:
                 return icon("alert", colours.CAUTION)
+            case _Role.DecorationRole if cell.swatch:
+                return QColor(cell.swatch)
             case _Role.ForegroundRole if cell.quiet or self.stale:
                 return QGuiApplication.palette().placeholderText()
             case _Role.FontRole if cell.strong:

@@ -12,10 +12,12 @@ from forensic_gui.ui.desk import ROLES, Desk
 from forensic_gui.ui.panels.case_tree import CaseTree
 from forensic_gui.ui.panels.cross_table import CrossTablePanel
 from forensic_gui.ui.panels.log import LogPanel
+from forensic_gui.ui.panels.phonetics import PhoneticsPanel
 from forensic_gui.ui.panels.ranking import RankingPanel
 from forensic_gui.ui.panels.recording import RecordingPanel
 from forensic_gui.ui.panels.sensitivity import SensitivityPanel
 from forensic_gui.ui.panels.settings import SettingsPanel
+from forensic_gui.ui.panels.speakers import SpeakersPanel
 from forensic_gui.ui.panels.spectra import SpectraPanel
 from forensic_gui.ui.panels.validation import ValidationPanel
 from forensic_gui.ui.playback import Playback
@@ -43,6 +45,8 @@ class Workspace(QSplitter):
         self.ranking = RankingPanel(desk)
         self.spectra = SpectraPanel(desk)
         self.sensitivity = SensitivityPanel(desk)
+        self.phonetics = PhoneticsPanel(desk)
+        self.speakers = SpeakersPanel(desk)
         self.validation = ValidationPanel(desk)
         self.cross_table = CrossTablePanel(desk)
         self.recording = RecordingPanel(desk)
@@ -51,7 +55,9 @@ class Workspace(QSplitter):
         self.tabs.addTab(self.ranking, "Ranking")
         self.tabs.addTab(self.spectra, "LPC spectra")
         self.tabs.addTab(self.sensitivity, "Sensitivity")
+        self.tabs.addTab(self.phonetics, "Phonetics")
         self.tabs.addTab(self.validation, "Validation")
+        self.tabs.addTab(self.speakers, "Speakers")
         self.tabs.addTab(self.recording, "Recording")
         self.tabs.addTab(self.log, "Log")
         self.tabs.addTab(self.cross_table, "All questioned voices")

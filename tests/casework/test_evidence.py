@@ -251,3 +251,87 @@ def test_a_population_file_that_changes_is_noticed(run, corpora, tmp_path):
         f"{changed.name} of the reference population: it has changed"
         in run("verify", case, status=1).out
     )
+
+
+def test_a_copy_behind_a_codec_or_a_room_gets_no_ratio(run, corpora):
+    for condition in ("telephone", "room"):
+        for speaker in corpora.suspects:
+            pair = [corpora.file(corpus, speaker, 0) for corpus in (condition, "clean")]
+            (row,) = run("rank", *pair, "--json").json["ranking"]
+            assert "share audio" in " ".join(row["cautions"]), pair
+    (row,) = run("rank", *pair, *corpora.real, "--json").json["ranking"]
+    assert row["log10_lr"] is None
+
+
+def test_every_method_notices_a_member_of_the_population_and_a_copy(run, corpora, tmp_path):
+    member = corpora.file("known", corpora.speakers[5], 0)
+    copy = write(
+        tmp_path / "copy.wav",
+        read(corpora.file("clean", corpora.speakers[6], 0), 16_000)[9000:],
+        16_000,
+    )
+    found = rows(run("rank", corpora.lineup()[0], member, copy, *corpora.real, "--json"))
+    assert f"population's speaker {corpora.speakers[5]}" in " ".join(
+        found[str(member)]["lr_cautions"]
+    )
+    assert "holds a recording of the case" in found[str(copy)]["lr_problem"]
+
+
+def test_a_few_odd_members_do_not_vouch_for_their_sex_or_band(run, corpora, tmp_path):
+    own = corpora.copy("clean", tmp_path / "own", [*corpora.speakers[2:], "F1462", "F1585"])
+    corpora.copy("telephone", own, corpora.speakers[:2])
+    call, woman = (
+        corpora.file("telephone", corpora.suspects[1], 0),
+        corpora.file("clean", "F1988", 0),
+    )
+    options = ["--population", own, "--population-questioned", corpora.telephone, "--json"]
+    found = rows(run("rank", corpora.lineup()[0], call, woman, *options))
+    assert found[str(call)]["validation"]["known"]["simulated"]["high_hz"] == 3400
+    assert "median pitch" in " ".join(found[str(woman)]["lr_cautions"])
+    assert all(row["lr_indicative"] for row in found.values())
+
+
+def test_the_examiner_cannot_talk_a_mismatch_away(run, corpora, tmp_path):
+    case, name = corpora.case(run, tmp_path / "case"), corpora.lineup()[0].name
+    run("compare", case, "--population", corpora.clean, "--population-questioned", corpora.clean)
+    plain = [
+        "--codec",
+        "none",
+        "--low-hz",
+        0,
+        "--high-hz",
+        8000,
+        "--snr-db",
+        60,
+        "--microphone-db",
+        0,
+    ]
+    run("case", "condition", case, name, *plain, "--reverberation-s", 0)
+    row = run("compare", case, "--json").json["ranking"][0]
+    assert (row["lr_indicative"], "the examiner chose" in " ".join(row["lr_cautions"])) == (
+        True,
+        True,
+    )
+    for recording in (name, corpora.lineup()[1].name):
+        run("case", "edit", case, recording, "--session", "The call")
+    assert (
+        "one recording session" in rows(run("compare", case, "--json"))["Suspect A"]["lr_problem"]
+    )
+
+
+def test_regions_are_a_late_change_and_a_new_suspect_is_not(run, corpora, tmp_path):
+    case, pdf = corpora.case(run, tmp_path / "case"), tmp_path / "r.pdf"
+    own = shutil.copytree(corpora.clean, tmp_path / "own")
+    first = rows(run("compare", case, "--population", own, *corpora.real[2:], "--json"))
+    run("case", "add", case, corpora.lineup()[3], "--suspect", "Suspect C")
+    own.rename(tmp_path / "away")
+    now = rows(run("compare", case, "--json"))
+    assert now["Suspect A"]["log10_lr_raw"] == pytest.approx(first["Suspect A"]["log10_lr_raw"])
+    assert "Choose the population again" in now["Suspect C"]["lr_problem"]
+    (tmp_path / "away").rename(own)
+    run("report", case, "--out", pdf, "--without", "phonetics")
+    assert "and not changed" in text_of(pdf)
+    run("case", "edit", case, corpora.lineup()[1].name, "--exclude", 0, 1)
+    run("report", case, "--out", pdf, "--without", "phonetics")
+    assert "1 change to its basis" in pages(pdf)[0]
+    assert "The LRs at log entry" in text_of(pdf)

@@ -86,7 +86,9 @@ def test_rounding_never_overstates(log10_lr):
     [
         (Strength(None, 2.57, 2.57), "about 300 times as probable if A is the speaker as if some"),
         (Strength(None, 2.57, 2.57), "moderately strong support for the same-speaker"),
-        (Strength(None, 2, 2), "is moderate support"),
+        (Strength(None, 1.99, 1.99), "about 90 times"),
+        (Strength(None, 1.99, 1.99), "is moderate support"),
+        (Strength(None, 2.17, 2.17), "is moderately strong support"),
         (Strength(None, 3, 5), "at least 1,000 times"),
         (Strength(None, -1.4, -6), "at least 20 times as probable if someone else from the popul"),
         (Strength(None, -1.4, -6), "moderate support for the different-speaker"),

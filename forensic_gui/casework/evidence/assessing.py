@@ -35,7 +35,13 @@ from forensic_gui.methods.method import Voice, keys
 
 _FATAL = ("same audio", "same recording", "unfit")
 _OUTSIDE_DEVIATIONS = 3.5
+_NEAREST = 3
 SIMULATED = "The case's conditions were simulated, and a simulation cannot validate itself."
+TOO_ALIKE = (
+    "The score is far above every same-speaker score of the validation. The two recordings may "
+    "share "
+    "audio, or come from one occasion."
+)
 NOT_REAL = "No real recordings in the questioned condition were given to validate it."
 
 
@@ -61,7 +67,7 @@ class Assessor:
         require_sexes(population)
         self.population, self._scorer, self._settings = population, scorer, settings
         self._reference = reference = scorer.reference
-        surveyed = scorer.array("measures", lambda: survey(population, reference, progress))
+        surveyed = scorer.array("members", lambda: survey(population, reference, progress))
         self.cohort = reference.memo("cohort", lambda: Cohort(population, surveyed))
         self._paired = reference.memo(
             "paired", lambda: [self.cohort.paired_speakers(n + 1) for n in range(MOST_SESSIONS)]
@@ -115,22 +121,34 @@ class Assessor:
                     table[row][column] = Strength(found)
                 else:
                     designs[found].append((row, len(questioned) + column))
+        ready = {n: party for n, party in enumerate(parties) if isinstance(party, Party)}
         for design, report in steps(list(designs), part(progress, 0.05, 1)):
-            ours, theirs = (
-                {n: party for n in side if isinstance(party := parties[n], Party)}
-                for side in zip(*designs[design], strict=True)
-            )
-            try:
-                strengths = self._assess(
-                    self.validated(design, part(report, 0, 0.8)), ours, theirs, part(report, 0.8, 1)
-                )
-            except Unavailable:
-                raise
-            except Refusal as cause:
-                strengths = dict.fromkeys(designs[design], Strength(str(cause)))
-            for row, column in designs[design]:
-                table[row][column - len(questioned)] = strengths[row, column]
+            for (row, column), strength in self._attempt(
+                design, designs[design], ready, report
+            ).items():
+                table[row][column - len(questioned)] = strength
         return table
+
+    def _attempt(
+        self,
+        design: Design,
+        pairs: list[tuple[int, int]],
+        parties: dict[int, Party],
+        progress: Progress,
+    ) -> dict[tuple[int, int], Strength]:
+        ours, theirs = ({n: parties[n] for n in side} for side in zip(*pairs, strict=True))
+        try:
+            validated = self.validated(design, part(progress, 0, 0.8))
+            found = self._assess(validated, ours, theirs, part(progress, 0.8, 1))
+        except Unavailable as cause:
+            if len(pairs) > 1 and not self._reference.has_audio:  # the case may hold what some need
+                each = (self._attempt(design, [pair], parties, progress) for pair in pairs)
+                return {pair: strength for own in each for pair, strength in own.items()}
+            self._scorer.missing[str(cause)] = None
+            return dict.fromkeys(pairs, Strength(str(cause)))
+        except Refusal as cause:
+            return dict.fromkeys(pairs, Strength(str(cause)))
+        return {pair: found[pair] for pair in pairs}
 
     def _obstacle(self, person: Person) -> str | None:
         return speech_shortage(person) or held_by(self.population, [r for r, _ in person.parts])
@@ -153,8 +171,9 @@ class Assessor:
         performance, validation = validated.validation.performance, validated.validation
         if not performance.passed:
             problem = (
-                f"The method failed its validation in these conditions: Cllr is "
-                f"{performance.cllr.text('.2f')}, and must stay below 1."
+                "The method failed its validation in these conditions: the upper 95% limit of "
+                "Cllr is "
+                f"{performance.cllr.high:.2f}, and must stay below 1."
             )
             return {
                 (q, k): Strength(problem, validation=validation) for q in questioned for k in known
@@ -176,11 +195,20 @@ class Assessor:
         others = np.where(roster.questioned[:, None] == roster.known, -np.inf, fitted.of(likeness))
 
         def standing(party: Party, places: Indices, side: int) -> _Standing:
-            against, alike, usual = (t.T if side else t for t in (scores, likeness, others))
-            speakers, size = (roster.questioned if side else roster.known), usual.shape[1]
-            nearness = _nearness(alike[places, :size], Spread.of(usual).mean)
-            own = validated.by_speaker(against[places, :size].mean(axis=0), speakers)
-            return self._standing(party, side, validated, own, nearness)
+            alike, usual = (table.T if side else table for table in (likeness, others))
+            speakers, own = (
+                roster.questioned if side else roster.known,
+                alike[places, : usual.shape[1]],
+            )
+            nearest = list(dict.fromkeys(speakers[np.argsort(-own.mean(axis=0))].tolist()))[
+                :_NEAREST
+            ]
+            against = {
+                self.cohort.names[n]: validated.against(backend, places, side, n) for n in nearest
+            }
+            return self._standing(
+                party, side, validated, against, _nearness(own, Spread.of(usual).mean)
+            )
 
         standings = {n: standing(party, rows[n], 0) for n, party in questioned.items()}
         standings |= {n: standing(party, columns[n], 1) for n, party in known.items()}
@@ -196,7 +224,12 @@ class Assessor:
             score = float(own[np.isfinite(own)].mean())
             raw = float(performance.calibration(np.array(score)))
             bounded = float(np.clip(raw, *performance.bounds))
-            indicative = (*reasons, *one.indicative, *other.indicative)
+            indicative = (
+                *reasons,
+                *one.indicative,
+                *other.indicative,
+                *[TOO_ALIKE] * (score > validated.highest),
+            )
             return Strength(
                 None, bounded, raw, score, indicative, one.flags + other.flags, validation
             )
@@ -218,14 +251,12 @@ class Assessor:
                 f"{name} lies outside the population: that voice or recording is less like its "
                 "speakers than they are like one another."
             )
-        near = [speaker for speaker, scores in against.items() if scores.max() >= convincing]
         flags = [
             f"{name} seems to be the population's speaker {speaker}, who should not be in it."
-            for speaker in near
-            if np.median(against[speaker]) >= convincing
+            for speaker, scores in against.items()
+            if np.median(scores) >= convincing
         ]
-        near.sort(key=lambda speaker: -against[speaker].max())
-        problem = next(self._copies(party, near[:3]), None)
+        problem = next(self._copies(party, list(against)), None)
         return _Standing(problem, tuple(indicative), (*flags, *self.usual[side].flags(party)))
 
     def _copies(self, party: Party, speakers: list[str]) -> Iterator[str]:

@@ -90,7 +90,7 @@ def _survey_speaker(members: Sequence[Member], reference: Reference) -> Floats:
                 sessions = [sessions[one] if s == sessions[other] else s for s in sessions]
         return [[*row, session] for row, session in zip(rows, sessions, strict=True)]
 
-    return speeches[0].kept(f"sessions {[member.sha256 for member in members]} {names}", make)
+    return speeches[0].kept(f"occasions {[member.sha256 for member in members]} {names}", make)
 
 
 class Cohort:
@@ -100,12 +100,18 @@ class Cohort:
         sexes = {member.labels.speaker: member.labels.sex for member in population.members}
         self._sexes = np.array([sexes[name] for name in self.names])
         self._population, self.unusable = population, list[str]()
+        self._doubles: dict[tuple[str, str], None] = {}
+        owners: dict[str, str] = {}
         rows = iter(surveyed.round(2).tolist())
 
         def sittings(members: Sequence[Member]) -> list[Sitting]:
             grouped: dict[tuple[int, int], dict[str, tuple[Member, Measures]]] = defaultdict(dict)
             for member, (*values, session) in zip(members, rows, strict=False):
-                if values[0]:
+                if (
+                    first := owners.setdefault(member.sha256, member.labels.speaker)
+                ) != member.labels.speaker:
+                    self._doubles[first, member.labels.speaker] = None
+                elif values[0] >= 1:
                     own = grouped[numbers[member.labels.speaker], int(session)]
                     own.setdefault(member.sha256, (member, Measures(*values)))
                 else:
@@ -150,7 +156,11 @@ class Cohort:
             )
 
     def flags(self, paired: int) -> list[str]:
-        found = []
+        found = [
+            f"{first} and {second} of the population seem to be one speaker: they have the same "
+            "file, which was used once."
+            for first, second in self._doubles
+        ]
         if paired < ADVISED_SPEAKERS:
             found.append(
                 f"A validation rests on {paired} speakers with enough sessions, and "
@@ -158,7 +168,10 @@ class Cohort:
             )
         if self.unusable:
             names = listed(list(dict.fromkeys(self.unusable)))
-            found.append(f"Left out of the population, as unreadable or holding no voice: {names}.")
+            found.append(
+                "Left out of the population, as unreadable, without a voice, or with channels "
+                f"that differ: {names}."
+            )
         return found
 
 

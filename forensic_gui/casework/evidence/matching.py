@@ -10,9 +10,11 @@ import numpy as np
 
 from forensic_gui.base.condition import Codec, Condition
 from forensic_gui.case.contents import Recording, by_session
+from forensic_gui.casework.cautions import several_voices
 from forensic_gui.casework.evidence.cohort import Sitting
 from forensic_gui.casework.evidence.measures import Measures, codec_named, measure
 from forensic_gui.casework.evidence.outcomes import Side
+from forensic_gui.casework.quality import assess
 from forensic_gui.casework.ranking import Person
 from forensic_gui.dsp.band import FULL_BAND
 from forensic_gui.methods.method import LEAST_SPEECH_S, Voice, cut, net_speech_s
@@ -25,6 +27,7 @@ _SNR_MARGIN_DB = 5
 _ROOM_MARGIN_S = 0.35  # more than one step of the estimate
 _CLEAN_FROM_DB = 26
 _PITCH_MARGIN = 1.15
+_MOST = 0.8
 _SIMILAR = 1.25
 _MOST_PIECES = 8
 _MICROPHONE_DB = 3
@@ -90,9 +93,14 @@ class Usual:
         every = [sitting.measures for sitting in sittings]
         self.net_s = round(median(sitting.net_s for sitting in sittings), 1)
         self.top_hz = int(Counter(sorted(m.top_hz for m in every)).most_common(1)[0][0])
-        self._tops_hz = np.percentile([m.top_hz for m in every], _USUAL, method="nearest")
+        self._uniform = np.mean([m.top_hz == self.top_hz for m in every]) >= _MOST
         self._snrs_db = np.percentile([m.snr_db for m in every], [0, 50, 95])
-        self._pitches_hz = np.percentile([m.pitch_hz for m in every if m.pitch_hz] or [0], _USUAL)
+        # A few speakers of the other sex validate nothing about that sex.
+        sexes = {own.speaker: own.files[0][0].labels.sex for own in sittings}
+        sizes = Counter(sexes.values())
+        counted = [own for own in sittings if sizes[sexes[own.speaker]] >= (1 - _MOST) * len(sexes)]
+        pitches_hz = [own.measures.pitch_hz for own in counted if own.measures.pitch_hz]
+        self._pitches_hz = np.percentile(pitches_hz or [0], _USUAL)
         self._rooms_s = np.percentile([m.reverberation_s for m in every], _USUAL, method="nearest")
         self._labels = [member.labels for sitting in sittings for member, _ in sitting.files]
 
@@ -111,11 +119,11 @@ class Usual:
     def condition(self, party: Party, *, trusted: bool) -> Condition:
         """What the population must be put through, from what is measured."""
         own, found = party.measures, Condition()
-        if own.top_hz < self._tops_hz[0] and own.band != FULL_BAND:
+        if own.top_hz < self.top_hz and own.band != FULL_BAND:
             # A telephone call that was saved as PCM has been through a codec all the same.
             codec = "gsm" if party.codec == "none" else party.codec
             found = Condition(codec, own.low_hz, own.high_hz)
-        elif own.top_hz < self._tops_hz[0]:
+        elif own.top_hz < self.top_hz:
             found = Condition(high_hz=own.top_hz)
         if own.reverberation_s > self._rooms_s[1] + _ROOM_MARGIN_S * trusted:
             found = replace(found, reverberation_s=own.reverberation_s)
@@ -128,9 +136,22 @@ class Usual:
         return found if found == Condition() else replace(found, microphone_db=_MICROPHONE_DB)
 
     def unmatched(self, party: Party) -> Iterator[str]:
-        """What no simulation can mend."""
+        """What no simulation can mend, and what the examiner chose not to simulate."""
         name, own = party.recording.name, party.measures
-        if own.top_hz > self._tops_hz[1]:
+        if not self._uniform:
+            yield (
+                f"The population's recordings on the side of {name} differ among themselves in "
+                "band."
+            )
+        if (
+            party.recording.condition
+            and (needed := self.condition(party, trusted=True)) != Condition()
+        ):
+            yield (
+                f"For {name}, the measures call for {needed}, and the examiner chose "
+                f"{party.recording.condition}."
+            )
+        if own.top_hz > self.top_hz:
             yield f"{name} has a wider band than the population's recordings on its side."
         if self._snrs_db[2] < min(own.snr_db - 2 * _SNR_MARGIN_DB, _CLEAN_FROM_DB):
             yield f"{name} is much less noisy than the population's recordings on its side."
@@ -154,6 +175,9 @@ class Usual:
                         f"The {title} of {recording.name} is {own}, and the population's is "
                         f"{usual}."
                     )
+        yield from (
+            several_voices(r) for r, own in party.person.parts if assess(own).several_voices
+        )
         if len({measure(speech).top_hz for speech in party.person.voice}) > 1:
             yield (
                 f"The recordings of {party.person.speaker.name} differ in band. The population was "

@@ -10,7 +10,7 @@ from forensic_gui.dsp.band import FULL_BAND, Band
 from forensic_gui.dsp.pitch import track_pitch
 from forensic_gui.dsp.reverberation import reverberation_s
 from forensic_gui.methods.method import thinned
-from forensic_gui.methods.neural import own_top_hz
+from forensic_gui.methods.neural import FULL_HZ, own_top_hz, recorded_top_hz
 from forensic_gui.methods.speech import Speech
 
 _PITCH_RANGE_HZ = (65, 400)
@@ -47,11 +47,13 @@ def measure(speech: Speech) -> Measures:
         cells = thinned(np.flatnonzero(speech.included_cells()))
         room_s = reverberation_s(speech.samples, cells, snr_db)
         edges = band.low_hz, band.high_hz, own_top_hz(speech)
+        if room_s > 0.5 and recorded_top_hz(speech) == FULL_HZ:  # a room can hide the treble too
+            edges = FULL_BAND.low_hz, FULL_BAND.high_hz, FULL_HZ
         pitch_hz = track_pitch(speech.samples, thinned(speech.spoken()), *_PITCH_RANGE_HZ)
         usual_hz = np.nanmedian(pitch_hz) if np.isfinite(pitch_hz).any() else 0
         return Measures(speech.net_speech_s(), *edges, snr_db, room_s, float(usual_hz))
 
-    return Measures(*(round(value, 2) for value in speech.kept("condition", make).tolist()))
+    return Measures(*(round(value, 2) for value in speech.kept("measured", make).tolist()))
 
 
 def codec_named(name: str) -> Codec:

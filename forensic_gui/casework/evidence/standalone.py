@@ -7,6 +7,7 @@ from typing import Any
 
 from forensic_gui.base import colours
 from forensic_gui.base.condition import Condition
+from forensic_gui.base.errors import Refusal
 from forensic_gui.base.progress import Progress, part, steps, unreported
 from forensic_gui.base.tables import Cell
 from forensic_gui.case.contents import Analysis
@@ -87,7 +88,11 @@ def validate(
         assessor = Assessor(scorer, population, analysis.settings, part(progress, 0, 0.1))
         ours, theirs = assessor.usual
         side = ours.whole(condition)
-        if length_s and length_s < side.length_s:
+        if length_s and length_s > side.length_s:
+            raise Refusal(
+                f"The population's recordings have only about {side.length_s:.0f} s of speech."
+            )
+        if length_s:
             side = Side(length_s, length_s, condition)
         top_hz = min(ours.top_hz, theirs.top_hz, neural.top_of(condition))
         design = Design(names[0], side, theirs.whole(), 1, top_hz, bool(population.questioned))

@@ -128,8 +128,24 @@ class Validated:
             )
         )
 
-    def by_speaker(self, scores: Floats, speakers: Indices) -> dict[str, Floats]:
-        return {self.cohort.names[n]: scores[speakers == n] for n in np.unique(speakers)}
+    def against(self, backend: Backend, places: Indices, side: int, speaker: int) -> Floats:
+        """Added rows (side 0) or columns against one speaker, whom the back end leaves out."""
+        theirs = self.roster.questioned == speaker, self.roster.known == speaker
+        fitted = Choice(*(np.flatnonzero(~own) for own in theirs))
+        scored = (
+            Choice(np.flatnonzero(theirs[0]), places)
+            if side
+            else Choice(places, np.flatnonzero(theirs[1]))
+        )
+        return np.asarray(
+            backend.scores(fitted, fitted.of(self.roster.same), scored).mean(axis=side)
+        )
+
+    @cached_property
+    def highest(self) -> float:
+        """No score of two separate occasions is expected above this."""
+        same = self.scores.scores[self.scores.same]
+        return float(same.max() + same.std())
 
     def _backend(self, *tables: Floats) -> Backend:
         if self._model:

@@ -179,7 +179,8 @@ def _limits(material: Material) -> Iterator[str]:
     contents, comparison = material.contents, material.comparison
     yield (
         "Each likelihood ratio holds only for the population that the examiner chose, and only as "
-        "far as its recordings are like the case's in language, style, channel and time apart."
+        "far as its recordings are like the case's in language, style, channel and time apart. It "
+        "takes the two recordings to come from separate occasions."
         if comparison.has_ratios
         else "No reference population gave a likelihood ratio, so nothing here says how common the "
         "questioned voice is. The speaker may be someone who was not compared."
@@ -243,10 +244,19 @@ def _limits(material: Material) -> Iterator[str]:
             f"Only parts of {listed(chosen)} were used. Another choice of regions could give "
             "other figures."
         )
+    if proposed := [
+        r.name for r in contents.recordings if any(g.proposed for g in contents.regions_of(r.id))
+    ]:
+        yield (
+            f"The regions of {listed(list(dict.fromkeys(proposed)))} were proposed by a "
+            "separation of "
+            "speakers and accepted by the examiner. They may hold some of another person's speech."
+        )
     owners = {s.id: f" ({s.name})" * (s.role == "suspect") for s in contents.all(Speaker)}
     if removed := [r.name + owners.get(r.speaker, "") for r in contents.all(Recording) if r.hidden]:
         yield f"Imported but later removed from the comparison: {listed(removed)}."
     yield (
-        "The program does not check that a recording holds only one voice, or that it is "
+        "The program's check for a second voice can miss one, and it does not check that a "
+        "recording is "
         "genuine. The ranking's cautions do not cover reverberation."
     )

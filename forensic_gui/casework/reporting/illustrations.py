@@ -15,7 +15,7 @@ from forensic_gui.dsp.band import Band
 from forensic_gui.dsp.outline import time_step_s
 from forensic_gui.methods.speech import Speech
 from forensic_gui.report.document import Block, Paragraph, Plot, Plots
-from forensic_gui.report.figures import COLUMNS, Figure, Range
+from forensic_gui.report.figures import COLUMNS, Figure, Range, Ticks
 
 _DETAIL_S = 3
 
@@ -69,14 +69,13 @@ def _waveform(
         colours.NEUTRAL,
         0.7,
     )
+    return figure.plot(title, "Time", "Level (FS)", x_ticks=time_ticks(span_s))
+
+
+def time_ticks(span_s: Range) -> Ticks:
     step_s = time_step_s((span_s[1] - span_s[0]) / 10)
-    ticks = [
-        n * step_s for n in range(int(np.ceil(span_s[0] / step_s)), int(span_s[1] / step_s) + 1)
-    ]
-    decimals = int(step_s < 1) + int(step_s < 0.1)
-    return figure.plot(
-        title, "Time", "Level (FS)", x_ticks=[(t, clock(t, decimals)) for t in ticks]
-    )
+    numbers = range(int(np.ceil(span_s[0] / step_s)), int(span_s[1] / step_s) + 1)
+    return [(n * step_s, clock(n * step_s, int(step_s < 1) + int(step_s < 0.1))) for n in numbers]
 
 
 def spectra(material: Material) -> Iterator[Block]:

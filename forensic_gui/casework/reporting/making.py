@@ -14,7 +14,14 @@ from forensic_gui.base.layout import OPTIONAL_SECTIONS, Layout
 from forensic_gui.base.progress import Progress, steps, unreported
 from forensic_gui.base.words import listed
 from forensic_gui.casework.preferences import Preferences
-from forensic_gui.casework.reporting import findings, illustrations, record, steadiness, strength
+from forensic_gui.casework.reporting import (
+    bench,
+    findings,
+    illustrations,
+    record,
+    steadiness,
+    strength,
+)
 from forensic_gui.casework.reporting.material import Material
 from forensic_gui.casework.session import Session
 from forensic_gui.casework.summaries import comparison_json
@@ -29,6 +36,9 @@ SECTIONS: dict[str, Callable[[Material], Iterator[Block]]] = {
     "waveforms": illustrations.waveforms,
     "spectra": illustrations.spectra,
     "sensitivity": steadiness.sensitivity,
+    "speakers": bench.speakers,
+    "phonetics": bench.phonetics,
+    "spectrograms": bench.spectrograms,
     "Settings": record.settings,
     "methods": record.methods,
     "Checking this report": record.checking,

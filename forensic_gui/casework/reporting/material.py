@@ -21,6 +21,7 @@ from forensic_gui.methods.registry import METHODS, distance_for
 class Material:
     snapshot: Snapshot
     comparison: Comparison
+    bench: Workbench
     lineup: Lineup
     sensitivities: dict[int, Sensitivity]
     """By questioned voice."""
@@ -96,4 +97,4 @@ def material_at(
     earlier = {
         number: result for number, result in stored.items() if number <= snapshot.log[-1].number
     }
-    return Material(snapshot, comparison, lineup, sensitivities, by_blocks, earlier, logged)
+    return Material(snapshot, comparison, bench, lineup, sensitivities, by_blocks, earlier, logged)

@@ -51,7 +51,7 @@ def _recording(
     ):
         texts = [
             "–".join(dict.fromkeys(clock(s, 2) for s in (r.start_s, r.end_s)))
-            + f" ({r.label})" * bool(r.label)
+            + ("*" if r.proposed else f" ({r.label})" * bool(r.label))
             for r in regions
             if r.kind == kind
         ]
@@ -59,6 +59,14 @@ def _recording(
             len(texts) > _REGIONS_SHOWN
         )
         rows.append((title, "; ".join(texts[:_REGIONS_SHOWN]) + more or otherwise))
+    for origin in dict.fromkeys(region.proposed for region in regions if region.proposed):
+        number = sum(region.proposed == origin for region in regions)
+        rows.append(
+            (
+                "Proposed",
+                f"{count(number, 'region')}, marked *, by {origin}; accepted by the examiner",
+            )
+        )
     if found.quality:
         rows.append(
             ("Measured", "; ".join(f"{name} {value}" for name, value in found.quality.measures()))

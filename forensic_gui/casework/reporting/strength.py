@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 
 from forensic_gui.base.words import count, listed
+from forensic_gui.case.contents import Contents
 from forensic_gui.case.integrity import history
 from forensic_gui.casework import summaries
+from forensic_gui.casework.compare import compared_parts
 from forensic_gui.casework.evidence import wording
 from forensic_gui.casework.evidence.graphs import validation_graphs
 from forensic_gui.casework.evidence.standalone import METHOD
 from forensic_gui.casework.reporting.material import Material
 from forensic_gui.casework.results import NOT_AN_IDENTIFICATION
+from forensic_gui.casework.scorer import relevant
 from forensic_gui.inference.bounds import RULE
 from forensic_gui.methods.registry import METHODS
 from forensic_gui.report.document import Block, Bullets, Facts, Panel, Paragraph, Plots, Table
@@ -41,7 +44,12 @@ def statement(material: Material) -> Iterator[Block]:
         return
     each = [f"“{name}”: " * several + text for name, text in summaries.sentences(comparison)]
     more = [f"Section 3 has all {len(each)} comparisons."] * (len(each) > _ON_FIRST_PAGE)
-    yield Panel(TITLE, [*each[:_ON_FIRST_PAGE], *more, f"{wording.MEANING} {scope}"])
+    worst = max(validation.performance.cllr.value for validation in comparison.validations)
+    basis = (
+        f"The population is {material.contents.population}. In validation on it, Cllr was at most "
+        f"{worst:.2f}, where 0 is perfect and 1 is useless."
+    )
+    yield Panel(TITLE, [*each[:_ON_FIRST_PAGE], *more, basis, f"{wording.MEANING} {scope}"])
     cautions = [text for ranking in material.rankings for text in summaries.ratio_cautions(ranking)]
     if late := late_changes(material):
         changes = count(len(late), "change")
@@ -54,16 +62,26 @@ def statement(material: Material) -> Iterator[Block]:
 
 
 def late_changes(material: Material) -> list[tuple[int, str]]:
-    """Log entries that changed the population, propositions, method, model or conditions."""
-    seen = min((n for n, result in material.earlier.items() if result.has_ratios), default=None)
-    found, before = [], None
+    """Log entries that changed what an LR rests on, once it was seen. A new suspect is none."""
+    found, seen, before = [], set[int](), Contents()
     for entry, contents in history(material.snapshot.log):
-        corrected = {r.id: r.condition for r in contents.recordings if r.condition}
-        basis = contents.population, contents.analysis.model, corrected
-        if seen is not None and entry.number > seen and basis != before:
+        if seen and contents is not before and _basis(contents, seen) != _basis(before, seen):
             found.append((entry.number, entry.summary))
-        before = basis
+        if (result := material.earlier.get(entry.number)) and result.has_ratios:
+            seen |= {
+                one
+                for r in result.rankings
+                for one in (r.speaker, *(row.speaker for row in r.rows))
+            }
+        before = contents
     return found
+
+
+def _basis(contents: Contents, speakers: set[int]) -> object:
+    population, analysis = contents.population, contents.analysis
+    own = [r for r in contents.recordings if r.speaker in speakers]
+    settings = population and relevant(population.method, analysis.settings)
+    return population, analysis.model, settings, [compared_parts(contents, r) for r in own]
 
 
 def section(material: Material) -> Iterator[Block]:
@@ -81,6 +99,18 @@ def section(material: Material) -> Iterator[Block]:
     )
     if late := late_changes(material):
         texts = [f"Log entry {number}: {summary}" for number, summary in late]
+        texts += [
+            f"The LRs at log entry {number} were: {'; '.join(ratios)}."
+            for number, result in material.other_results.items()
+            if (
+                ratios := [
+                    f"{row.name} {wording.short(row.strength)}"
+                    for r in result.rankings
+                    for row in r.rows
+                    if row.strength
+                ]
+            )
+        ]
         yield Panel("Changes made after seeing a result", texts, "caution")
     elif comparison.has_ratios:
         yield Paragraph(

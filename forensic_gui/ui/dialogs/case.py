@@ -48,9 +48,13 @@ def ask_questioned(
 
 
 def ask_owner(
-    parent: QWidget, title: str, contents: Contents, given: Callable[[Owner], object]
+    parent: QWidget,
+    title: str,
+    contents: Contents,
+    given: Callable[[Owner], object],
+    holder: Owner | None = None,
 ) -> None:
-    """Someone in the case, or someone new."""
+    """Someone in the case, or someone new. `holder` has the recording already, and comes first."""
     dialog, who, name = Dialog(parent, title), QComboBox(), QLineEdit()
     roles: tuple[Role, Role] = ("suspect", "questioned")
     owners = [Owner(role) for role in roles]
@@ -68,12 +72,13 @@ def ask_owner(
     def update() -> None:
         owner = owners[who.currentIndex()]
         name.setEnabled(not owner.name)
-        pooling.setVisible(owner.role == "questioned" and bool(owner.name))
+        pooling.setVisible(owner.role == "questioned" and bool(owner.name) and owner != holder)
 
     def accept() -> None:
         owner = owners[who.currentIndex()]
         given(owner if owner.name else Owner(owner.role, name.text()))
 
+    who.setCurrentIndex(owners.index(holder) if holder else 0)
     who.currentIndexChanged.connect(update)
     form = QFormLayout()
     form.addRow("Speaker", who)

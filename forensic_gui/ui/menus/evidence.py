@@ -11,7 +11,8 @@ from forensic_gui.case import edits
 from forensic_gui.casework.corpus_export import export_corpus, guided_takes
 from forensic_gui.casework.session import Session
 from forensic_gui.ui.desk import Desk
-from forensic_gui.ui.dialogs.asking import ask_target, choose
+from forensic_gui.ui.dialogs.asking import choose
+from forensic_gui.ui.menus.exporting import export_file
 from forensic_gui.ui.menus.files import Files
 from forensic_gui.ui.menus.registry import Actions
 from forensic_gui.ui.playback import Playback
@@ -37,19 +38,13 @@ def add_evidence_menu(
     def dialog(name: str, *more: object) -> None:
         resolve_name(f"forensic_gui.ui.dialogs.{name}")(window, desk, *more)
 
-    def wrote(path: Path, _: object) -> None:
-        desk.informed.emit(f"Wrote {path}")
-
     def disclose(with_audio: bool) -> None:
-        def work(path: Path, session: Session, progress: Progress) -> None:
+        def write(session: Session, path: Path, progress: Progress) -> None:
             from forensic_gui.casework import disclosure
 
             disclosure.disclose(session, path, with_audio, progress)
 
-        def chosen(path: Path) -> None:
-            desk.work("Exporting for disclosure", partial(work, path), partial(wrote, path))
-
-        ask_target(window, "A new folder for the disclosure", "disclosure", "", chosen)
+        export_file(window, desk, "the case to a new folder", "disclosure", "", write)
 
     def ask_disclosure() -> None:
         answers = {
@@ -57,11 +52,6 @@ def add_evidence_menu(
             "With it": partial(disclose, True),
         }
         choose(window, _DISCLOSURE, answers) if desk.contents.population else disclose(False)
-
-    def corpus(path: Path) -> None:
-        desk.work(
-            "Exporting the corpus", lambda s, p: export_corpus(s, path, p), partial(wrote, path)
-        )
 
     def changeable() -> object:
         return desk.writable and desk.contents.population
@@ -91,7 +81,9 @@ def add_evidence_menu(
     add("Variability study…", partial(dialog, "experiments:StudyDialog"))
     add(
         "Export guided takes as a corpus…",
-        lambda: ask_target(window, "A new folder for the corpus", "corpus", "", corpus),
+        partial(
+            export_file, window, desk, "the takes to a new folder", "corpus", "", export_corpus
+        ),
         when=lambda: guided_takes(desk.contents),
     )
     workspace.validation.offer(population, condition)

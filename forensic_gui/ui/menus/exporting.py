@@ -20,9 +20,30 @@ from forensic_gui.ui.plots import Canvas
 from forensic_gui.ui.workspace import Workspace
 
 
+def export_file(
+    window: QWidget,
+    desk: Desk,
+    what: str,
+    name: str,
+    kinds: str,
+    write: Callable[[Session, Path, Progress], object],
+) -> None:
+    """Ask where, and write there off the event loop."""
+
+    def chosen(path: Path) -> None:
+        desk.work(
+            f"Exporting {what}",
+            lambda session, progress: write(session, path, progress),
+            lambda _: desk.informed.emit(f"Wrote {path}"),
+        )
+
+    ask_target(window, f"Export {what}", name, kinds, chosen)
+
+
 class Exporting:
     def __init__(self, window: QWidget, desk: Desk, actions: Actions, workspace: Workspace) -> None:
         self._window, self._desk, self._workspace = window, desk, workspace
+        self._export = partial(export_file, window, desk)
 
         def current() -> object:
             return desk.comparison and desk.comparison.has_figures and not desk.stale
@@ -71,18 +92,6 @@ class Exporting:
             )
             workspace.context_menu(canvas).addAction("Save this plot…", partial(self._plot, canvas))
         plots.aboutToShow.connect(actions.update)
-
-    def _export(
-        self, what: str, name: str, kinds: str, write: Callable[[Session, Path, Progress], None]
-    ) -> None:
-        def chosen(path: Path) -> None:
-            self._desk.work(
-                f"Exporting {what}",
-                lambda session, progress: write(session, path, progress),
-                lambda _: self._desk.informed.emit(f"Wrote {path}"),
-            )
-
-        ask_target(self._window, f"Export {what}", name, kinds, chosen)
 
     def _copy(self) -> None:
         comparison, ranking = self._desk.comparison, self._desk.ranking

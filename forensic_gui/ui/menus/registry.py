@@ -12,6 +12,8 @@ MENUS = (
     "&File",
     "&Edit",
     "&Regions",
+    "&Speakers",
+    "Pho&netics",
     "&View",
     "&Listen",
     "Re&cord",

@@ -1,48 +1,26 @@
-"""The overview strip, the waveform and the neighbour-distance curve, on one time axis."""
+"""The overview, waveform, speakers and distance curve or spectrogram, on one time axis."""
 
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QPointF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QWheelEvent
 
 from forensic_gui.base import colours
 from forensic_gui.base.settings import PARAMETERS, RATE_HZ
+from forensic_gui.case.turns import Separation
 from forensic_gui.casework.pictures import Picture
 from forensic_gui.ui.plots import Canvas, pen
 from forensic_gui.ui.theme import tinted
-from forensic_gui.ui.waveform.items import RegionMarks, Series, Shading, TimeAxis
+from forensic_gui.ui.waveform.items import RegionMarks, Series, Shading, TimeAxis, TimeView
+from forensic_gui.ui.waveform.lanes import LaneView
+from forensic_gui.ui.waveform.spectrogram import TOP_HZ, SpectrogramItem
 
 Span = tuple[float, float]
 
 _CLOSEST_ZOOM_S = 0.002
 _CURVE_RANGE = (-2.5, 0.3)  # log10 of the distance
-
-
-class _TimeView(pg.ViewBox):
-    """Reports clicks and drags as times."""
-
-    clicked = Signal(float)
-    dragged = Signal(float, float)
-    panned = Signal(float)
-
-    def __init__(self) -> None:
-        super().__init__(enableMenu=False, enableMouse=False, defaultPadding=0)
-        self.disableAutoRange()
-
-    def mouseClickEvent(self, event: Any) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
-            event.accept()
-            self.clicked.emit(self.mapToView(event.pos()).x())
-
-    def mouseDragEvent(self, event: Any, axis: object = None) -> None:
-        event.accept()
-        now = self.mapToView(event.pos()).x()
-        if event.button() == Qt.MouseButton.LeftButton:
-            self.dragged.emit(self.mapToView(event.buttonDownPos()).x(), now)
-        else:
-            self.panned.emit(self.mapToView(event.lastPos()).x() - now)
 
 
 class WaveformCanvas(Canvas):
@@ -51,9 +29,12 @@ class WaveformCanvas(Canvas):
     segment_picked = Signal(int)
     selection_changed = Signal()
     recording_changed = Signal()
+    view_changed = Signal()
+    pointed = Signal(str)
+    """What lies under the pointer in the spectrogram."""
 
     def __init__(self, name: str, colour: str) -> None:
-        self.marks = RegionMarks()
+        self.marks, self.spectrogram, self.lane_view = RegionMarks(), SpectrogramItem(), LaneView()
         super().__init__(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.shown: Picture | None = None
@@ -61,10 +42,14 @@ class WaveformCanvas(Canvas):
         self.position_s = 0.0
         self.segment: int | None = None
 
-        self.overview = self.add_plot(row=0, col=0, viewBox=_TimeView())
-        self.wave = self.add_plot(left="Level (FS)", row=1, col=0, viewBox=_TimeView())
-        self.curve = self.add_plot(
-            left="Dist.", row=2, col=0, viewBox=_TimeView(), axisItems={"bottom": TimeAxis()}
+        self.overview = self.add_plot(row=0, col=0, viewBox=TimeView())
+        self.wave = self.add_plot(left="Level (FS)", row=1, col=0, viewBox=TimeView())
+        self.lanes = self.add_plot(row=2, col=0, viewBox=self.lane_view)
+        self.curve, self.sonagram = (
+            self.add_plot(
+                left=left, row=row, col=0, viewBox=TimeView(), axisItems={"bottom": TimeAxis()}
+            )
+            for row, left in ((3, "Dist."), (4, "kHz"))
         )
         self._lay_out()
 
@@ -79,6 +64,8 @@ class WaveformCanvas(Canvas):
         self._selection.setMovable(True)
         self._selection.movable = False  # the edges can be dragged, and a drag inside selects anew
         self._selection.sigRegionChanged.connect(lambda: self.select(self._selection.getRegion()))
+        self._spectrogram_segments = Shading(colours.SEGMENT, 0.12)
+        self._echo = _region(colours.CAUTION, 0.12)
         self.cursor_line = pg.InfiniteLine()
         self.playhead = pg.InfiniteLine(pen=pen(colours.THRESHOLD, 2))
         self.playhead.hide()
@@ -102,6 +89,7 @@ class WaveformCanvas(Canvas):
                 *(self._selection, self.cursor_line, self.playhead),
             ),
             self.curve: (self._curve_segments, self._gated, self.eligible, self.threshold),
+            self.sonagram: (self.spectrogram, self._spectrogram_segments, self._echo),
         }
         for plot, items in layers.items():
             for depth, item in enumerate(items):
@@ -110,23 +98,33 @@ class WaveformCanvas(Canvas):
 
         self.overview.vb.clicked.connect(self.centre_on)
         self.overview.vb.dragged.connect(lambda _, now: self.centre_on(now))
-        for view in (self.wave.vb, self.curve.vb):
+        self.scene().sigMouseMoved.connect(self._point)
+        self.sonagram.vb.sigResized.connect(lambda: self.view_changed.emit())
+        for view in (self.wave.vb, self.lane_view, self.curve.vb, self.sonagram.vb):
             view.clicked.connect(self._click)
             view.dragged.connect(lambda first, now: self.select((first, now)))
             view.panned.connect(self.pan)
         self.restyle()
 
     def _lay_out(self) -> None:
-        for plot in (self.overview, self.wave):
+        for plot in (self.overview, self.wave, self.lanes):
             plot.hideAxis("bottom")
         for plot in self.plots:
             plot.getAxis("left").setWidth(7 * self.fontMetrics().horizontalAdvance("0"))
-        self.overview.getAxis("left").setTicks([])
+        for plot in (self.overview, self.lanes):
+            plot.getAxis("left").setTicks([])
+        self.sonagram.setYRange(0, TOP_HZ, padding=0)
+        self.sonagram.getAxis("left").setTicks([[(1000 * khz, str(khz)) for khz in range(1, 5)]])
+        self.sonagram.setToolTip(
+            "Red: formants. Blue: pitch, for which the axis reads hundreds of Hz."
+        )
+        self.lanes.setToolTip("Click a turn to select it. Drag a border to move it.")
+        self.show_separation(None)
+        self.show_sonagram(False)
         self.overview.setFixedHeight(22)
-        self.ci.layout.setRowStretchFactor(1, 5)
-        self.ci.layout.setRowStretchFactor(2, 4)
         self.wave.setPreferredHeight(60)
         self.curve.setPreferredHeight(60)
+        self.sonagram.setPreferredHeight(100)
         self.curve.getAxis("left").setTicks(
             [[(power, f"{10.0**power:g}") for power in range(-3, 2)]]
         )
@@ -136,9 +134,32 @@ class WaveformCanvas(Canvas):
             "Drag the line to set the threshold."
         )
 
+    def show_sonagram(self, shown: bool) -> None:
+        """It takes the place of the distance curve."""
+        for row, plot, visible in ((3, self.curve, not shown), (4, self.sonagram, shown)):
+            self._show_row(row, plot, visible)
+            self.ci.layout.setRowStretchFactor(row, (14 if shown else 4) * visible)
+        self.ci.layout.setRowStretchFactor(1, 5)
+
+    def show_separation(self, separation: Separation | None) -> None:
+        if separation is not self.lane_view.lanes.separation or separation is None:
+            self.lane_view.lanes.show_separation(separation)
+            self._show_row(2, self.lanes, separation is not None)
+            self.lanes.setFixedHeight(min(16 * len(separation.names), 84) + 2 if separation else 0)
+
+    def _show_row(self, row: int, plot: Any, visible: bool) -> None:
+        if visible != (plot in self.ci.items):
+            self.ci.addItem(plot, row, 0) if visible else self.ci.removeItem(plot)
+
+    def _point(self, place: QPointF) -> None:
+        if self.sonagram in self.ci.items:
+            self.pointed.emit(self.spectrogram.readout(self.sonagram.vb.mapSceneToView(place)))
+
     def restyle(self) -> None:
         super().restyle()
-        self.marks.text_colour = self.palette().text().color()
+        self.marks.text_colour = self.lane_view.lanes.text_colour = self.palette().text().color()
+        self.spectrogram.inverted = self.palette().base().color().lightness() < 128
+        self.view_changed.emit()
         if hasattr(self, "cursor_line"):
             self.cursor_line.setPen(self.palette().text().color())
 
@@ -158,6 +179,7 @@ class WaveformCanvas(Canvas):
         self._gated.show_outline(picture.gated, first_s, framing.step / RATE_HZ)
         self.segments.show_spans(picture.segments_s)
         self._curve_segments.show_spans(picture.segments_s)
+        self._spectrogram_segments.show_spans(picture.segments_s)
         self.left_out.show_spans(picture.left_out_s)
         if before is None or before.waveform is not picture.waveform:
             low, high = picture.waveform.extent()
@@ -191,10 +213,11 @@ class WaveformCanvas(Canvas):
         duration_s = max(self.shown.duration_s if self.shown else 1, _CLOSEST_ZOOM_S)
         width = min(max(span_s[1] - span_s[0], _CLOSEST_ZOOM_S), duration_s)
         start = min(max(span_s[0], 0), duration_s - width)
-        for plot in (self.wave, self.curve):
+        for plot in (self.wave, self.lanes, self.curve, self.sonagram):
             plot.setXRange(start, start + width, padding=0)
             plot.vb.updateMatrix()  # left until the paint, this would cause a second one
         self._window.setRegion((start, start + width))
+        self.view_changed.emit()
 
     def zoom(self, factor: float, around_s: float | None = None) -> None:
         start, end = self.view_s
@@ -228,7 +251,9 @@ class WaveformCanvas(Canvas):
             span_s = (start, end) if end > start else None
         self.selection = span_s
         self._selection.setVisible(span_s is not None)
+        self._echo.setVisible(span_s is not None)
         if span_s is not None:
+            self._echo.setRegion(span_s)
             with QSignalBlocker(self._selection):
                 self._selection.setRegion(span_s)
             self.place_cursor(span_s[0])

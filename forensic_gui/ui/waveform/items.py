@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from forensic_gui.base import colours
@@ -19,7 +19,32 @@ from forensic_gui.ui.plots import pen
 _MOST_LABELS = 60
 
 
-class _InView(pg.GraphicsObject):
+class TimeView(pg.ViewBox):
+    """Reports clicks and drags as times."""
+
+    clicked = Signal(float)
+    dragged = Signal(float, float)
+    panned = Signal(float)
+
+    def __init__(self) -> None:
+        super().__init__(enableMenu=False, enableMouse=False, defaultPadding=0)
+        self.disableAutoRange()
+
+    def mouseClickEvent(self, event: Any) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            event.accept()
+            self.clicked.emit(self.mapToView(event.pos()).x())
+
+    def mouseDragEvent(self, event: Any, axis: object = None) -> None:
+        event.accept()
+        now = self.mapToView(event.pos()).x()
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.dragged.emit(self.mapToView(event.buttonDownPos()).x(), now)
+        else:
+            self.panned.emit(self.mapToView(event.lastPos()).x() - now)
+
+
+class InView(pg.GraphicsObject):
     """Fills its view, and paints in pixels."""
 
     def boundingRect(self) -> QRectF:
@@ -44,7 +69,7 @@ class _InView(pg.GraphicsObject):
         raise NotImplementedError
 
 
-class Series(_InView):
+class Series(InView):
     """A waveform or curve: its range under each pixel, or its very samples when they fit."""
 
     def __init__(self, colour: str) -> None:
@@ -95,7 +120,7 @@ class Series(_InView):
         return np.asarray(lines.T[np.isfinite(lines[1] + lines[3])])
 
 
-class Shading(_InView):
+class Shading(InView):
     """Stretches of time. Where many share a pixel, its tint shows how much of it they cover."""
 
     def __init__(self, colour: str, alpha: float) -> None:
@@ -108,16 +133,22 @@ class Shading(_InView):
         self.update()
 
     def draw(self, painter: QPainter, view: QRectF, pixels: QRectF) -> None:
-        if len(self.spans_s) == 0:
-            return
+        paint_spans(painter, self.spans_s, view, pixels, self._colour, self._alpha)
+
+
+def paint_spans(
+    painter: QPainter, spans_s: Floats, view: QRectF, pixels: QRectF, colour: QColor, alpha: float
+) -> None:
+    if len(spans_s):
         width = round(pixels.width())
-        cover = spans.coverage(self.spans_s, view.left(), view.right(), width)
-        alpha = (np.sqrt(cover) * self._alpha * 255).astype(np.uint32)
-        strip = alpha << 24 | np.uint32(self._colour.rgb() & 0xFFFFFF)
+        cover = spans.coverage(spans_s, view.left(), view.right(), width)
+        strip = (np.sqrt(cover) * alpha * 255).astype(np.uint32) << 24 | np.uint32(
+            colour.rgb() & 0xFFFFFF
+        )
         painter.drawImage(pixels, QImage(strip.data, width, 1, QImage.Format.Format_ARGB32))
 
 
-class RegionMarks(_InView):
+class RegionMarks(InView):
     """A bar along the top for each region, with its label where there is room."""
 
     def __init__(self) -> None:

@@ -23,6 +23,7 @@ from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
 from forensic_gui.ui.playback import Playback
 from forensic_gui.ui.waveform.canvas import WaveformCanvas
+from forensic_gui.ui.waveform.spectrogram import Spectrographer
 from forensic_gui.ui.waveform.strip import Strip
 
 _EDGE = 3
@@ -52,6 +53,9 @@ class RecordingView(QFrame):
         self.channels.setToolTip("See every channel, and choose whose it is")
         self.channels.toggled.connect(self._update)
         self.canvas = WaveformCanvas(f"{role.capitalize()} waveform", self.colour)
+        self._band_shown = ""
+        self._spectrographer = Spectrographer(desk, self.canvas.spectrogram, role)
+        self.readout = widgets.Line()
         self.message = widgets.label(quiet=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._lanes = widgets.column()
@@ -59,7 +63,9 @@ class RecordingView(QFrame):
         self._pages = QStackedWidget()
         for page in (self.message, self.canvas, self._chooser):
             self._pages.addWidget(page)
-        header = widgets.row(self._title, self.channels, None, self._selected, self.counts)
+        header = widgets.row(
+            self._title, self.channels, None, self.readout, self._selected, self.counts
+        )
         header.setSpacing(12)
         layout = widgets.column(header, (self._pages, 1))
         layout.setContentsMargins(8, 2, 2, 0)
@@ -69,6 +75,9 @@ class RecordingView(QFrame):
         self.canvas.touched.connect(lambda: desk.activate(role))
         self.canvas.threshold_dragged.connect(self._try_threshold)
         self.canvas.selection_changed.connect(self._describe_selection)
+        self.canvas.pointed.connect(self.readout.setText)
+        for changed in (self.canvas.view_changed, self.picture_changed):
+            changed.connect(self._draw_spectrogram)
         for signal in (desk.contents_changed, desk.selection_changed, desk.comparison_changed):
             signal.connect(self._update)
         desk.session_changed.connect(self._update)
@@ -81,6 +90,17 @@ class RecordingView(QFrame):
         return (
             shown if drawn and shown and recording and shown.recording.id == recording.id else None
         )
+
+    def show_spectrogram(self, band: str) -> None:
+        """Wide, narrow or, if empty, none."""
+        self._band_shown = band
+        self.readout.setText("")
+        self.canvas.show_sonagram(bool(band))
+        self._draw_spectrogram()
+
+    def _draw_spectrogram(self) -> None:
+        columns = round(self.canvas.wave.vb.width() * self.devicePixelRatioF())
+        self._spectrographer.update(self.picture, self._band_shown, self.canvas.view_s, columns)
 
     def go_to(self, recording: int, action: Callable[[], None]) -> None:
         """Show a recording, and act on it once it is drawn."""
@@ -113,6 +133,7 @@ class RecordingView(QFrame):
         title = name if name == recording.name else f"{name}  ·  {recording.name}"
         self._title.setText(f"{self.role.capitalize()}: {title}")
         self.canvas.marks.show_regions(desk.contents.regions_of(recording.id))
+        self.canvas.show_separation(desk.contents.separation(recording.id))
         bench, contents, band = desk.session.bench, desk.contents, self._band(recording)
         asked = (bench, recording, band, self.channels.isChecked() or contents)
         if asked == self._asked:

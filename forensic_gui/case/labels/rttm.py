@@ -1,0 +1,50 @@
+"""RTTM, the usual file for who speaks when."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from forensic_gui.base.errors import Refusal
+from forensic_gui.case.labels.tier import Interval, Tier
+
+_SECONDS = r"\d*[.,]?\d+(?:e[+-]?\d+)?|\d+\."
+_START = re.compile(r"^\s*SPEAKER\s+\S+\s+\d+\s", re.MULTILINE | re.IGNORECASE)
+_LINE = re.compile(
+    rf"speaker (\S+ \S+) ({_SECONDS}) ({_SECONDS}) \S+ \S+ (\S+)( \S+){{0,2}}", re.IGNORECASE
+)
+
+
+def is_rttm(text: str) -> bool:
+    return _START.search(text) is not None
+
+
+def read_rttm(text: str) -> Tier:
+    intervals, files = [], set()
+    for number, line in enumerate(text.splitlines(), 1):
+        if (words := line.split()) and words[0].upper() == "SPEAKER":
+            if not (found := _LINE.fullmatch(" ".join(words))):
+                raise Refusal(
+                    f"line {number} is not RTTM. After SPEAKER it needs the file, the channel, the "
+                    "start and the duration in seconds, two more fields, and a name without spaces."
+                )
+            start_s, length_s = (float(found[n].replace(",", ".")) for n in (2, 3))
+            intervals.append(Interval(start_s, round(start_s + length_s, 6), found[4]))
+            files.add(found[1])
+    if len(files) > 1:
+        raise Refusal(
+            "it has turns for several files or channels. Keep only this recording's lines."
+        )
+    return Tier("speakers", tuple(sorted(intervals)))
+
+
+def write_rttm(path: Path, tiers: Sequence[Tier], name: str) -> None:
+    def word(text: str) -> str:
+        return "_".join(text.split())
+
+    lines = (
+        f"SPEAKER {word(name)} 1 {start_s:.3f} {end_s - start_s:.3f} <NA> <NA> "
+        f"{word(label) or word(tier.name)} <NA> <NA>\n"
+        for tier in tiers
+        for start_s, end_s, label in tier.intervals
+    )
+    path.write_text("".join(lines), "utf-8")

@@ -1,0 +1,1 @@
+"""Pitch, formants and spectra. They describe voices, and never enter a likelihood ratio."""

@@ -1,0 +1,167 @@
+"""One voice's long-term measures, and where they lie in a population."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from forensic_gui.base.arrays import Floats
+from forensic_gui.base.condition import Condition
+from forensic_gui.base.errors import Refusal
+from forensic_gui.base.progress import Progress, part, steps, unreported
+from forensic_gui.base.threads import spread
+from forensic_gui.base.tracking import Tracking
+from forensic_gui.case.contents import Contents, Speaker
+from forensic_gui.case.population import Member
+from forensic_gui.casework.compare import examine
+from forensic_gui.casework.evidence.measures import measure
+from forensic_gui.casework.phonetics.tracks import Tracks, find_tracks, tracks_of
+from forensic_gui.casework.quality import NOISY_BELOW_DB
+from forensic_gui.casework.reference import Reference
+from forensic_gui.casework.workbench import Workbench
+from forensic_gui.dsp import spectrogram
+from forensic_gui.dsp.band import FULL_BAND, RADIO_BAND, Band, common_band
+from forensic_gui.methods.method import thinned
+from forensic_gui.methods.speech import Speech
+
+MEASURES = (
+    *("Pitch mean", "Pitch median", "Pitch spread", "Pitch baseline"),
+    *("F1 mean", "F2 mean", "F3 mean", "F1 spread", "F2 spread", "F3 spread"),
+)
+SPECTRUM = "Long-term spectrum"
+SPECTRUM_HZ = np.arange(50, 5000, 100)
+BASELINE_PERCENTILE = 7.64
+_LEAST_FRAMES = 50
+
+
+@dataclass(frozen=True)
+class Profile:
+    speaker: Speaker
+    hz: Floats
+    """[voiced frames, 4], of all recordings."""
+    spectrum: Floats
+    """The mean power in each band of 100 Hz."""
+    band: Band
+    distortions: dict[str, str]
+    """By the first word of the measures that they distort."""
+    settings: str
+    population: Floats | None
+    """[speakers, measures], of the population's recordings on this voice's side."""
+
+    @property
+    def values(self) -> Floats:
+        return summarise(self.hz)
+
+    def distortion(self, name: str) -> str:
+        return self.distortions.get(name.split()[0], "")
+
+    def share_below(self, index: int) -> float | None:
+        """Of the population's speakers."""
+        if self.population is None or not np.isfinite(value := self.values[index]):
+            return None
+        return float(np.mean(self.population[:, index] < value))
+
+    def spectrum_db(self, band: Band) -> Floats:
+        """Relative to the mean within a band, since the level says nothing."""
+        inside = (band.low_hz < SPECTRUM_HZ) & (band.high_hz > SPECTRUM_HZ)
+        return np.asarray(10 * np.log10(self.spectrum / self.spectrum[inside].mean() + 1e-12))
+
+
+def summarise(hz: Floats) -> Floats:
+    """The `MEASURES`. A spread is a standard deviation."""
+    pitch, *formants = (
+        own
+        if len(own := track[np.isfinite(track)].astype(float)) >= _LEAST_FRAMES
+        else np.array([np.nan])
+        for track in hz.T
+    )
+    usual = pitch.mean(), np.median(pitch), pitch.std(), np.percentile(pitch, BASELINE_PERCENTILE)
+    return np.array([*usual, *map(np.mean, formants), *map(np.std, formants)])
+
+
+def long_term_spectrum(speech: Speech) -> Floats:
+    """Of the net speech, at unit power."""
+
+    def make() -> Floats:
+        window_s = spectrogram.WINDOWS_S["narrow"]
+        times_s = (thinned(speech.spoken())[::3] + 0.5) / 100
+        power = spectrogram.power_spectra(speech.samples, times_s, window_s).mean(
+            axis=0, dtype=float
+        )
+        bands = np.minimum(spectrogram.bins_hz(window_s) // 100, len(SPECTRUM_HZ) - 1).astype(int)
+        means = np.bincount(bands, power) / np.bincount(bands)
+        return np.asarray(means / means.sum())
+
+    return speech.kept("long-term spectrum", make)
+
+
+def profile(
+    bench: Workbench, contents: Contents, identifier: int, progress: Progress = unreported
+) -> Profile:
+    speaker, problems = contents.get(Speaker, identifier), []
+    parts: list[tuple[Speech, Tracks]] = []
+    for recording, report in steps(contents.recordings_of(identifier), part(progress, 0, 0.5)):
+        found, excerpt = examine(bench, contents, recording, part(report, 0, 0.3))
+        problems.append(found.problem or "")
+        if excerpt:
+            parts.append(
+                (excerpt.speech, tracks_of(bench, contents, recording, part(report, 0.3, 1)))
+            )
+    if not parts:
+        raise Refusal(" ".join(problems))
+    speeches = [speech for speech, _ in parts]
+    weights = [speech.net_speech_s() for speech in speeches]
+    ceilings = sorted({f"{tracks.ceiling_hz} Hz with {tracks.poles} poles" for _, tracks in parts})
+    own = speaker.tracking
+    theirs = None
+    if (population := contents.population) and (reference := bench.reference(population)):
+        members = (speaker.role == "questioned" and population.questioned) or population.known
+        theirs = (
+            _population(reference, members, part(progress, 0.5, 1)) if reference.has_audio else None
+        )
+    return Profile(
+        speaker,
+        np.vstack([tracks.hz for _, tracks in parts]),
+        np.average(list(map(long_term_spectrum, speeches)), axis=0, weights=weights),
+        common_band(speech.own_band() for speech in speeches),
+        _distortions(speeches),
+        f"pitch {own.pitch_floor_hz:g}–{own.pitch_ceiling_hz:g} Hz; formants below "
+        f"{' or '.join(ceilings)}",
+        theirs,
+    )
+
+
+def profiles(
+    bench: Workbench, contents: Contents, progress: Progress = unreported
+) -> list[Profile]:
+    people = contents.speakers("questioned") + contents.speakers("suspect")
+    return [profile(bench, contents, one.id, report) for one, report in steps(people, progress)]
+
+
+def _distortions(speeches: Sequence[Speech]) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for own in map(measure, speeches):
+        formants = ("F1", "F2", "F3")
+        if own.snr_db < NOISY_BELOW_DB:
+            found |= dict.fromkeys((*formants, "Long-term"), "noise")
+        if own.reverberation_s > 0.5:
+            found |= dict.fromkeys(formants, "reverberation")
+        if own.band != FULL_BAND:
+            cut = ("F1", "Long-term", *["F2", "F3"] * (own.band == RADIO_BAND))
+            found |= dict.fromkeys(cut, f"the narrow band ({own.band})")
+    return found
+
+
+def _population(
+    reference: Reference, members: Sequence[Member], progress: Progress
+) -> Floats | None:
+    def values(member: Member) -> Floats:
+        speech = reference.speech(member, Condition(), None)
+        return speech.kept("phonetics", lambda: summarise(find_tracks(speech, Tracking()).hz))
+
+    own = defaultdict(list)
+    for member, row in zip(members, spread(values, members, progress), strict=True):
+        if np.isfinite(row).all():
+            own[member.labels.speaker].append(row)
+    return np.array([np.mean(rows, axis=0) for rows in own.values()]) if own else None

@@ -1,0 +1,115 @@
+"""The report's sections on separated speakers, phonetic measures and spectrograms."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from forensic_gui.base import colours
+from forensic_gui.base.settings import RATE_HZ
+from forensic_gui.base.words import count
+from forensic_gui.case.contents import Recording
+from forensic_gui.casework.phonetics import showing
+from forensic_gui.casework.phonetics.profiles import profile
+from forensic_gui.casework.phonetics.tracks import Spectrogram, tracks_of
+from forensic_gui.casework.reporting.illustrations import time_ticks
+from forensic_gui.casework.reporting.material import Material
+from forensic_gui.casework.separating import speakers_table
+from forensic_gui.report.document import Block, Bullets, Paragraph, Plot, Plots, Table
+from forensic_gui.report.figures import COLUMNS, Figure
+
+_IN_TABLE = 4
+_DRAWN = 2
+_SHOWN_S = 3
+
+
+def speakers(material: Material) -> Iterator[Block]:
+    for recording in material.contents.recordings:
+        if (found := material.contents.separation(recording.id)) is None:
+            continue
+        yield Paragraph(recording.name, "heading")
+        yield Paragraph(
+            f"Proposed by {found.origin}{', and corrected by the examiner' * found.corrected}. "
+            "Pale "
+            "stretches are doubtful or overlap, and are left out. A speaker was used only if "
+            "accepted.",
+            "small",
+        )
+        lanes, span_s = len(found.names), (0, material.bench.format(recording).duration_s)
+        figure = Figure(span_s, (0, lanes), 30 / lanes)
+        for lane in range(lanes):
+            for doubtful, opacity in ((True, 0.25), (False, 1)):
+                own = [t[:2] for t in found.turns if (t.lane, bool(t.doubt)) == (lane, doubtful)]
+                rows = lanes - lane - 0.9, lanes - lane - 0.1
+                figure.shade(np.reshape(own, (-1, 2)), colours.lane(lane), opacity, rows)
+        names = [(lanes - lane - 0.5, str(lane + 1)) for lane in range(lanes)]
+        yield Plots(
+            [figure.plot("Who speaks when", "Time", "", x_ticks=time_ticks(span_s), y_ticks=names)],
+            1,
+            5 * lanes,
+        )
+        header, *rows_of_text = speakers_table(found)
+        yield Table(
+            ["No.", *header],
+            [[str(n), *row] for n, row in enumerate(rows_of_text, 1)],
+            [0, 1, 0, 0, 0],
+        )
+
+
+def phonetics(material: Material) -> Iterator[Block]:
+    for number, ranking in enumerate(material.rankings):
+        if not number:
+            yield Paragraph(f"{showing.NOTICE} {showing.DEFINITIONS}")
+        if len(material.rankings) > 1:
+            yield Paragraph(f"Questioned: {ranking.name}", "heading")
+        people = (ranking.speaker, *(row.speaker for row in ranking.rows[:_IN_TABLE]))
+        unknown, *known = every = [
+            profile(material.bench, material.contents, one) for one in people
+        ]
+        header, *rows = showing.display_table(every)
+        yield Table(header, rows, [1] * len(header), small=True)
+        notes = [*showing.notes(every), *(f"{own.speaker.name}: {own.settings}." for own in every)]
+        if len(ranking.rows) > _IN_TABLE:
+            notes.append(
+                f"These are the closest {_IN_TABLE} of {count(len(ranking.rows), 'suspect')}."
+            )
+        notes += [
+            f"The examiner corrected {recording.name}: {'; '.join(map(str, own))}."
+            for one in people
+            for recording in material.contents.recordings_of(one)
+            if (own := material.contents.corrections(recording.id))
+        ]
+        yield Bullets(notes)
+        for suspect in known[:_DRAWN]:
+            yield Paragraph(f"{ranking.name} (orange) and {suspect.speaker.name} (blue)", "small")
+            yield Plots(
+                [graph.plot(1.5, 10) for graph in showing.graphs([unknown, suspect])], 3, 28
+            )
+
+
+def spectrograms(material: Material) -> Iterator[Block]:
+    people = dict.fromkeys(one for r in material.rankings for one in (r.speaker, r.rows[0].speaker))
+    plots = [_spectrogram(material, material.lineup.person(one).parts[0][0]) for one in people]
+    if plots:
+        yield Paragraph(
+            f"Wide-band, of the most voiced {_SHOWN_S} s of each questioned voice and its closest "
+            "suspect. The dots are the formants F1 to F3.",
+            "small",
+        )
+        yield Plots(plots, 1, 36)
+
+
+def _spectrogram(material: Material, recording: Recording) -> Plot:
+    speech = material.bench.excerpt(material.contents, recording).speech
+    tracks, end_s = (
+        tracks_of(material.bench, material.contents, recording),
+        len(speech.samples) / RATE_HZ,
+    )
+    following = np.searchsorted(tracks.times_s, tracks.times_s + _SHOWN_S) - np.arange(
+        len(tracks.cells)
+    )
+    start_s = float(tracks.times_s[following.argmax()]) if len(following) else 0
+    span_s = (start_s := max(min(start_s, end_s - _SHOWN_S), 0)), min(start_s + _SHOWN_S, end_s)
+    figure, own = Figure(span_s, (0, RATE_HZ / 2), 4.2), tracks.within(*span_s)
+    figure.image(255 - Spectrogram.of(speech, span_s, COLUMNS, "wide").darkness())
+    figure.dots(np.repeat(tracks.times_s[own], 3), tracks.hz[own, 1:].ravel(), colours.FORMANT, 4)
+    return figure.plot(recording.name, "Time", "Frequency (Hz)", x_ticks=time_ticks(span_s))

@@ -1,0 +1,45 @@
+"""Short-time spectra at chosen moments, so that the cost follows the picture and not the sound."""
+
+import numpy as np
+
+from forensic_gui.base.arrays import Floats, Samples
+from forensic_gui.base.settings import RATE_HZ
+from forensic_gui.base.threads import spread
+from forensic_gui.dsp.formants import gaussian_window
+from forensic_gui.dsp.kernel import kernel
+
+WINDOWS_S = {"wide": 0.005, "narrow": 0.03}
+"""By the kind of band: the effective lengths, as Praat gives them."""
+_BLOCK = 512
+
+
+def bins_hz(window_s: float) -> Floats:
+    return np.fft.rfftfreq(max(256, 1 << int(2 * window_s * RATE_HZ).bit_length()), 1 / RATE_HZ)
+
+
+def power_spectra(samples: Samples, times_s: Floats, window_s: float) -> Samples:
+    """[times, bins], where a full-scale sine peaks at 1."""
+    shape, size = gaussian_window(round(2 * window_s * RATE_HZ)), 2 * len(bins_hz(window_s)) - 2
+    window = (shape * 2 * size / shape.sum()).astype(np.float32)
+    starts = np.round(times_s * RATE_HZ - len(window) / 2).astype(np.int64)
+    power = np.empty((len(starts), size // 2 + 1), np.float32)
+
+    def transform(first: int) -> None:
+        own = slice(first, first + _BLOCK)
+        frames = np.zeros((len(starts[own]), size), np.float32)
+        _cut(samples, starts[own], window, frames)
+        # Unnormalised, NumPy takes single precision through a slow cast.
+        np.square(np.abs(np.fft.rfft(frames, norm="forward")), out=power[own])
+
+    spread(transform, range(0, len(starts), _BLOCK))
+    return power
+
+
+@kernel
+def _cut(samples: Samples, starts: np.ndarray, window: Samples, frames: Samples) -> None:
+    for index in range(len(starts)):
+        skipped = min(max(-starts[index], 0), len(window))
+        x = samples[max(starts[index], 0) : max(starts[index] + len(window), 0)]
+        out, shape = frames[index, skipped:], window[skipped:]
+        for n in range(len(x)):
+            out[n] = x[n] * shape[n]

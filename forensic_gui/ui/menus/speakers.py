@@ -1,0 +1,240 @@
+"""The Speakers menu: separating, correcting and accepting who speaks when."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QComboBox, QFormLayout, QSpinBox, QWidget
+
+from forensic_gui.base.progress import Progress
+from forensic_gui.case import turn_edits
+from forensic_gui.case.contents import Recording, Speaker
+from forensic_gui.case.edits import Edit, Owner
+from forensic_gui.case.turns import Separation, Span, Turn
+from forensic_gui.casework import separating
+from forensic_gui.casework.listening import Passage, clips_of
+from forensic_gui.casework.session import Session
+from forensic_gui.methods.separation.windows import MOST_SPEAKERS
+from forensic_gui.ui import widgets
+from forensic_gui.ui.desk import Desk
+from forensic_gui.ui.dialogs.asking import LABEL_FILES, Dialog, ask_file
+from forensic_gui.ui.dialogs.case import ask_name, ask_owner
+from forensic_gui.ui.forms import add_field
+from forensic_gui.ui.menus.exporting import export_file
+from forensic_gui.ui.menus.registry import Actions
+from forensic_gui.ui.playback import Playback
+from forensic_gui.ui.workspace import Workspace
+
+
+class Speakers:
+    """They act on the waveform that was used last, and on the speaker selected in the tab."""
+
+    def __init__(
+        self,
+        window: QWidget,
+        desk: Desk,
+        actions: Actions,
+        workspace: Workspace,
+        playback: Playback,
+    ) -> None:
+        self._window, self._desk, self._workspace, self._playback = (
+            window,
+            desk,
+            workspace,
+            playback,
+        )
+        self._actions, panel = actions, workspace.speakers
+
+        def drawn() -> object:
+            return desk.writable and workspace.view.picture
+
+        def selected() -> object:
+            return drawn() and workspace.view.canvas.selection
+
+        def on_lane(
+            text: str, act: Callable[[Separation, int], None], picture: str = ""
+        ) -> QAction:
+            def do() -> None:
+                if panel.separation and panel.lane is not None:
+                    act(panel.separation, panel.lane)
+
+            return add(text, do, picture=picture, when=lambda: drawn() and panel.separation)
+
+        add = partial(actions.add, "Speakers")
+        panel.offer(
+            0,
+            add(
+                "Separate the speakers…",
+                self._ask_number,
+                keys="Ctrl+D",
+                picture="account-multiple-outline",
+                when=drawn,
+            ),
+            add(
+                "Find this voice",
+                self._find,
+                keys="Ctrl+F",
+                picture="account-search-outline",
+                when=selected,
+            ),
+        )
+        actions.separate("Speakers")
+        panel.offer(
+            1,
+            on_lane("Hear this speaker", self._hear, "play"),
+            on_lane("Rename…", self._rename),
+            on_lane("Merge into…", self._merge),
+            on_lane("Split in two", self._split),
+            add(
+                "Give the selection to…",
+                self._give,
+                keys="G",
+                when=lambda: selected() and panel.separation,
+            ),
+            on_lane("Accept as…", self._accept, "check"),
+        )
+        actions.separate("Speakers")
+        add(
+            "Import turns (RTTM)…",
+            lambda: ask_file(window, "Import turns", self._import),
+            when=drawn,
+        )
+        add("Export turns…", self._export, when=lambda: panel.separation)
+        on_lane(
+            "Discard the proposal", lambda seen, _: desk.edit(turn_edits.discard(seen.recording))
+        )
+        for view in workspace.views.values():
+            view.canvas.lane_view.picked.connect(self._pick)
+            view.canvas.lane_view.border_moved.connect(self._move_border)
+
+    def _propose(
+        self, title: str, make: Callable[[Session, Recording, Progress], Separation]
+    ) -> None:
+        if (recording := self._desk.shown()) is not None:
+            self._apply(title, lambda s, progress: turn_edits.propose(make(s, recording, progress)))
+
+    def _apply(self, title: str, make: Callable[[Session, Progress], Edit]) -> None:
+        def done(edit: Edit) -> None:
+            self._desk.edit(
+                edit, lambda: self._workspace.tabs.setCurrentWidget(self._workspace.speakers)
+            )
+
+        self._desk.work(title, make, done, key="separating")
+
+    def _separate(self, number: int | None, sample_s: Span | None) -> None:
+        def make(session: Session, recording: Recording, progress: Progress) -> Separation:
+            networks = separating.installed_networks()
+            return separating.separate(
+                session.bench, session.contents, recording, networks, number, sample_s, progress
+            )
+
+        self._propose("Separating the speakers", make)
+
+    def _ask_number(self) -> None:
+        box, form = QSpinBox(maximum=MOST_SPEAKERS), QFormLayout()
+        box.setSpecialValueText("Estimate it")
+        add_field(
+            form, "Number of speakers", box, "Give it if you know it, which is more accurate."
+        )
+        about = widgets.label(
+            "The installed neural models are used, and otherwise the built-in method.", quiet=True
+        )
+        models = widgets.action_button(self._actions["Neural models"])
+        Dialog(self._window, "Separate the speakers").ask(
+            widgets.column(form, widgets.row((about, 1), models)),
+            lambda: self._separate(box.value() or None, None),
+        )
+
+    def _find(self) -> None:
+        self._separate(None, self._workspace.view.canvas.selection)
+
+    def _import(self, path: Path) -> None:
+        self._propose(
+            "Importing turns",
+            lambda s, recording, _: separating.read_turns(s.bench, recording, path),
+        )
+
+    def _export(self) -> None:
+        if seen := self._workspace.speakers.separation:
+            kinds = f"RTTM (*.rttm);;{LABEL_FILES}"
+            export_file(
+                self._window,
+                self._desk,
+                "the turns",
+                "turns",
+                kinds,
+                lambda s, path, _: separating.export_turns(s, seen, path),
+            )
+
+    def _pick(self, turn: Turn) -> None:
+        self._workspace.view.canvas.select(turn[:2])
+        self._workspace.speakers.table.select(turn.lane)
+
+    def _move_border(self, span_s: Span, lane: int | None) -> None:
+        if self._desk.writable and (seen := self._workspace.speakers.separation):
+            self._desk.edit(turn_edits.give(seen, span_s, lane))
+
+    def _hear(self, seen: Separation, lane: int) -> None:
+        session, contents = self._desk.session, self._desk.contents
+        if session is not None:
+            recording, canvas = contents.get(Recording, seen.recording), self._workspace.view.canvas
+            passage = Passage(recording, tag=canvas, only_s=tuple(seen.sure(lane)))
+            self._playback.start(partial(clips_of, session.bench, contents, passage))
+
+    def _rename(self, seen: Separation, lane: int) -> None:
+        ask_name(
+            self._window,
+            seen.names[lane],
+            lambda name: self._desk.edit(turn_edits.rename(seen, lane, name)),
+        )
+
+    def _ask_lane(
+        self, title: str, lanes: dict[int | None, str], given: Callable[[Any], Edit]
+    ) -> None:
+        box, form = QComboBox(), QFormLayout()
+        box.addItems(list(lanes.values()))
+        add_field(form, "Speaker", box)
+
+        def accepted() -> None:
+            lane = list(lanes)[box.currentIndex()]
+            self._desk.edit(lambda contents: given(lane)(contents))
+
+        if lanes:
+            Dialog(self._window, title).ask(form, accepted)
+
+    def _merge(self, seen: Separation, lane: int) -> None:
+        others: dict[int | None, str] = {n: name for n, name in enumerate(seen.names) if n != lane}
+        self._ask_lane(
+            f"Merge {seen.names[lane]} into", others, partial(turn_edits.merge, seen, lane)
+        )
+
+    def _give(self) -> None:
+        seen, span_s = self._workspace.speakers.separation, self._workspace.view.canvas.selection
+        if seen and span_s:
+            lanes: dict[int | None, str] = dict(enumerate([*seen.names, "A new speaker"]))
+            self._ask_lane(
+                "Give the selection to",
+                lanes | {None: "No one: leave it out"},
+                partial(turn_edits.give, seen, span_s),
+            )
+
+    def _split(self, seen: Separation, lane: int) -> None:
+        def make(session: Session, progress: Progress) -> Edit:
+            return turn_edits.split(
+                seen, lane, separating.halves(session.bench, session.contents, seen, lane, progress)
+            )
+
+        self._apply("Splitting the speaker", make)
+
+    def _accept(self, seen: Separation, lane: int) -> None:
+        contents = self._desk.contents
+        holder = contents.get(Speaker, contents.get(Recording, seen.recording).speaker)
+        ask_owner(
+            self._window,
+            f"Who is {seen.names[lane]}?",
+            contents,
+            lambda owner: self._desk.edit(turn_edits.accept(seen, lane, owner)),
+            Owner(holder.role, holder.name),
+        )

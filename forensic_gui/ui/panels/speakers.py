@@ -1,0 +1,99 @@
+"""The proposed speakers of the recording that was used last."""
+
+from PySide6.QtGui import QAction
+
+from forensic_gui.base import colours
+from forensic_gui.case.contents import Speaker
+from forensic_gui.case.edits import title_of
+from forensic_gui.case.turns import Separation
+from forensic_gui.casework.separating import speakers_table
+from forensic_gui.ui import widgets
+from forensic_gui.ui.desk import Desk
+from forensic_gui.ui.panels.lazy import LazyPanel
+from forensic_gui.ui.tables import Cell, Table
+
+_HELP = (
+    "Click a turn to select it, and drag its borders. Pale stretches are doubtful or overlap, "
+    "and are "
+    "left out. Nothing is used until you accept a speaker."
+)
+
+
+class SpeakersPanel(LazyPanel):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self._filled: object = None
+        self.title = widgets.Line(bold=True)
+        self.table = Table("Proposed speakers")
+        self._rows = widgets.row(None), widgets.row(None)
+        notice = widgets.Line(quiet=True)
+        notice.setText(_HELP)
+        top = widgets.row((self.title, 1), self._rows[0])
+        self.setLayout(widgets.column(top, (self.table, 1), self._rows[1], notice, margin=6))
+        for signal in (desk.contents_changed, desk.selection_changed):
+            signal.connect(self.fill)
+
+    @property
+    def separation(self) -> Separation | None:
+        recording = self._desk.shown()
+        return self._desk.contents.separation(recording.id) if recording else None
+
+    @property
+    def lane(self) -> int | None:
+        return next(iter(self.table.selected_keys()), None)
+
+    def offer(self, row: int, *actions: QAction) -> None:
+        for action in actions:
+            self._rows[row].insertWidget(
+                self._rows[row].count() - row, widgets.action_button(action)
+            )
+
+    def fill(self) -> None:
+        contents, recording, found = self._desk.contents, self._desk.shown(), self.separation
+        if (contents, recording) == self._filled:
+            return
+        self._filled = contents, recording
+        if recording is None or found is None:
+            self.title.setText(
+                f"The speakers of {recording.name} have not been separated." if recording else ""
+            )
+            self.table.show_rows((), [])
+            return
+        self.title.setText(f"{recording.name}: proposed by {found.origin}")
+        accepted = {
+            frozenset(spans): contents.get(Speaker, other.speaker)
+            for other in contents.recordings
+            if other.sha256 == recording.sha256
+            if (
+                spans := [
+                    (r.start_s, r.end_s)
+                    for r in contents.regions_of(other.id)
+                    if r.proposed and r.kind == "include"
+                ]
+            )
+        }
+
+        def state(lane: int) -> Cell:
+            own = frozenset(found.sure(lane))
+            for spans, speaker in accepted.items():
+                if own & spans:
+                    changed = ", and changed since. Accept it again." * (own != spans)
+                    return Cell(f"as {title_of(speaker)}{changed}", caution=bool(changed))
+            return Cell("no", quiet=True)
+
+        header, *rows = speakers_table(found)
+        body = [
+            (
+                lane,
+                [
+                    Cell(name, swatch=colours.lane(lane)),
+                    *(Cell(text, 0) for text in rest),
+                    state(lane),
+                ],
+            )
+            for lane, (name, *rest) in enumerate(rows)
+        ]
+        self.table.show_rows(list(map(Cell, [*header, "Accepted"])), body, [28, 9, 11, 11])
+        if self.lane is None:
+            self.table.select(0)

@@ -1,0 +1,136 @@
+"""The spectrogram of what is in view, with the pitch and formant tracks over it."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QImage, QPainter
+
+from forensic_gui.base import colours
+from forensic_gui.base.progress import Progress
+from forensic_gui.base.words import clock
+from forensic_gui.case.contents import Recording, Speaker
+from forensic_gui.casework.jobs import Lane
+from forensic_gui.casework.phonetics.tracks import Spectrogram, Tracks, tracks_of
+from forensic_gui.casework.pictures import Picture
+from forensic_gui.ui.desk import Desk
+from forensic_gui.ui.plots import pen
+from forensic_gui.ui.waveform.items import InView
+
+TOP_HZ = 5000
+PITCH_SCALE = 10
+"""Pitch is drawn at ten times its height, so that the axis reads 0 to 500 Hz for it."""
+_MOST_TRACKED_S = 60
+
+
+class SpectrogramItem(InView):
+    def __init__(self) -> None:
+        super().__init__()
+        self.found: Spectrogram | None = None
+        self.tracks: Tracks | None = None
+        self.inverted = False
+        self._image = QImage()
+
+    def show_spectrogram(
+        self, found: Spectrogram | None, darkness: np.ndarray | None = None
+    ) -> None:
+        self.found = found
+        if darkness is not None:
+            greys = darkness if self.inverted else 255 - darkness
+            height, width = greys.shape
+            self._image = QImage(
+                greys.data, width, height, width, QImage.Format.Format_Grayscale8
+            ).copy()
+        self.update()
+
+    def draw(self, painter: QPainter, view: QRectF, pixels: QRectF) -> None:
+        """Until the new picture arrives, the last one is drawn where it now belongs."""
+        scale = pixels.width() / view.width()
+        if self.found is not None:
+            start_s, end_s = self.found.span_s
+            left = pixels.left() + (start_s - view.left()) * scale
+            if (width := (end_s - start_s) * scale) < 50 * pixels.width():
+                painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+                painter.drawImage(QRectF(left, pixels.top(), width, pixels.height()), self._image)
+        if self.tracks is not None and view.width() <= _MOST_TRACKED_S:
+            own = self.tracks.within(view.left(), view.right())
+            x = pixels.left() + ((self.tracks.cells[own] + 0.5) / 100 - view.left()) * scale
+            hz, size = self.tracks.hz[own], 3 if view.width() < 6 else 2
+            for colour, values in (
+                (colours.FORMANT, hz[:, 1:]),
+                (colours.PITCH, hz[:, :1] * PITCH_SCALE),
+            ):
+                y = pixels.bottom() - values * (pixels.height() / TOP_HZ)
+                shown = np.isfinite(y)
+                painter.setPen(pen(colour, size))
+                painter.drawPointsNp(
+                    np.broadcast_to(x[:, None], y.shape)[shown], y[shown].astype(float)
+                )
+
+    def readout(self, point: QPointF) -> str:
+        level = self.found.level_at(point.x(), point.y()) if self.found else None
+        if level is None:
+            return ""
+        text = f"{clock(point.x(), 3)} · {point.y():.0f} Hz · {level:.0f} dB FS"
+        if self.tracks is not None:
+            for row in self.tracks.hz[self.tracks.within(point.x() - 0.005, point.x() + 0.005)][:1]:
+                values = zip(("pitch", "F1", "F2", "F3"), row, strict=True)
+                text += "".join(f" · {name} {hz:.0f}" for name, hz in values if np.isfinite(hz))
+        return text
+
+
+class Spectrographer:
+    """Keeps one view's spectrogram up to date, off the event loop."""
+
+    def __init__(self, desk: Desk, item: SpectrogramItem, key: str) -> None:
+        self._desk, self._item, self._key = desk, item, key
+        self._drawn: object = None
+        self._tracked: object = None
+        self._sound: object = None
+
+    def update(
+        self, picture: Picture | None, band: str, span_s: tuple[float, float], columns: int
+    ) -> None:
+        desk, item = self._desk, self._item
+        if picture is None or not band or desk.session is None:
+            self._drawn = self._tracked = self._sound = None
+            desk.runner.drop(f"spectrogram {self._key}")
+            desk.runner.drop(f"tracks {self._key}")
+            return
+        speech, bench, contents = picture.excerpt.speech, desk.session.bench, desk.contents
+        if (sound := (picture.excerpt.source.sha256, picture.excerpt.number)) != self._sound:
+            self._sound = sound
+            item.show_spectrogram(None)
+
+        def draw(_: Progress) -> tuple[Spectrogram, np.ndarray]:
+            return (
+                found := Spectrogram.of(speech, span_s, max(columns, 1), band)
+            ), found.darkness()
+
+        def tracked(tracks: Tracks | None) -> None:
+            item.tracks = tracks
+            item.update()
+
+        if (drawn := (sound, band, span_s, columns, item.inverted)) != self._drawn:
+            self._drawn = drawn
+            desk.runner.submit(
+                Lane.SPECTROGRAM,
+                draw,
+                lambda made: item.show_spectrogram(*made),
+                key=f"spectrogram {self._key}",
+            )
+        own = contents.get(Recording, picture.recording.id)
+        if (
+            wanted := (
+                speech,
+                contents.get(Speaker, own.speaker).tracking,
+                contents.corrections(own.id),
+            )
+        ) != self._tracked:
+            self._tracked = wanted
+            tracked(None)
+            desk.runner.submit(
+                Lane.TRACKS,
+                lambda progress: tracks_of(bench, contents, own, progress),
+                tracked,
+                key=f"tracks {self._key}",
+                title="Tracking pitch and formants",
+            )
