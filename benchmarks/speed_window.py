@@ -84,6 +84,11 @@ def main() -> None:
     report(
         "Pan, with 20 minutes in view", [bench.drawn(lambda: canvas.pan(10)) for _ in range(200)]
     )
+    bench.settled(bench.window.commands["Spectrogram"].trigger)
+    for width_s in (5, 1200):
+        canvas.zoom_to((0, width_s))
+        scrolls = [bench.settled(lambda s=width_s: canvas.pan(s / 100)) for _ in range(150)]
+        report(f"Scroll to a new spectrogram, with {width_s} s in view", scrolls)
     print(
         f"\nOpened and ranked in {opening_s:.1f} s, with {len(canvas.shown.segments_s):,} segments."
     )

@@ -12,16 +12,28 @@ Track = Literal["pitch", "F1", "F2", "F3"]
 TRACKS: tuple[Track, ...] = get_args(Track)
 Remedy = Literal["leave out", "halve", "double", "set"]
 REMEDIES: tuple[Remedy, ...] = get_args(Remedy)
-_LEAST_CEILING_HZ = 2500
+_LEAST_HZ = (40, 100, 2500)
 
 
 @dataclass(frozen=True)
 class Tracking:
     pitch_floor_hz: float = setting(
-        60, Parameter("Pitch floor", "The lowest pitch that is looked for.", (40, 400), "Hz")
+        0,
+        Parameter(
+            "Pitch floor",
+            "The lowest pitch that is looked for. 0 follows the voice.",
+            (0, 400),
+            "Hz",
+        ),
     )
     pitch_ceiling_hz: float = setting(
-        450, Parameter("Pitch ceiling", "The highest pitch that is looked for.", (100, 1000), "Hz")
+        0,
+        Parameter(
+            "Pitch ceiling",
+            "The highest pitch that is looked for. 0 follows the voice.",
+            (0, 1000),
+            "Hz",
+        ),
     )
     formant_ceiling_hz: float = setting(
         0,
@@ -36,15 +48,19 @@ class Tracking:
 
     def __post_init__(self) -> None:
         check_numbers(self, TRACKING_PARAMETERS)
-        if self.pitch_ceiling_hz < 1.5 * self.pitch_floor_hz:
+        for name, least_hz in zip(TRACKING_PARAMETERS, _LEAST_HZ, strict=True):
+            if 0 < getattr(self, name) < least_hz:
+                raise Refusal(
+                    f"{TRACKING_PARAMETERS[name].label} must be 0, or at least {least_hz} Hz."
+                )
+        if 0 < self.pitch_ceiling_hz < 1.5 * self.pitch_floor_hz:
             raise Refusal("The pitch ceiling must be at least 1.5 times the floor.")
-        if 0 < self.formant_ceiling_hz < _LEAST_CEILING_HZ:
-            raise Refusal(f"The formant ceiling must be 0, or at least {_LEAST_CEILING_HZ} Hz.")
 
     def __str__(self) -> str:
-        ceiling = f"{self.formant_ceiling_hz:g} Hz" if self.formant_ceiling_hz else "by the pitch"
-        return (
-            f"pitch {self.pitch_floor_hz:g}–{self.pitch_ceiling_hz:g} Hz, formant ceiling {ceiling}"
+        return ", ".join(
+            f"{own.label.lower()} "
+            f"{own.show(value) if (value := getattr(self, name)) else 'by the voice'}"
+            for name, own in TRACKING_PARAMETERS.items()
         )
 
 

@@ -9,6 +9,7 @@ from forensic_gui.case.contents import Entries, Recording
 from forensic_gui.casework.quality import assess
 from forensic_gui.casework.workbench import Excerpt
 from forensic_gui.dsp import copies, spans
+from forensic_gui.dsp.reverberation import REVERBERANT_S
 from forensic_gui.methods.registry import METHODS
 
 Kind = Literal[
@@ -17,6 +18,7 @@ Kind = Literal[
     "channel",
     "noise",
     "clipping",
+    "room",
     "codec",
     "conditions",
     "unfit",
@@ -27,6 +29,7 @@ TITLES: dict[Kind, str] = {
     "same recording": "same recording",
     "channel": "different channels",
     "noise": "different noise",
+    "room": "different rooms",
     "clipping": "clipping",
     "codec": "different codecs",
     "conditions": "different conditions",
@@ -49,7 +52,7 @@ class Caution:
 
     def defeats(self, method: str) -> bool:
         """Whether the method says little or nothing about the speaker because of it."""
-        mismatch = self.kind in ("channel", "noise", "clipping")
+        mismatch = self.kind in ("channel", "noise", "room", "clipping")
         return self.kind in ("same audio", "unfit", "voices") or (
             mismatch and not METHODS[method].robust
         )
@@ -93,6 +96,13 @@ def cautions(
                 f"{both} differ in noise (SNR {ours.snr_db:.0f} dB against {theirs.snr_db:.0f} dB)."
                 " The two papers' methods then measure the noise more than the voice.",
             )
+    rooms_s = sorted(own.speech.reverberation_s() for own in (one, other))
+    if rooms_s[0] == 0 and rooms_s[1] >= REVERBERANT_S:
+        yield Caution(
+            "room",
+            f"{both} differ in reverberation (one has about {rooms_s[1]:g} s). The two papers' "
+            "methods then measure the room more than the voice.",
+        )
     lighter, heavier = sorted((ours.clipped_share, theirs.clipped_share))
     if heavier >= max(_HEAVILY_CLIPPED, 3 * lighter):
         yield Caution(

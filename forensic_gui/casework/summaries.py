@@ -74,6 +74,9 @@ def headline(ranking: Ranking) -> str:
 def warnings(ranking: Ranking) -> list[str]:
     """What a reader must know before taking the order at face value."""
     found = list(_unreliable(ranking))
+    found += dict.fromkeys(
+        c.text for row in ranking.rows for c in row.cautions if c.kind == "voices"
+    )
     if len(ranking.rows) > 1:
         if ranking.is_close:
             found.append("The runner-up is almost as close as the first.")

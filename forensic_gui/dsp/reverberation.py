@@ -7,6 +7,7 @@ from forensic_gui.base.settings import RATE_HZ
 from forensic_gui.dsp.filterbank import Filterbank
 from forensic_gui.dsp.voicing import CELL
 
+REVERBERANT_S = 0.5
 _BANDS = Filterbank(RATE_HZ, 5, 400, 3200)
 _LAG_CELLS = 10
 # Read off speech in simulated rooms: a fall of less than so many dB, and the time that it means.

@@ -14,8 +14,8 @@ from forensic_gui.dsp.filterbank import with_deltas
 from forensic_gui.dsp.mixture import Mixture
 from forensic_gui.dsp.resample import resample
 from forensic_gui.dsp.voicing import CELL
-from forensic_gui.methods.method import LEAST_SPEECH_S, Context, Voice, keys, net_speech_s, thinned
-from forensic_gui.methods.speech import Speech
+from forensic_gui.methods.method import LEAST_SPEECH_S, Context, Voice, keys, net_speech_s
+from forensic_gui.methods.speech import Speech, thinned
 
 COMPONENTS = 32
 _PASSES = 4

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
-from forensic_gui.base.arrays import Floats, Indices
+from forensic_gui.base.arrays import Floats
 from forensic_gui.base.progress import Progress
 from forensic_gui.base.settings import DEFAULTS, Settings
 from forensic_gui.base.threads import spread_jobs
@@ -21,8 +21,6 @@ Voice = Sequence[Speech]
 
 LEAST_SPEECH_S = 3
 """What every method needs but that of 1993, which was made for single words."""
-_MOST_CELLS = 60_000
-_STRETCH_CELLS = 400
 _FULL_WEIGHT_FROM_S = 30
 
 
@@ -63,14 +61,6 @@ def identities(voices: Sequence[Voice]) -> tuple[tuple[object, ...], ...]:
 
 def keys(voice: Voice) -> list[str]:
     return [speech.key for speech in voice]
-
-
-def thinned(cells: Indices) -> Indices:
-    """At most ten minutes, in stretches of 4 s that are spread evenly over the whole."""
-    if len(cells) <= _MOST_CELLS:
-        return cells
-    starts = np.linspace(0, len(cells) - _STRETCH_CELLS, _MOST_CELLS // _STRETCH_CELLS)
-    return np.take(cells, starts.astype(np.int64)[:, None] + np.arange(_STRETCH_CELLS)).ravel()
 
 
 def cut(voice: Voice, start_s: float, length_s: float) -> Voice:

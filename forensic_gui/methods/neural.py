@@ -15,9 +15,9 @@ from forensic_gui.base.threads import spread
 from forensic_gui.dsp.band import FULL_BAND
 from forensic_gui.dsp.filterbank import Filterbank
 from forensic_gui.inference.normalisation import unit
-from forensic_gui.methods.method import Context, Model, Voice, each_speech, thinned, voice_vectors
+from forensic_gui.methods.method import Context, Model, Voice, each_speech, voice_vectors
 from forensic_gui.methods.runtime import Runtime
-from forensic_gui.methods.speech import Piece, Speech
+from forensic_gui.methods.speech import Piece, Speech, thinned
 
 FULL_HZ = WIDE_RATE_HZ // 2
 # Up to a bandwidth, the filters that are heard: a radio, a telephone, sampling at 10 or 11 kHz.

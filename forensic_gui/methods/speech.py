@@ -18,11 +18,15 @@ from forensic_gui.dsp.band import FULL_BAND, Band, find_band
 from forensic_gui.dsp.lpc import Framing, Models
 from forensic_gui.dsp.outline import Outline
 from forensic_gui.dsp.presence import require_voice
+from forensic_gui.dsp.reverberation import reverberation_s
 from forensic_gui.dsp.segments import Segmentation, Track
 from forensic_gui.dsp.voicing import CELL, Voicing, find_voicing
 from forensic_gui.methods.sound import Signal, Sound
 
 T = TypeVar("T")
+
+_MOST_CELLS = 60_000
+_STRETCH_CELLS = 400
 
 
 @dataclass(frozen=True)
@@ -108,6 +112,13 @@ class Speech:
     def snr_db(self) -> float | None:
         power = self.power()
         return quality.snr_db(power, self.voicing().voiced[: len(power)], self.speech_cells())
+
+    def reverberation_s(self) -> float:
+        def estimate() -> list[float]:
+            cells, snr_db = thinned(np.flatnonzero(self.included_cells())), self.snr_db()
+            return [reverberation_s(self.samples, cells, np.inf if snr_db is None else snr_db)]
+
+        return round(float(self.kept("reverberation", estimate)[0]), 2)
 
     def trace(self) -> copies.Trace:
         return copies.Trace(
@@ -228,3 +239,11 @@ class Piece(Speech):
 
     def own_band(self) -> Band:
         return self.whole.own_band()
+
+
+def thinned(cells: Indices) -> Indices:
+    """At most ten minutes, in stretches of 4 s that are spread evenly over the whole."""
+    if len(cells) <= _MOST_CELLS:
+        return cells
+    starts = np.linspace(0, len(cells) - _STRETCH_CELLS, _MOST_CELLS // _STRETCH_CELLS)
+    return np.take(cells, starts.astype(np.int64)[:, None] + np.arange(_STRETCH_CELLS)).ravel()

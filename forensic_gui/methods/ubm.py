@@ -20,8 +20,8 @@ from forensic_gui.dsp.filterbank import Filterbank, cosine_transform, with_delta
 from forensic_gui.dsp.mixture import Mixture, expanded
 from forensic_gui.dsp.voicing import CELL
 from forensic_gui.inference.normalisation import Spread, s_norm, unit
-from forensic_gui.methods.method import Context, Voice, thinned, voice_vectors
-from forensic_gui.methods.speech import Speech
+from forensic_gui.methods.method import Context, Voice, voice_vectors
+from forensic_gui.methods.speech import Speech, thinned
 
 MODEL_FILE = "background.npz"
 _RELEVANCE = 8

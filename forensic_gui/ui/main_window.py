@@ -33,7 +33,7 @@ _TOOLBAR = (
     ("Zoom in", "Zoom out", "Show all", "Spectrogram"),
     ("Play or stop", "Loop", "Alternate"),
 )
-_WITH_TEXT = {"Add questioned", "Add suspects", "Record", "Report", "Include", "Exclude"}
+_WITH_TEXT = {"Add questioned", "Add suspects", "Record", "Report"}
 _ON_WAVEFORM = (
     "Include",
     "Exclude",
@@ -117,6 +117,10 @@ class MainWindow(QMainWindow):
             signal.connect(self.commands.update)
         desk.session_changed.connect(lambda: self.notices.show_lines([]))
         desk.session_changed.connect(self._show_session)
+        # Otherwise a number box has the focus, and swallows the one-letter keys.
+        desk.session_changed.connect(
+            lambda: self.workspace.tree.setFocus() if desk.session else None
+        )
         desk.snapshot_changed.connect(self._show_session)
         desk.preferences_changed.connect(self._show_preferences)
         desk.complained.connect(

@@ -3,7 +3,7 @@ import csv
 import numpy as np
 import pytest
 
-from forensic_gui.methods.method import thinned
+from forensic_gui.methods.speech import thinned
 from tests.pdfs import text_of
 from tests.sounds import read, write
 
@@ -97,6 +97,12 @@ def test_one_session_and_little_speech_are_pointed_out(run, case, shared, tmp_pa
     assert "only one recording session" in found["One day"][0]
     run("report", case, "--out", tmp_path / "r.pdf")
     assert "Ranks by recording" in text_of(tmp_path / "r.pdf")
+
+
+def test_a_room_marks_only_the_two_papers_methods(run, corpora):
+    rows = run("rank", *corpora.lineup("room")[:3], "--json").json["ranking"]
+    assert "differ in reverberation" in " ".join(rows[0]["cautions"])
+    assert rows[0]["unreliable_methods"] == ["lpc-lr", "lpc-cepstral", "gmm"]
 
 
 def test_hours_of_speech_are_thinned_evenly():

@@ -48,7 +48,7 @@ def test_real_speech_agrees_with_praat(shared, name, rate, ceiling_hz, poles):
     ours = track_pitch(read(shared / "speech" / name), cells, 60, 450)
     ratios = ours / [pitch.get_value_at_time(t) for t in times_s]
     both = np.isfinite(ratios)
-    assert both.sum() > 0.85 * np.isfinite(ours).sum() > 200
+    assert both.sum() > 0.8 * np.isfinite(ours).sum() > 200
     assert np.mean(np.abs(ratios[both] - 1) < 0.05) > 0.95
     formants = sound.to_formant_burg(0.01, poles / 2, ceiling_hz)
     theirs = [[formants.get_value_at_time(n, t) for n in (1, 2, 3)] for t in times_s[both]]

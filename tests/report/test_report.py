@@ -64,11 +64,11 @@ def test_page_one_leads_with_the_strength_and_keeps_the_opinion_apart(run, case,
 
 
 def test_it_is_pdf_a_with_bookmarks_vector_figures_and_numbered_pages(report):
-    pdf = report("--paper", "letter")
+    pdf = report("--paper", "letter", "--without", "spectrograms")
     reader, texts = pypdf.PdfReader(pdf), pages(pdf)
     assert b"<pdfaid:part>3</pdfaid:part>" in pdf.read_bytes()
     assert (reader.pages[0].mediabox.width, reader.pages[0].mediabox.height) == (612, 792)
-    assert set(OPTIONAL_SECTIONS.values()) < {
+    assert set(OPTIONAL_SECTIONS.values()) - {"Separation of speakers", "Spectrograms"} < {
         re.sub(r"^\d+ ", "", item.title) for item in reader.outline
     }
     assert not any(page.images for page in reader.pages)
@@ -237,7 +237,9 @@ def test_a_logo_that_is_no_picture_is_refused(run, case, golden, tmp_path):
 def test_plots_and_results_can_be_saved_on_their_own(run, case, report, tmp_path):
     report("--plots", tmp_path / "plots", "--plot-format", "svg")
     saved = sorted((tmp_path / "plots").iterdir())
-    assert len(saved) == 5 + 3 + 2 + 2  # waveforms with one detail, spectra, sensitivity
+    assert (
+        len(saved) == 5 + 3 + 2 + 2 + 2 * 4 + 2
+    )  # waveforms with one detail, spectra, sensitivity
     assert all(path.read_text().startswith("<svg") for path in saved)
     printed = run("compare", case, "--json", "--out", tmp_path / "r.json").json
     assert json.loads((tmp_path / "r.json").read_text()) == printed

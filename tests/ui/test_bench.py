@@ -4,7 +4,7 @@ import re
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QAction, QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit
 
@@ -55,10 +55,21 @@ def test_a_call_is_separated_corrected_and_accepted(user, shared):
     assert panel.separation.names == ("This voice",)
 
 
+def test_no_two_commands_share_a_key(user):
+    actions = user.window.commands.findChildren(QAction) + user.window.menuBar().actions()
+    keys = [key.toString() for action in actions for key in action.shortcuts()]
+    keys += [
+        QKeySequence.mnemonic(action.text()).toString()
+        for action in actions
+        if "&" in action.text()
+    ]
+    assert len(keys) == len(set(keys)) > 40
+
+
 def test_the_spectrogram_follows_the_view_and_reads_out(loaded):
     canvas = loaded.questioned.canvas
     plain = pixels(canvas)
-    loaded.press("S")
+    loaded.press("W")
     canvas.zoom_to((1, 3))
     loaded.wait()
     item = canvas.spectrogram
@@ -76,9 +87,9 @@ def test_the_spectrogram_follows_the_view_and_reads_out(loaded):
     assert (seconds, hz) == (pytest.approx(time_s, abs=0.01), pytest.approx(1000, abs=80))
     assert -100 < level < 0 < 60 < pitch < 250
     wide = len(item.found.bins_hz)
-    loaded.press("Shift+S")
+    loaded.press("Shift+W")
     assert len(item.found.bins_hz) > wide
-    loaded.press("S")
+    loaded.press("W")
     canvas.zoom_to((0, 10))
     assert np.mean(pixels(canvas) != plain) < 0.02
 

@@ -26,7 +26,7 @@ _SNRS_DB = (5, 10, 15, 20, 25)
 _SNR_MARGIN_DB = 5
 _ROOM_MARGIN_S = 0.35  # more than one step of the estimate
 _CLEAN_FROM_DB = 26
-_PITCH_MARGIN = 1.15
+_PITCH_MARGIN = 1.45
 _MOST = 0.8
 _SIMILAR = 1.25
 _MOST_PIECES = 8
@@ -98,9 +98,11 @@ class Usual:
         # A few speakers of the other sex validate nothing about that sex.
         sexes = {own.speaker: own.files[0][0].labels.sex for own in sittings}
         sizes = Counter(sexes.values())
-        counted = [own for own in sittings if sizes[sexes[own.speaker]] >= (1 - _MOST) * len(sexes)]
-        pitches_hz = [own.measures.pitch_hz for own in counted if own.measures.pitch_hz]
-        self._pitches_hz = np.percentile(pitches_hz or [0], _USUAL)
+        self._pitches_hz = sorted(
+            median(own.measures.pitch_hz for own in sittings if sexes[own.speaker] == sex)
+            for sex, size in sizes.items()
+            if size >= (1 - _MOST) * len(sexes)
+        )
         self._rooms_s = np.percentile([m.reverberation_s for m in every], _USUAL, method="nearest")
         self._labels = [member.labels for sitting in sittings for member, _ in sitting.files]
 
@@ -155,8 +157,8 @@ class Usual:
             yield f"{name} has a wider band than the population's recordings on its side."
         if self._snrs_db[2] < min(own.snr_db - 2 * _SNR_MARGIN_DB, _CLEAN_FROM_DB):
             yield f"{name} is much less noisy than the population's recordings on its side."
-        low_hz, high_hz = self._pitches_hz
-        if own.pitch_hz and not low_hz / _PITCH_MARGIN <= own.pitch_hz <= high_hz * _PITCH_MARGIN:
+        low_hz, high_hz = self._pitches_hz[0] / _PITCH_MARGIN, self._pitches_hz[-1] * _PITCH_MARGIN
+        if own.pitch_hz and not low_hz <= own.pitch_hz <= high_hz:
             yield (
                 f"{name} lies outside the population: its median pitch is {own.pitch_hz:.0f} Hz, "
                 "and "

@@ -8,10 +8,9 @@ import numpy as np
 from forensic_gui.base.condition import NO_NOISE_DB, Codec
 from forensic_gui.dsp.band import FULL_BAND, Band
 from forensic_gui.dsp.pitch import track_pitch
-from forensic_gui.dsp.reverberation import reverberation_s
-from forensic_gui.methods.method import thinned
+from forensic_gui.dsp.reverberation import REVERBERANT_S
 from forensic_gui.methods.neural import FULL_HZ, own_top_hz, recorded_top_hz
-from forensic_gui.methods.speech import Speech
+from forensic_gui.methods.speech import Speech, thinned
 
 _PITCH_RANGE_HZ = (65, 400)
 _CODECS: dict[str, Codec] = {
@@ -44,10 +43,11 @@ def measure(speech: Speech) -> Measures:
             return Measures()
         band, snr_db = speech.own_band(), speech.snr_db()
         snr_db = NO_NOISE_DB if snr_db is None else min(snr_db, NO_NOISE_DB)
-        cells = thinned(np.flatnonzero(speech.included_cells()))
-        room_s = reverberation_s(speech.samples, cells, snr_db)
+        room_s = speech.reverberation_s()
         edges = band.low_hz, band.high_hz, own_top_hz(speech)
-        if room_s > 0.5 and recorded_top_hz(speech) == FULL_HZ:  # a room can hide the treble too
+        if (
+            room_s >= REVERBERANT_S and recorded_top_hz(speech) == FULL_HZ
+        ):  # a room can hide the treble too
             edges = FULL_BAND.low_hz, FULL_BAND.high_hz, FULL_HZ
         pitch_hz = track_pitch(speech.samples, thinned(speech.spoken()), *_PITCH_RANGE_HZ)
         usual_hz = np.nanmedian(pitch_hz) if np.isfinite(pitch_hz).any() else 0

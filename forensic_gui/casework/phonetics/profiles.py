@@ -1,5 +1,6 @@
 """One voice's long-term measures, and where they lie in a population."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,8 +23,8 @@ from forensic_gui.casework.reference import Reference
 from forensic_gui.casework.workbench import Workbench
 from forensic_gui.dsp import spectrogram
 from forensic_gui.dsp.band import FULL_BAND, RADIO_BAND, Band, common_band
-from forensic_gui.methods.method import thinned
-from forensic_gui.methods.speech import Speech
+from forensic_gui.dsp.reverberation import REVERBERANT_S
+from forensic_gui.methods.speech import Speech, thinned
 
 MEASURES = (
     *("Pitch mean", "Pitch median", "Pitch spread", "Pitch baseline"),
@@ -33,6 +34,7 @@ SPECTRUM = "Long-term spectrum"
 SPECTRUM_HZ = np.arange(50, 5000, 100)
 BASELINE_PERCENTILE = 7.64
 _LEAST_FRAMES = 50
+_QUIET_FROM_DB = 25
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class Profile:
     """The mean power in each band of 100 Hz."""
     band: Band
     distortions: dict[str, str]
-    """By the first word of the measures that they distort."""
+    """What distorts a measure, by its name."""
     settings: str
     population: Floats | None
     """[speakers, measures], of the population's recordings on this voice's side."""
@@ -54,7 +56,7 @@ class Profile:
         return summarise(self.hz)
 
     def distortion(self, name: str) -> str:
-        return self.distortions.get(name.split()[0], "")
+        return self.distortions.get(name, "")
 
     def share_below(self, index: int) -> float | None:
         """Of the population's speakers."""
@@ -112,8 +114,6 @@ def profile(
         raise Refusal(" ".join(problems))
     speeches = [speech for speech, _ in parts]
     weights = [speech.net_speech_s() for speech in speeches]
-    ceilings = sorted({f"{tracks.ceiling_hz} Hz with {tracks.poles} poles" for _, tracks in parts})
-    own = speaker.tracking
     theirs = None
     if (population := contents.population) and (reference := bench.reference(population)):
         members = (speaker.role == "questioned" and population.questioned) or population.known
@@ -126,8 +126,7 @@ def profile(
         np.average(list(map(long_term_spectrum, speeches)), axis=0, weights=weights),
         common_band(speech.own_band() for speech in speeches),
         _distortions(speeches),
-        f"pitch {own.pitch_floor_hz:g}–{own.pitch_ceiling_hz:g} Hz; formants below "
-        f"{' or '.join(ceilings)}",
+        "; ".join(dict.fromkeys(tracks.settings for _, tracks in parts)),
         theirs,
     )
 
@@ -140,15 +139,19 @@ def profiles(
 
 
 def _distortions(speeches: Sequence[Speech]) -> dict[str, str]:
+    """What moved by over 5% when clean speech was put through such a condition."""
     found: dict[str, str] = {}
+    fragile = [name for name in MEASURES if name == "F1 mean" or re.fullmatch(r"F\d spread", name)]
+    means = ["F2 mean", "F3 mean"]
     for own in map(measure, speeches):
-        formants = ("F1", "F2", "F3")
-        if own.snr_db < NOISY_BELOW_DB:
-            found |= dict.fromkeys((*formants, "Long-term"), "noise")
-        if own.reverberation_s > 0.5:
-            found |= dict.fromkeys(formants, "reverberation")
+        if own.snr_db < _QUIET_FROM_DB:
+            found |= dict.fromkeys(
+                [*fragile, *[*means, SPECTRUM] * (own.snr_db < NOISY_BELOW_DB)], "noise"
+            )
+        if own.reverberation_s >= REVERBERANT_S:
+            found |= dict.fromkeys(fragile, "reverberation")
         if own.band != FULL_BAND:
-            cut = ("F1", "Long-term", *["F2", "F3"] * (own.band == RADIO_BAND))
+            cut = [*fragile, SPECTRUM, *means * (own.band == RADIO_BAND)]
             found |= dict.fromkeys(cut, f"the narrow band ({own.band})")
     return found
 
@@ -158,7 +161,7 @@ def _population(
 ) -> Floats | None:
     def values(member: Member) -> Floats:
         speech = reference.speech(member, Condition(), None)
-        return speech.kept("phonetics", lambda: summarise(find_tracks(speech, Tracking()).hz))
+        return speech.kept("profile", lambda: summarise(find_tracks(speech, Tracking()).hz))
 
     own = defaultdict(list)
     for member, row in zip(members, spread(values, members, progress), strict=True):

@@ -12,6 +12,7 @@ from forensic_gui.base.errors import Refusal
 from forensic_gui.base.progress import Progress, steps, unreported
 from forensic_gui.base.tables import Cell, Table, write_csv
 from forensic_gui.base.tracking import TRACKS, Track
+from forensic_gui.base.words import listed
 from forensic_gui.case.contents import Speaker
 from forensic_gui.casework.phonetics.profiles import (
     BASELINE_PERCENTILE,
@@ -62,8 +63,8 @@ def notes(profiles: Sequence[Profile]) -> list[str]:
     found = []
     for own in profiles:
         for cause in dict.fromkeys(own.distortions.values()):
-            names = (name for name, why in own.distortions.items() if why == cause)
-            what = ", ".join(names).replace("Long-term", "the long-term spectrum")
+            names = [name for name, why in own.distortions.items() if why == cause]
+            what = listed(names, 8).replace(SPECTRUM, f"the {SPECTRUM.lower()}")
             found.append(f"! In {own.speaker.name}, {cause} distorts {what}.")
     if any(own.population is not None for own in profiles):
         found.append("In brackets: the share of the population's speakers with a lower value.")
@@ -192,7 +193,16 @@ def _profile_rows(profiles: Sequence[Profile]) -> Iterator[Sequence[Cell]]:
         ).items():
             for at, value in zip(x.tolist(), y.round(3).tolist(), strict=True):
                 if value:
-                    yield [*who, name, at, value, unit, own.distortion(name), None, None]
+                    yield [
+                        *who,
+                        name,
+                        at,
+                        value,
+                        unit,
+                        own.distortion(name.replace("distribution", "mean")),
+                        None,
+                        None,
+                    ]
 
 
 def export_table(session: Session, path: Path, what: str, rows: Table) -> None:

@@ -13,14 +13,18 @@ from forensic_gui.base.settings import RATE_HZ
 from forensic_gui.base.tables import Cell
 from forensic_gui.base.tracking import TRACKS, Correction, Tracking
 from forensic_gui.case.contents import Contents, Recording, Speaker
+from forensic_gui.casework.evidence.measures import measure
 from forensic_gui.casework.workbench import Workbench
 from forensic_gui.dsp import spans, spectrogram
+from forensic_gui.dsp.band import FULL_BAND
 from forensic_gui.dsp.formants import track_formants
 from forensic_gui.dsp.pitch import track_pitch
 from forensic_gui.dsp.voicing import CELL, near
-from forensic_gui.methods.speech import Speech
+from forensic_gui.methods.speech import Speech, thinned
 
 _LOW_VOICE_HZ = 160
+_WIDE_HZ = (60, 450)
+_AROUND = (0.65, 1.9)
 _CEILINGS_HZ = (5000, 5500)
 _FORMANTS = 5
 _REACH = 3 * CELL  # how far a frame's windows reach to either side
@@ -34,8 +38,15 @@ class Tracks:
     """The voiced 10 ms cells."""
     hz: Samples
     """[cells, 4]: pitch and F1 to F3. NaN where there is none."""
+    pitch_range_hz: tuple[float, float]
     ceiling_hz: int
     poles: int
+
+    @property
+    def settings(self) -> str:
+        low_hz, high_hz = self.pitch_range_hz
+        formants = f"formants below {self.ceiling_hz} Hz with {self.poles} poles"
+        return f"pitch {low_hz:g}–{high_hz:g} Hz, {formants}"
 
     @property
     def times_s(self) -> Floats:
@@ -55,20 +66,34 @@ class Tracks:
         return replace(self, hz=hz)
 
 
+def _pitch_range(speech: Speech, tracking: Tracking) -> tuple[float, float]:
+    """Around what a first, wide pass finds, which keeps most octave errors out."""
+    floor_hz, ceiling_hz = tracking.pitch_floor_hz, tracking.pitch_ceiling_hz
+    if floor_hz and ceiling_hz:
+        return floor_hz, ceiling_hz
+    first = track_pitch(speech.samples, thinned(speech.spoken()), *_WIDE_HZ)
+    first = first[np.isfinite(first)]
+    low_hz, high_hz = np.percentile(first, [25, 65]) * _AROUND if len(first) else _WIDE_HZ
+    floor_hz = floor_hz or min(max(5 * round(low_hz / 5), 40), (ceiling_hz or np.inf) / 2)
+    return floor_hz, ceiling_hz or max(5 * round(high_hz / 5), 2 * floor_hz)
+
+
 def find_tracks(speech: Speech, tracking: Tracking, progress: Progress = unreported) -> Tracks:
     def make() -> Tracks:
         cells = speech.spoken()
         cells = cells[
             spans.inside(speech.included, cells * CELL - _REACH, (cells + 1) * CELL + _REACH)
         ]
-        limits_hz = tracking.pitch_floor_hz, tracking.pitch_ceiling_hz
+        limits_hz = _pitch_range(speech, tracking)
         pitch = track_pitch(speech.samples, cells, *limits_hz, part(progress, 0, 0.4))
         voiced = np.isfinite(pitch) & near(speech.voicing().voiced, 3)[cells]
         cells, pitch = cells[voiced], pitch[voiced]
         high = len(pitch) > 0 and np.median(pitch) > _LOW_VOICE_HZ
         wanted_hz = tracking.formant_ceiling_hz or _CEILINGS_HZ[int(high)]
         # Poles that are sought above the end of the band would crowd into it as false formants.
-        ceiling_hz = int(min(wanted_hz, max(speech.sound.bandwidth_hz, 2500)))
+        band = measure(speech).band
+        end_hz = max(speech.sound.bandwidth_hz, 2500) if band == FULL_BAND else band.high_hz + 100
+        ceiling_hz = int(min(wanted_hz, end_hz))
         poles = max(6, round(2 * _FORMANTS * ceiling_hz / wanted_hz))
         rate_hz = RATE_HZ if ceiling_hz <= 0.45 * RATE_HZ else WIDE_RATE_HZ
         samples, times_s = (
@@ -78,7 +103,7 @@ def find_tracks(speech: Speech, tracking: Tracking, progress: Progress = unrepor
         formants = track_formants(
             samples, rate_hz, times_s, ceiling_hz, poles, part(progress, 0.5, 1)
         )
-        return Tracks(cells, np.column_stack([pitch, formants]), ceiling_hz, poles)
+        return Tracks(cells, np.column_stack([pitch, formants]), limits_hz, ceiling_hz, poles)
 
     return speech.stage("tracks", tracking, make)
 

@@ -81,9 +81,8 @@ def phonetics(material: Material) -> Iterator[Block]:
         yield Bullets(notes)
         for suspect in known[:_DRAWN]:
             yield Paragraph(f"{ranking.name} (orange) and {suspect.speaker.name} (blue)", "small")
-            yield Plots(
-                [graph.plot(1.5, 10) for graph in showing.graphs([unknown, suspect])], 3, 28
-            )
+            plots = [graph.plot(1.2, 12) for graph in showing.graphs([unknown, suspect])]
+            yield Plots(plots, 4 if len(plots) == 4 else 3, 27)
 
 
 def spectrograms(material: Material) -> Iterator[Block]:

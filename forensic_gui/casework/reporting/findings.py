@@ -257,6 +257,5 @@ def _limits(material: Material) -> Iterator[str]:
         yield f"Imported but later removed from the comparison: {listed(removed)}."
     yield (
         "The program's check for a second voice can miss one, and it does not check that a "
-        "recording is "
-        "genuine. The ranking's cautions do not cover reverberation."
+        "recording is genuine."
     )

@@ -10,10 +10,11 @@ from forensic_gui.base.condition import WIDE_RATE_HZ
 from forensic_gui.base.progress import Progress, part, unreported
 from forensic_gui.base.threads import spread
 from forensic_gui.dsp.mixture import Mixture
+from forensic_gui.dsp.reverberation import REVERBERANT_S
 from forensic_gui.inference.normalisation import unit
 from forensic_gui.methods import neural, ubm
-from forensic_gui.methods.method import Model, thinned
-from forensic_gui.methods.speech import Speech
+from forensic_gui.methods.method import Model
+from forensic_gui.methods.speech import Speech, thinned
 
 WINDOW_CELLS = 150
 MOST_SPEAKERS = 8
@@ -24,6 +25,7 @@ _LEAST_PAIRS = 4
 # Set on calls that were spliced from the background speakers.
 _NEURAL_GAP = 0.19
 _BUILT_IN_GAP = 0.45
+_REVERBERANT_GAP = 0.08
 _LEAST_FOR_A_LOOK = 1000
 _MOST_FOR_A_LOOK = 150
 
@@ -38,6 +40,7 @@ class Windows:
     """Among the cells of speech, without the pauses."""
     vectors: Floats
     neural: bool
+    reverberant: bool
 
     @classmethod
     def of(
@@ -68,7 +71,9 @@ class Windows:
         vectors = spread(
             lambda start: embed(start).astype("f4"), starts.tolist(), part(progress, 0.05, 1)
         )
-        return cls(starts, np.array(vectors), model is not None)
+        return cls(
+            starts, np.array(vectors), model is not None, speech.reverberation_s() >= REVERBERANT_S
+        )
 
     @cached_property
     def centred(self) -> Floats:
@@ -100,6 +105,8 @@ class Windows:
             gaps = ((own[:, None] + own) / 2 - means) / (1 - own.mean() + 1e-6) / _NEURAL_GAP
         else:
             gaps = (1 - means / np.sqrt(np.outer(own, own))) / _BUILT_IN_GAP
+            if self.reverberant:  # loud and fading stretches of one voice then differ too
+                gaps = np.minimum(gaps, ((own[:, None] + own) / 2 - means) / _REVERBERANT_GAP)
         return bool(gaps[np.triu_indices(len(own), 1)].min() > 1)
 
 
@@ -114,7 +121,7 @@ def has_several_voices(speech: Speech) -> bool:
         windows = Windows.of(speech, cells, number, None, unreported)
         return [windows.are_distinct(windows.clusters(2))]
 
-    return bool(speech.kept(f"several voices {ubm.shipped().sha256}", look)[0])
+    return bool(speech.kept(f"voices {ubm.shipped().sha256}", look)[0])
 
 
 def _k_means(likeness: Floats, number: int, random: np.random.Generator) -> tuple[float, Indices]:

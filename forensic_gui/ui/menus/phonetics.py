@@ -41,14 +41,14 @@ class Phonetics:
         self._toggle = add(
             "Spectrogram",
             lambda: self._show("" if self._band else "wide"),
-            keys="S",
+            keys="W",
             picture="blur-linear",
             checkable=True,
         )
         self._narrow = add(
             "Narrow band",
             lambda: self._show("wide" if self._band == "narrow" else "narrow"),
-            keys="Shift+S",
+            keys="Shift+W",
             checkable=True,
         )
         self._alone = add("Show this recording alone", self._arrange, keys="F11", checkable=True)
@@ -59,7 +59,7 @@ class Phonetics:
         add(
             "Correct the tracks in the selection…",
             self._ask_correction,
-            keys="T",
+            keys="K",
             when=lambda: editable() and workspace.view.canvas.selection,
         )
         add(
@@ -101,8 +101,8 @@ class Phonetics:
         boxes = {name: number_box(parameter) for name, parameter in TRACKING_PARAMETERS.items()}
         for name, parameter in TRACKING_PARAMETERS.items():
             boxes[name].setValue(getattr(speaker.tracking, name))
+            boxes[name].setSpecialValueText("By the voice")
             add_field(form, parameter.label, boxes[name], parameter.help)
-        boxes["formant_ceiling_hz"].setSpecialValueText("By the pitch")
 
         def accepted() -> None:
             values = {name: box.value() for name, box in boxes.items()}

@@ -68,7 +68,7 @@ class Speakers:
             add(
                 "Separate the speakers…",
                 self._ask_number,
-                keys="Ctrl+D",
+                keys="Ctrl+Shift+D",
                 picture="account-multiple-outline",
                 when=drawn,
             ),

@@ -182,7 +182,7 @@ class RegionMarks(InView):
                 QRectF(left, pixels.top(), max(right - left, 1.5), height),
                 QColor(colour[region.kind]),
             )
-            if region.label and left >= free and len(shown) <= _MOST_LABELS:
+            if region.label and not region.proposed and left >= free and len(shown) <= _MOST_LABELS:
                 metrics = painter.fontMetrics()
                 text = metrics.elidedText(
                     " ".join(region.label.split()), Qt.TextElideMode.ElideRight, 220

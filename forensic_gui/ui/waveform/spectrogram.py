@@ -1,5 +1,7 @@
 """The spectrogram of what is in view, with the pitch and formant tracks over it."""
 
+from typing import Any
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter
@@ -61,9 +63,8 @@ class SpectrogramItem(InView):
                 y = pixels.bottom() - values * (pixels.height() / TOP_HZ)
                 shown = np.isfinite(y)
                 painter.setPen(pen(colour, size))
-                painter.drawPointsNp(
-                    np.broadcast_to(x[:, None], y.shape)[shown], y[shown].astype(float)
-                )
+                places: Any = np.array([np.broadcast_to(x[:, None], y.shape)[shown], y[shown]])
+                painter.drawPointsNp(*places)
 
     def readout(self, point: QPointF) -> str:
         level = self.found.level_at(point.x(), point.y()) if self.found else None
