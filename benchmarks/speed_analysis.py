@@ -16,7 +16,8 @@ from forensic_gui.casework.intake import Arrival
 from forensic_gui.casework.session import Session
 from forensic_gui.dsp.band import FULL_BAND
 from forensic_gui.dsp.lpc import cepstra
-from forensic_gui.methods.lipeika import DISTANCES
+from forensic_gui.methods.lipeika import cepstral_distance
+from forensic_gui.methods.method import Context
 
 
 def segments() -> None:
@@ -39,7 +40,7 @@ def ranking() -> None:
         row("Hash and decode", f"{seconds(lambda: session.add(arrivals), 1):.2f}")
         bench, contents = session.bench, session.contents
         row("First comparison", f"{seconds(lambda: compare(bench, contents), 1):.2f}")
-        row("Both distances, once analysed", f"{seconds(lambda: compare(bench, contents)):.2f}")
+        row("All columns, once analysed", f"{seconds(lambda: compare(bench, contents)):.2f}")
         moved = (
             contents.with_settings(replace(DEFAULTS, threshold=0.068 + n / 1000)) for n in range(9)
         )
@@ -56,8 +57,8 @@ def ranking() -> None:
             for table in (2 * cdist(ours, frames, "sqeuclidean") for frames in theirs):
                 table.min(axis=0).mean() + table.min(axis=1).mean()
 
-        method = DISTANCES["lpc-cepstral"]
-        ours = seconds(lambda: method(questioned, voices, plain, FULL_BAND, lambda _: None))
+        context = Context(plain, together=True)
+        ours = seconds(lambda: cepstral_distance([questioned], voices, context, lambda _: None))
         row(
             "Equation 5 alone; ratio to SciPy's `cdist`",
             f"{ours:.3f}; {seconds(with_cdist) / ours:.1f}",

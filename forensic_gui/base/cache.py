@@ -136,12 +136,12 @@ class Cache:
         name = hmac.digest(self._secret, f"{__version__} {key}".encode(), hashlib.sha256).hex()
         return self.folder / (name + _SUFFIX)
 
-    def _entries(self) -> list[tuple[os.stat_result, Path]]:
+    def _entries(self) -> list[tuple[os.stat_result, str]]:
         found = []
-        for path in self.folder.glob("*"):
-            if path.suffix in (_SUFFIX, PARTIAL):
+        with suppress(OSError), os.scandir(self.folder) as entries:
+            for entry in (entry for entry in entries if entry.name.endswith((_SUFFIX, PARTIAL))):
                 with suppress(OSError):  # another process may be trimming too
-                    found.append((path.lstat(), path))
+                    found.append((entry.stat(follow_symlinks=False), entry.path))
         return sorted(found, key=lambda entry: entry[0].st_mtime)
 
     def _trim(self, limit_bytes: int, spare_s: float) -> int:
@@ -151,6 +151,6 @@ class Cache:
         for status, path in entries:
             if size >= limit_bytes and time.time() - status.st_mtime > spare_s:
                 with suppress(OSError):  # Windows keeps a mapped file
-                    path.unlink()
+                    Path(path).unlink()
                     size -= status.st_size
         return size

@@ -34,10 +34,7 @@ def spread(work: Callable[[T], R], items: Sequence[T], progress: Progress = unre
     pool = _pool()
     results: list[R] = []
     if len(items) < 2 or threading.current_thread().name.startswith(_NAME):
-        for item in items:
-            progress(len(results) / len(items))
-            results.append(work(item))
-        return results
+        return _with_help(work, items, progress)
     queued: deque[Future[R]] = deque()
     try:
         while len(results) < len(items):
@@ -49,6 +46,35 @@ def spread(work: Callable[[T], R], items: Sequence[T], progress: Progress = unre
     finally:
         wait([future for future in queued if not future.cancel()])
     return results
+
+
+def _with_help(work: Callable[[T], R], items: Sequence[T], progress: Progress) -> list[R]:
+    """Work here, joined by any worker that is idle. A worker must never wait for a queued task."""
+    waiting, results = deque(enumerate(items)), dict[int, R]()
+
+    def take() -> None:
+        try:
+            while (own := _first(waiting)) is not None:
+                progress(len(results) / len(items))
+                results[own[0]] = work(own[1])
+        finally:
+            waiting.clear()
+
+    helpers = [_pool().submit(take) for _ in range(min(WORKERS, len(items)) - 1)]
+    try:
+        take()
+    finally:
+        wait(joined := [helper for helper in helpers if not helper.cancel()])
+    for helper in joined:
+        helper.result()
+    return [results[index] for index in range(len(items))]
+
+
+def _first(waiting: deque[T]) -> T | None:
+    try:
+        return waiting.popleft()
+    except IndexError:
+        return None
 
 
 def spread_jobs(

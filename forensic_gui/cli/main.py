@@ -1,5 +1,6 @@
 """The `forensic-gui` command."""
 
+import atexit
 import gc
 import sys
 from pathlib import Path
@@ -113,6 +114,7 @@ for _command in (
 def main() -> None:
     # Loading numba and Qt makes a million objects, which the collector would scan again and again.
     gc.set_threshold(100_000, 20, 20)
+    atexit.register(gc.freeze)  # and once more on the way out
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # a name in any script must not abort the output
             stream.reconfigure(errors="backslashreplace")

@@ -105,7 +105,9 @@ class Trained:
     @cached_property
     def cohort(self) -> Samples:
         with np.load(self._path) as file:
-            return np.asarray(unit(file["cohort"].astype(np.float32)))
+            cohort: Samples = file["cohort"].astype(np.float32)
+        cohort /= np.sqrt(np.einsum("ij,ij->i", cohort, cohort))[:, None]
+        return cohort
 
     def vector(self, speech: Speech, _: Progress) -> Samples:
         def make() -> Floats:

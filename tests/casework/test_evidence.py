@@ -282,7 +282,7 @@ def test_a_few_odd_members_do_not_vouch_for_their_sex_or_band(run, corpora, tmp_
     corpora.copy("telephone", own, corpora.speakers[:2])
     call, woman = (
         corpora.file("telephone", corpora.suspects[1], 0),
-        corpora.file("clean", "F1630", 0),
+        corpora.file("clean", "F1673", 0),
     )
     options = ["--population", own, "--population-questioned", corpora.telephone, "--json"]
     found = rows(run("rank", corpora.lineup()[0], call, woman, *options))

@@ -3,10 +3,10 @@ import shutil
 import pytest
 from PySide6.QtTest import QTest
 
-from forensic_gui.base import colours
+from forensic_gui.ui.plots import GraphChart
 from tests.methods.test_neural import digest, small_model
 from tests.pdfs import text_of
-from tests.ui.user import LEFT, painted
+from tests.ui.user import LEFT
 
 
 def test_a_population_is_logged_and_then_gives_ratios_with_their_validation(
@@ -76,7 +76,8 @@ def test_a_study_can_be_stopped_run_and_exported(user, corpora, tmp_path):
         "open-set",
         "5 s",
     ]
-    assert painted(dialog.tabs.currentWidget(), colours.SERIES[3]) > 20
+    figure, det = dialog.tabs.currentWidget().findChildren(GraphChart)
+    assert (len(figure.plot.listDataItems()), len(det.plot.listDataItems())) == (8, 4)
     user.push("Export…")
     user.name_file(tmp_path / "study.pdf")
     assert "Not run: it needs 3 recording sessions" in text_of(tmp_path / "study.pdf")
