@@ -1,6 +1,7 @@
 """A corpus's table of speakers and recordings, as people and spreadsheets write it."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
@@ -25,7 +26,7 @@ _CHOICES = {
     "sex": {"m": "M", "male": "M", "man": "M", "f": "F", "female": "F", "woman": "F"},
     "rate": {"normal": "", "fast": "fast", "slow": "slow"},
 }
-_UNKNOWN = {"", "na", "unknown"}
+_UNKNOWN = {"", "na", "nan", "unknown"}
 _TEXT = (".csv", ".tsv", ".txt")
 _WORKBOOK = (".xls", ".xlsx", ".ods")
 
@@ -48,8 +49,7 @@ def labels_from_table(folder: Path, found: dict[str, Labels]) -> dict[str, Label
     for path in (p for p in files if p.suffix.lower() in (*_TEXT[:2], *_WORKBOOK)):
         raise Refusal(
             f"{printable(path.name)} is not read as the table of speakers. Save that as CSV, with "
-            "a "
-            "column headed speaker and another such as sex, or move this file away."
+            "a column headed speaker and another such as sex, or move this file away."
         )
     return found
 
@@ -79,6 +79,7 @@ def _rows(text: str) -> list[_Row] | None:
 
 def _key(text: str) -> str:
     """A spreadsheet drops a number's leading zeros, and may give it decimals."""
+    text = unicodedata.normalize("NFKC", text)  # macOS spells a folder's accents its own way
     number = re.fullmatch(r"0*(\d+)(?:[.,]0+)?", text.strip())
     return number[1] if number else " ".join(text.casefold().split())
 

@@ -11,15 +11,16 @@ from forensic_gui import __version__
 from forensic_gui.base.errors import Refusal
 from forensic_gui.cli import (
     analysis,
-    bench,
     capture,
     cases,
     corpora,
     evidence,
     models,
+    phonetics,
     play,
     reports,
     room,
+    speakers,
 )
 from forensic_gui.cli.output import json_option, print_comparison, warn
 
@@ -100,7 +101,8 @@ for _command in (
     *analysis.COMMANDS,
     *cases.COMMANDS,
     *reports.COMMANDS,
-    *bench.COMMANDS,
+    *phonetics.COMMANDS,
+    speakers.diarize,
     *corpora.COMMANDS,
     *capture.COMMANDS,
     evidence.disclose,

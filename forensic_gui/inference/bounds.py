@@ -11,9 +11,8 @@ _STEP = 0.01
 RULE = (
     "An LR is kept within the empirical lower and upper bounds (ELUB). Those take trials as "
     "independent, which trials among the same people are not. So it is also kept below one more "
-    "than "
-    "the number of pairs of speakers, and above one over one more than the number of speakers who "
-    "have two recording sessions."
+    "than the number of pairs of speakers, and above one over one more than the number of "
+    "speakers who have two recording sessions."
 )
 
 

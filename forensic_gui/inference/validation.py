@@ -12,8 +12,7 @@ from forensic_gui.inference.trials import Estimate, Trials
 
 UPPER_LIMIT = (
     "Intervals are 95%, from resampling speakers. Resampling cannot show a kind of speaker that "
-    "the "
-    "population lacks, so Cllr's upper limit also allows for one more speaker, all of whose "
+    "the population lacks, so Cllr's upper limit also allows for one more speaker, all of whose "
     "same-speaker LRs mislead."
 )
 _UNSEEN_COST_BITS = 8

@@ -173,9 +173,6 @@ def _fetch(pin: Pin, folder: str, progress: Callable[[float], None]) -> Path:
         progress(0)
         cause = (str(error).strip() or type(error).__name__).splitlines()[0][:200]
         raise Refusal(
-            "the download failed "
-            f"({cause}). "
-            f"Try again, or fetch {pin.file} from huggingface.co/{pin.repository} on another "
-            "machine "
-            "and import it."
+            f"the download failed ({cause}). Try again, or fetch {pin.file} from "
+            f"huggingface.co/{pin.repository} on another machine and import it."
         ) from error

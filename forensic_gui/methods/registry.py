@@ -75,8 +75,7 @@ METHODS = {
     NEURAL: Registration(
         "Neural score",
         "The cosine between the two voices' embeddings: short descriptions by a neural network "
-        "that "
-        "was trained to tell many speakers apart.",
+        "that was trained to tell many speakers apart.",
         "neural:scores",
         close=0.05,
         robust=True,

@@ -164,3 +164,8 @@ def test_a_real_condition_is_used_where_everyone_has_it(folders, tmp_path):
         False,
         True,
     ]
+
+
+def test_a_folders_accents_are_found_however_they_are_composed(tmp_path):
+    corpus(tmp_path, "speaker,sex\nZo\u00eb,F\n").joinpath("Bo").rename(tmp_path / "Zoe\u0308")
+    assert labels(tmp_path)[-1][1] == "F"

@@ -39,8 +39,7 @@ _NEAREST = 3
 SIMULATED = "The case's conditions were simulated, and a simulation cannot validate itself."
 TOO_ALIKE = (
     "The score is far above every same-speaker score of the validation. The two recordings may "
-    "share "
-    "audio, or come from one occasion."
+    "share audio, or come from one occasion."
 )
 NOT_REAL = "No real recordings in the questioned condition were given to validate it."
 
@@ -172,8 +171,7 @@ class Assessor:
         if not performance.passed:
             problem = (
                 "The method failed its validation in these conditions: the upper 95% limit of "
-                "Cllr is "
-                f"{performance.cllr.high:.2f}, and must stay below 1."
+                f"Cllr is {performance.cllr.high:.2f}, and must stay below 1."
             )
             return {
                 (q, k): Strength(problem, validation=validation) for q in questioned for k in known

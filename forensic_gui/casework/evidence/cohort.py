@@ -151,8 +151,7 @@ class Cohort:
         if paired < LEAST_SPEAKERS:
             raise Refusal(
                 f"The reference population has {count(paired, 'speaker')} with enough speech in "
-                "two "
-                f"separate recording sessions, and a likelihood ratio needs {LEAST_SPEAKERS}."
+                f"two separate recording sessions, and a likelihood ratio needs {LEAST_SPEAKERS}."
             )
 
     def flags(self, paired: int) -> list[str]:
@@ -179,7 +178,6 @@ def require_sexes(population: Population) -> None:
     if lacking := sorted({m.labels.speaker for m in population.members if not m.labels.sex}):
         raise Refusal(
             f"The sex of the population's speakers is not given ({listed(lacking, 3)}), and pairs "
-            "of "
-            "different sex would overstate the evidence. Add a table with the columns speaker and "
-            "sex, or confirm that all have one sex (--sex)."
+            "of different sex would overstate the evidence. Add a table with the columns speaker "
+            "and sex, or confirm that all have one sex (--sex)."
         )

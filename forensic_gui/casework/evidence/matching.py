@@ -161,9 +161,8 @@ class Usual:
         if own.pitch_hz and not low_hz <= own.pitch_hz <= high_hz:
             yield (
                 f"{name} lies outside the population: its median pitch is {own.pitch_hz:.0f} Hz, "
-                "and "
-                f"theirs is mostly {low_hz:.0f} to {high_hz:.0f} Hz. Check the sex and the vocal "
-                "effort."
+                f"and theirs is mostly {low_hz:.0f} to {high_hz:.0f} Hz. Check the sex and the "
+                "vocal effort."
             )
 
     def flags(self, party: Party) -> Iterator[str]:

@@ -184,11 +184,11 @@ class Validated:
         rows = [(row,) for row in self.rows]
         return [
             reference.array(
-                f"{self._name} questioned {design.questioned}",
+                f"{self._name} questioned vectors {design.questioned}",
                 lambda: embedded(rows, design.questioned, part(progress, 0, 0.3)),
             ),
             reference.array(
-                f"{self._name} known {design.known} {design.sessions}",
+                f"{self._name} known vectors {design.known} {design.sessions}",
                 lambda: embedded(self.columns, design.known, part(progress, 0.3, 1)),
             ),
         ]

@@ -125,8 +125,7 @@ def _tuning(material: Material) -> str:
 def ranking(material: Material) -> Iterator[Block]:
     yield Paragraph(
         "A smaller distance or a higher score means more alike. Figures can be compared only "
-        "within "
-        "one column of one table, and ! marks one that the recordings make unreliable. The "
+        "within one column of one table, and ! marks one that the recordings make unreliable. The "
         "runner-up ratio is the second smallest distance over the smallest."
     )
     for found in material.rankings:
@@ -194,8 +193,8 @@ def _limits(material: Material) -> Iterator[str]:
         yield (
             "The GMM-UBM method was trained on read English. In the program's own tests on read "
             "speech from different occasions, its equal error rate was about 6% on clean "
-            "recordings "
-            "and about 12% across simulated telephone lines and rooms. Casework is likely harder."
+            "recordings and about 12% across simulated telephone lines and rooms. Casework is "
+            "likely harder."
         )
     for found in comparison.rankings:
         about = f"For “{found.name}”: " if len(comparison.rankings) > 1 else ""
@@ -248,9 +247,9 @@ def _limits(material: Material) -> Iterator[str]:
         r.name for r in contents.recordings if any(g.proposed for g in contents.regions_of(r.id))
     ]:
         yield (
-            f"The regions of {listed(list(dict.fromkeys(proposed)))} were proposed by a "
-            "separation of "
-            "speakers and accepted by the examiner. They may hold some of another person's speech."
+            f"The regions of {listed(list(dict.fromkeys(proposed)))} were proposed by a separation "
+            "of speakers and accepted by the examiner. They may hold some of another person's "
+            "speech."
         )
     owners = {s.id: f" ({s.name})" * (s.role == "suspect") for s in contents.all(Speaker)}
     if removed := [r.name + owners.get(r.speaker, "") for r in contents.all(Recording) if r.hidden]:

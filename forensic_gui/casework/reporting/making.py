@@ -15,10 +15,11 @@ from forensic_gui.base.progress import Progress, steps, unreported
 from forensic_gui.base.words import listed
 from forensic_gui.casework.preferences import Preferences
 from forensic_gui.casework.reporting import (
-    bench,
     findings,
     illustrations,
+    phonetics,
     record,
+    speakers,
     steadiness,
     strength,
 )
@@ -36,9 +37,9 @@ SECTIONS: dict[str, Callable[[Material], Iterator[Block]]] = {
     "waveforms": illustrations.waveforms,
     "spectra": illustrations.spectra,
     "sensitivity": steadiness.sensitivity,
-    "speakers": bench.speakers,
-    "phonetics": bench.phonetics,
-    "spectrograms": bench.spectrograms,
+    "speakers": speakers.section,
+    "phonetics": phonetics.measures,
+    "spectrograms": phonetics.spectrograms,
     "Settings": record.settings,
     "methods": record.methods,
     "Checking this report": record.checking,

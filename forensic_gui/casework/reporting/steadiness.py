@@ -47,8 +47,7 @@ def _thresholds(found: Sensitivity) -> Iterator[Block]:
     rows = found.current.rows
     yield Paragraph(
         f"The {METHODS[found.analysis.method].phrase} was computed again over a fixed range of "
-        "both "
-        "thresholds, to show whether first place by it depends on how they were set."
+        "both thresholds, to show whether first place by it depends on how they were set."
     )
     yield Paragraph(found.verdict(), "plain" if found.unreliable else "strong")
     yield Paragraph(

@@ -26,8 +26,7 @@ def statement(material: Material) -> Iterator[Block]:
     compared = {row.speaker for ranking in comparison.rankings for row in ranking.rows}
     scope = (
         f"{count(len(compared), 'suspect')} {'was' if len(compared) == 1 else 'were'} compared "
-        "with "
-        f"{count(len(comparison.rankings), 'questioned voice')}. {NOT_AN_IDENTIFICATION}"
+        f"with {count(len(comparison.rankings), 'questioned voice')}. {NOT_AN_IDENTIFICATION}"
     )
     if not comparison.has_ratios:
         none = (

@@ -76,7 +76,6 @@ EXPERIMENTS = (
             Series("Third session", _CROSSED, _LATER_OTHER),
         ),
         "After training on two sessions and microphones, a new microphone gave about the same "
-        "error "
-        "in a training session as in a later one.",
+        "error in a training session as in a later one.",
     ),
 )

@@ -40,11 +40,9 @@ def method_text(study: Study) -> list[str]:
         ]
         * any(point.scoring == CLOSED for point in points),
         *[
-            "A simulated microphone is a smooth response of "
-            f"{material.MICROPHONE.microphone_db:g} dB "
-            f"RMS. Simulated rates are {tempos} times the tempo, at the same pitch. Neither has "
-            "all "
-            "the effects of the real thing."
+            f"A simulated microphone is a smooth response of {material.MICROPHONE.microphone_db:g} "
+            f"dB RMS. Simulated rates are {tempos} times the tempo, at the same pitch. Neither has "
+            "all the effects of the real thing."
         ]
         * any(point.simulated for point in points),
     ]
@@ -141,9 +139,8 @@ def export_study(study: Study, path: Path) -> None:
         *map(Paragraph, method_text(study)),
         Paragraph(
             "The experiments are those of J. Ortega-García, S. Cruz-Llanas and J. "
-            "González-Rodríguez "
-            "(1998). Their corpus differs, so compare the direction and size of effects, not "
-            "figures."
+            "González-Rodríguez (1998). Their corpus differs, so compare the direction and size "
+            "of effects, not figures."
         ),
         Paragraph(f"Corpus: {', '.join(study.corpus)}. Speakers: {', '.join(study.speakers)}."),
         Bullets(study.notes),

@@ -71,8 +71,7 @@ class ConditionDialog(Dialog):
         self.finished.connect(playback.stop)
         about = widgets.label(
             f"The population's recordings are put through this to sound like {recording.name}. "
-            "Listen "
-            "to both, and correct it until they sound alike. Any simulation makes the LR "
+            "Listen to both, and correct it until they sound alike. Any simulation makes the LR "
             "indicative."
         )
         self.setMinimumWidth(600)

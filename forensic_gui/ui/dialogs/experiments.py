@@ -139,10 +139,9 @@ class StudyDialog(_Experiments):
         add_field(form, "Speakers", self.speakers, "How many are drawn at most. The paper has 25.")
         self.begin(
             "The five experiments of the 1998 paper show how microphones, speaking rate and "
-            "recording "
-            "sessions change a method's errors. A corpus has a folder for each speaker. It needs "
-            "45 to "
-            "55 s in one session and, for experiments 3 to 5, two more sessions.",
+            "recording sessions change a method's errors. A corpus has a folder for each "
+            "speaker. It needs 45 to 55 s in one session and, for experiments 3 to 5, two more "
+            "sessions.",
             form,
         )
 

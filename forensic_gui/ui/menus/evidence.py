@@ -20,10 +20,8 @@ from forensic_gui.ui.workspace import Workspace
 
 _DISCLOSURE = (
     "The folder will hold the whole case, its neural model, and the embeddings and scores behind "
-    "each "
-    "likelihood ratio. With the population's audio, the other side can recompute those too. "
-    "Include "
-    "it only if you may pass on its speakers' voices."
+    "each likelihood ratio. With the population's audio, the other side can recompute those too. "
+    "Include it only if you may pass on its speakers' voices."
 )
 
 

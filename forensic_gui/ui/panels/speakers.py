@@ -13,9 +13,8 @@ from forensic_gui.ui.panels.lazy import LazyPanel
 from forensic_gui.ui.tables import Cell, Table
 
 _HELP = (
-    "Click a turn to select it, and drag its borders. Pale stretches are doubtful or overlap, "
-    "and are "
-    "left out. Nothing is used until you accept a speaker."
+    "Click a turn to select it, and drag its borders. Pale stretches are doubtful or overlap, and "
+    "are left out. Nothing is used until you accept a speaker."
 )
 
 

@@ -1,15 +1,11 @@
-"""Commands that separate speakers and measure pitch, formants and spectra."""
+"""Commands on who speaks when."""
 
-import math
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from forensic_gui.base.files import printable
-from forensic_gui.base.progress import part
-from forensic_gui.base.tracking import REMEDIES, TRACKING_PARAMETERS, TRACKS, Correction, Tracking
 from forensic_gui.case import edits, turn_edits
 from forensic_gui.case.contents import Speaker
 from forensic_gui.cli import output
@@ -26,14 +22,9 @@ from forensic_gui.cli.options import (
     Options,
     all_of,
     case_argument,
-    case_option,
     choices_from,
-    given_numbers,
-    number_options,
     out_path,
-    population_options,
     reading_options,
-    request_from,
     span_type,
 )
 
@@ -192,120 +183,3 @@ def accept(case: Path, recording: str, speaker: str, questioned: bool, suspect: 
         if questioned and holder.role == "questioned":
             owner = edits.Owner(holder.role, holder.name)
         apply(session, turn_edits.accept(found, found.lane_named(speaker), owner))
-
-
-@case_commands.command()
-@case_argument
-@recording_argument
-@number_options(TRACKING_PARAMETERS)
-@click.option(
-    "--correct", type=click.Choice(REMEDIES), help="What to do with the --selection of a --track."
-)
-@click.option("--selection", **span_type)
-@click.option(
-    "--track",
-    "names",
-    multiple=True,
-    type=click.Choice(TRACKS, case_sensitive=False),
-    help="[default: all]",
-)
-@click.option("--hz", type=float, default=0, help="What to set it to.")
-@click.option("--clear-corrections", is_flag=True)
-def tracks(case: Path, recording: str, correct: Any, names: Any, **options: Any) -> None:
-    """Set how a recording's speaker is tracked, or correct a stretch of a track."""
-    if bool(correct) != bool(options["selection"]):
-        raise click.UsageError("Give --correct and --selection together.")
-    with open_case(case) as session:
-        own = find_recording(session.contents, recording)
-        before = session.contents.get(Speaker, own.speaker).tracking
-        changes = [
-            edits.set_tracking(
-                own.speaker, replace(before, **given_numbers(options, TRACKING_PARAMETERS))
-            )
-        ]
-        changes += [edits.clear_corrections(own.id)] * options["clear_corrections"]
-        if correct:
-            start_s, end_s = options["selection"]
-            changes.append(
-                edits.add_correction(
-                    Correction(0, own.id, start_s, end_s, names or TRACKS, correct, options["hz"])
-                )
-            )
-        apply(session, *changes)
-
-
-@click.command()
-@click.argument("files", metavar="[QUESTIONED [SUSPECT...]]", nargs=-1)
-@case_option
-@click.option("--out", type=out_path, help="Write the measures, distributions and spectra as CSV.")
-@click.option("--tracks", "tracks_out", type=out_path, help="Write every voiced frame as CSV.")
-@number_options(TRACKING_PARAMETERS)
-@population_options
-@reading_options
-@output.json_option
-def phonetics(files: tuple[str, ...], case: Path | None, as_json: bool, **options: Any) -> None:
-    """Measure pitch, formants and the long-term spectrum, of files or of a case's speakers."""
-    from forensic_gui.casework.files import add_people
-    from forensic_gui.casework.phonetics import showing
-    from forensic_gui.casework.phonetics.profiles import profiles
-    from forensic_gui.casework.populations import choose_population
-    from forensic_gui.casework.session import Session
-
-    changes, request = given_numbers(options, TRACKING_PARAMETERS), request_from(options)
-    if bool(case) == bool(files) or (case and (changes or request)):
-        raise click.UsageError(
-            "Give either files and their options, or --case, which has its own settings."
-        )
-    with (
-        open_case(case) if case else Session.unsaved() as session,
-        output.progress_bar("Measuring") as progress,
-    ):
-        if not case:
-            for rejection in add_people(
-                session, files[0], files[1:], choices_from(options), part(progress, 0, 0.3)
-            ):
-                raise rejection.cause
-            for speaker in session.contents.all(Speaker):
-                session.store.apply(edits.set_tracking(speaker.id, Tracking(**changes)))
-        contents = session.contents
-        if request:
-            contents = contents.put(
-                choose_population(session.bench, request, contents.analysis.method)
-            )
-        found = profiles(session.bench, contents, part(progress, 0.3, 1))
-        if options["out"]:
-            showing.export_profiles(session, found, options["out"])
-        if options["tracks_out"]:
-            showing.export_tracks(session, options["tracks_out"])
-    if as_json:
-        output.print_json(
-            {"voices": list(map(showing.profile_json, found)), "notice": showing.NOTICE}
-        )
-        return
-    output.print_table(showing.display_table(found))
-    output.say("\n".join([*showing.notes(found), showing.DEFINITIONS, showing.NOTICE]))
-
-
-@click.command()
-@click.argument("file")
-@click.option("--out", required=True, type=out_path, help="The CSV file to write.")
-@click.option("--band", type=click.Choice(["wide", "narrow"]), default="wide", show_default=True)
-@click.option("--selection", default=(0, math.inf), help="[default: all of it]", **span_type)
-@reading_options
-def spectrogram(
-    file: str, out: Path, band: str, selection: tuple[float, float], **options: Any
-) -> None:
-    """Write a spectrogram's levels, in dB below a full-scale sine, for every 5 ms."""
-    from forensic_gui.base.errors import naming
-    from forensic_gui.casework.files import opened
-    from forensic_gui.casework.phonetics.showing import export_table
-    from forensic_gui.casework.phonetics.tracks import spectrogram_rows
-
-    with opened(file, choices_from(options)) as (session, recording):
-        with naming(recording.name):
-            speech = session.bench.excerpt(session.contents, recording).speech
-        export_table(session, out, "a spectrogram", spectrogram_rows(speech, selection, band))
-    output.say(f"Wrote {printable(out)}")
-
-
-COMMANDS = (diarize, phonetics, spectrogram)
