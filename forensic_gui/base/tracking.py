@@ -12,6 +12,7 @@ Track = Literal["pitch", "F1", "F2", "F3"]
 TRACKS: tuple[Track, ...] = get_args(Track)
 Remedy = Literal["leave out", "halve", "double", "set"]
 REMEDIES: tuple[Remedy, ...] = get_args(Remedy)
+OCTAVES: dict[Remedy, float] = {"halve": 0.5, "double": 2}
 _LEAST_HZ = (40, 100, 2500)
 
 
@@ -81,6 +82,8 @@ class Correction:
     def __post_init__(self) -> None:
         if not (0 <= self.start_s < self.end_s and math.isfinite(self.end_s)):
             raise Refusal(f"A correction cannot run from {self.start_s:g} s to {self.end_s:g} s.")
+        if self.remedy in OCTAVES and self.tracks != ("pitch",):
+            raise Refusal("Only the pitch can be halved or doubled.")
         if self.remedy == "set" and not (len(self.tracks) == 1 and 20 <= self.hz <= 8000):
             raise Refusal("Set one track, to a frequency from 20 to 8,000 Hz.")
 

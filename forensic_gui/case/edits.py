@@ -15,6 +15,7 @@ from forensic_gui.case.contents import (
     Contents,
     Details,
     Entries,
+    Item,
     Recording,
     Region,
     RegionKind,
@@ -23,6 +24,7 @@ from forensic_gui.case.contents import (
     Speaker,
 )
 from forensic_gui.case.population import Population
+from forensic_gui.case.turns import CORRECTED
 from forensic_gui.methods.registry import BUILT_IN, NEURAL
 
 
@@ -159,9 +161,16 @@ def rename_speaker(identifier: int, name: str) -> Edit:
 
 def choose_channel(identifier: int, channel: int) -> Edit:
     def edit(contents: Contents) -> Change:
-        recording = replace(contents.get(Recording, identifier), channel=channel)
-        summary = f"Chose channel {channel} of {recording.name}"
-        return Change("edit", summary, contents.put(recording))
+        before = contents.get(Recording, identifier)
+        heard: list[Item] = [
+            *contents.corrections(identifier),
+            *filter(None, [contents.separation(identifier)]),
+        ]
+        heard += [region for region in contents.regions_of(identifier) if region.proposed]
+        heard *= before.channel != channel
+        summary = f"Chose channel {channel} of {before.name}"
+        summary += ", and dropped what was proposed or corrected on the other" * bool(heard)
+        return Change("edit", summary, contents.put(replace(before, channel=channel)).drop(heard))
 
     return edit
 
@@ -311,7 +320,9 @@ def change_region(identifier: int, mark: Mark) -> Edit:
     def edit(contents: Contents) -> Change:
         region = contents.get(Region, identifier)
         name = contents.get(Recording, region.recording).name
-        changed = contents.put(Region(identifier, region.recording, *mark))
+        proposed = region.proposed and region.proposed.removesuffix(CORRECTED) + CORRECTED
+        given_away = region.given_away and mark.kind == region.kind
+        changed = contents.put(Region(identifier, region.recording, *mark, given_away, proposed))
         return Change("edit", f"{name}: changed {_marked([region])} to {_marked([mark])}", changed)
 
     return edit

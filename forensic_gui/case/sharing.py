@@ -16,8 +16,7 @@ from forensic_gui.case.edits import (
     title_of,
     with_marks,
 )
-
-Span = tuple[float, float]
+from forensic_gui.case.turns import Span
 
 
 def share_channel(identifier: int, owner: Owner, channel: int) -> Edit:

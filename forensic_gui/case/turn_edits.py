@@ -1,14 +1,15 @@
 """Changing a proposal of who speaks when, and accepting one of its speakers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.words import clock, count
-from forensic_gui.case.contents import Contents, Recording, Region
+from forensic_gui.case.contents import Contents, Recording, Region, Speaker
 from forensic_gui.case.edits import Change, Edit, Owner, placed, speaker_for, title_of
 from forensic_gui.case.sharing import same_audio, with_regions
-from forensic_gui.case.turns import Separation, Span, Turn, joined
+from forensic_gui.case.turns import CORRECTED, Separation, Span, common, without
 
 
 def separation_of(contents: Contents, recording: int) -> Separation:
@@ -24,6 +25,8 @@ def propose(separation: Separation) -> Edit:
             contents.get(Recording, separation.recording).name,
             contents.separation(separation.recording),
         )
+        if contents.get(Recording, separation.recording).channel != separation.channel:
+            raise Refusal(f"The channel of {name} has changed meanwhile. Separate it again.")
         changed = contents.put(replace(separation, id=before.id if before else contents.next_id()))
         summary = (
             f"{name}: {count(len(separation.names), 'speaker')} proposed by {separation.origin}"
@@ -106,7 +109,7 @@ def split(seen: Separation, lane: int, halves: Separation) -> Edit:
 def accept(seen: Separation, lane: int, owner: Owner) -> Edit:
     """The lane's sure turns become all that is included for that person of this audio.
 
-    Everyone else loses them, and all that is doubtful too.
+    Everyone else loses them. Whoever still has all the rest loses what is doubtful too.
     """
 
     def edit(contents: Contents) -> Change:
@@ -115,41 +118,68 @@ def accept(seen: Separation, lane: int, owner: Owner) -> Edit:
             raise Refusal(f"“{now.names[lane]}” has nothing but doubtful stretches.")
         speaker, holders = speaker_for(contents, owner, source.name), same_audio(contents, source)
         changed, target = contents, next((r for r in holders if r.speaker == speaker.id), None)
-        label, origin = now.names[lane], now.origin + ", and corrected" * now.corrected
-        added = [
-            replace(r, recording=0)
-            for r in contents.regions_of(source.id)
-            if r.kind == "exclude" and not r.given_away and target is not source
-        ]
         if target is None:
             fresh = replace(source, entries=source.entries.of_the_file(), condition=None)
             changed, target = placed(contents, owner, fresh)
-        outdated = [
-            region
-            for region in contents.regions_of(target.id)
-            if region.proposed or (region.kind == "include" and target is source)
+        label, origin = now.names[lane], now.origin + CORRECTED * now.corrected
+        own = contents.regions_of(target.id)
+        outdated = [region for region in own if region.kind == "include" or region.given_away]
+        replaced = sum(region.kind == "include" for region in own)
+        present = {(r.start_s, r.end_s) for r in own if r.kind == "exclude" and not r.given_away}
+        added = [
+            Region(0, target.id, *span_s, "exclude", why)
+            for span_s, why in _left_out(contents, now).items()
+            if span_s not in present
         ]
-        added = [replace(region, recording=target.id) for region in added]
         added += [Region(0, target.id, *span, "include", label, False, origin) for span in sure]
-        lost = joined(Turn(t.start_s, t.end_s, 0) for t in now.turns if t.lane == lane or t.doubt)
+        doubts = [turn[:2] for turn in now.turns if turn.doubt]
         for other in (r for r in holders if r.id != target.id):
-            own = contents.regions_of(other.id)
-            accepted = [r for r in own if r.kind == "include" and r.proposed]
-            # Whoever was accepted before keeps what does not clash, and needs no exclusions.
-            if not accepted or _clash(sure, accepted):
-                added += [
-                    Region(0, other.id, *t[:2], "exclude", speaker.name, True, origin) for t in lost
-                ]
+            theirs = contents.regions_of(other.id)
+            outdated += [
+                r for r in theirs if r.proposed and r.given_away and r.label == speaker.name
+            ]
+            includes = [(r.start_s, r.end_s) for r in theirs if r.kind == "include"]
+            lost = common(sure, includes) if includes else without([*sure, *doubts], [])
+            added += [
+                Region(0, other.id, *span, "exclude", speaker.name, True, origin) for span in lost
+            ]
         summary = (
             f"Accepted “{label}” of {source.name} ({count(len(sure), 'region')}, "
-            f"{now.seconds(lane)[0]:.1f} s) for {title_of(speaker)}; proposed by {origin}"
+            f"{now.seconds(lane)[0]:.1f} s) for {title_of(speaker)}"
+            f"{f', in place of {replaced} included before' * bool(replaced)}; proposed by {origin}"
         )
         return Change("edit", summary, with_regions(changed, added).drop(outdated))
 
     return edit
 
 
-def _clash(spans_s: list[Span], regions: list[Region]) -> bool:
-    both = joined(Turn(*span, 0) for span in (*spans_s, *((r.start_s, r.end_s) for r in regions)))
-    apart = sum(end - start for start, end in spans_s) + sum(r.end_s - r.start_s for r in regions)
-    return sum(turn.end_s - turn.start_s for turn in both) < apart - 1e-6
+def _left_out(contents: Contents, separation: Separation) -> dict[Span, str]:
+    """What the examiner excluded or did not include, which stays so when the includes go."""
+    own = [r for r in contents.regions_of(separation.recording) if not (r.proposed or r.given_away)]
+    found = {(r.start_s, r.end_s): r.label for r in own if r.kind == "exclude"}
+    if includes := [(r.start_s, r.end_s) for r in own if r.kind == "include"]:
+        found |= dict.fromkeys(without([(0, separation.duration_s)], includes), "not included")
+    return found
+
+
+class Acceptance(NamedTuple):
+    speaker: Speaker
+    lane: int | None
+    """The one that most of the accepted regions lie in."""
+    differs: bool
+    """Whether the regions are no longer that lane's sure turns."""
+
+
+def acceptances(contents: Contents, separation: Separation) -> Iterator[Acceptance]:
+    for holder in same_audio(contents, contents.get(Recording, separation.recording)):
+        regions = contents.regions_of(holder.id)
+        includes = [(r.start_s, r.end_s) for r in regions if r.kind == "include"]
+        used = without(includes, [(r.start_s, r.end_s) for r in regions if r.given_away])
+        if used and any(region.proposed for region in regions if region.kind == "include"):
+            shared = {
+                lane: sum(end - start for start, end in common(used, separation.sure(lane)))
+                for lane in range(len(separation.names))
+            }
+            lane = max(shared, key=shared.__getitem__) if any(shared.values()) else None
+            same = lane is not None and used == without(separation.sure(lane), [])
+            yield Acceptance(contents.get(Speaker, holder.speaker), lane, not same)

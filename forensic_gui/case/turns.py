@@ -1,7 +1,7 @@
 """A proposal of who speaks when. No comparison uses it until a speaker is accepted as regions."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
@@ -10,6 +10,7 @@ from forensic_gui.base.errors import Refusal
 Doubt = Literal["", "doubtful", "overlap"]
 Span = tuple[float, float]
 MOST_LANES = 12
+CORRECTED = ", and corrected"
 
 
 class Turn(NamedTuple):
@@ -23,6 +24,8 @@ class Turn(NamedTuple):
 class Separation:
     id: int
     recording: int
+    channel: int | None
+    duration_s: float
     origin: str
     names: tuple[str, ...]
     """Of the lanes."""
@@ -87,6 +90,20 @@ class Separation:
         return replace(
             self, names=self.names[:lane] + self.names[lane + 1 :], turns=turns, corrected=True
         )
+
+
+def without(kept: Sequence[Span], taken: Sequence[Span]) -> list[Span]:
+    """What the first cover and the second do not, in order."""
+    import numpy as np  # a case's contents load with every command, and NumPy is slow to load
+
+    from forensic_gui.dsp import spans
+
+    ours, theirs = (np.reshape(np.array(own, float), (-1, 2)) for own in (kept, taken))
+    return [(start_s, end_s) for start_s, end_s in spans.subtract(ours, theirs).tolist()]
+
+
+def common(one: Sequence[Span], other: Sequence[Span]) -> list[Span]:
+    return without(one, without(one, other))
 
 
 def joined(turns: Iterable[Turn]) -> tuple[Turn, ...]:

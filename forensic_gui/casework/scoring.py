@@ -1,7 +1,7 @@
 """Every file of one folder against every file of another."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 
@@ -31,7 +31,8 @@ class Scores:
     values: dict[tuple[str, str], tuple[float, Strength]]
     """By the names of the questioned and the known file. A refused pair is absent."""
     problems: tuple[str, ...]
-    cautions: tuple[str, ...] = ()
+    cautions: tuple[str, ...]
+    models: dict[str, str]
 
 
 def score_folders(
@@ -61,8 +62,7 @@ def score_folders(
         header = ("questioned", "known", "score", "log10_lr", "log10_lr_raw")
         rows = [header, *(cells((one.name, other.name)) for one, other in product(*sides))]
         session.export(out, "scores", lambda path: write_csv(path, rows, for_programs=True))
-    problems = (*(str(r.cause) for r in rejected), *scores.problems)
-    return Scores(scores.values, problems, scores.cautions)
+    return replace(scores, problems=(*(str(r.cause) for r in rejected), *scores.problems))
 
 
 def _arrivals(folder: Path, role: Role) -> list[Arrival]:
@@ -96,7 +96,7 @@ def score_all(lineup: Lineup, contents: Contents, progress: Progress = unreporte
         strength = strengths[row][column] or Strength()
         values[one.files, other.files] = score, strength
         cautions |= {*filter(None, [strength.problem]), *wording.cautions(strength)}
-    return Scores(values, tuple(sorted(set(problems))), tuple(sorted(cautions)))
+    return Scores(values, tuple(sorted(set(problems))), tuple(sorted(cautions)), scorer.models())
 
 
 def _shortages(pair: Sequence[Person], analysis: Analysis) -> Iterator[str]:

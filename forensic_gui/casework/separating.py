@@ -14,9 +14,10 @@ from forensic_gui.base.progress import Progress, part, unreported
 from forensic_gui.base.settings import RATE_HZ
 from forensic_gui.base.words import clock
 from forensic_gui.case.contents import Contents, Recording
-from forensic_gui.case.edits import Mark
+from forensic_gui.case.edits import Mark, title_of
 from forensic_gui.case.labels.files import label_writer, read_labels
 from forensic_gui.case.labels.tier import Interval, Tier
+from forensic_gui.case.turn_edits import acceptances
 from forensic_gui.case.turns import Doubt, Separation, Span, Turn, joined
 from forensic_gui.casework.regions import require_within
 from forensic_gui.casework.session import Session
@@ -63,6 +64,8 @@ def separate(
     """All speakers or, with a sample from this same recording, only that voice."""
     if speakers is not None and not 1 <= speakers <= MOST_SPEAKERS:
         raise Refusal(f"The number of speakers must be from 1 to {MOST_SPEAKERS}.")
+    if sample_s is not None and not 0 <= sample_s[0] < sample_s[1]:
+        raise Refusal(f"A sample cannot run from {sample_s[0]:g} s to {sample_s[1]:g} s.")
     with naming(recording.name):
         speech = _scope(bench, contents, recording, part(progress, 0, 0.05))
         heard = speech.stage(
@@ -120,7 +123,8 @@ def _proposal(voices: Voices, recording: Recording, origin: str) -> Separation:
 
     lanes = range(int(voices.speaker.max()) + 1)
     names = tuple(f"Speaker {lane + 1}" for lane in lanes)
-    return Separation(0, recording.id, origin, names, joined(t for n in lanes for t in turns(n)))
+    own, duration_s = joined(t for n in lanes for t in turns(n)), len(voices.speaker) / 100 + 0.01
+    return Separation(0, recording.id, recording.channel, round(duration_s, 2), origin, names, own)
 
 
 def read_turns(bench: Workbench, recording: Recording, path: Path) -> Separation:
@@ -133,6 +137,8 @@ def read_turns(bench: Workbench, recording: Recording, path: Path) -> Separation
         marks = [
             Mark(a, b, "include", label) for a, b, label in own[0].intervals if b > a and label
         ]
+        if not marks:
+            raise Refusal("it has no turn with a length and a speaker.")
         duration_s = bench.format(recording).duration_s
         require_within(marks, duration_s)
         names = tuple(dict.fromkeys(mark.label for mark in marks))
@@ -147,7 +153,15 @@ def read_turns(bench: Workbench, recording: Recording, path: Path) -> Separation
             turns += [
                 Turn(a / 1000, b / 1000, lane, d) for d, p in parts.items() for a, b in p.tolist()
             ]
-        return Separation(0, recording.id, f"the file {printable(path.name)}", names, joined(turns))
+        return Separation(
+            0,
+            recording.id,
+            recording.channel,
+            duration_s,
+            f"the file {printable(path.name)}",
+            names,
+            joined(turns),
+        )
 
 
 def export_turns(
@@ -173,10 +187,29 @@ def export_turns(
     session.export(path, f"the proposed speakers of {recording.name}", write)
 
 
-def speakers_table(separation: Separation) -> list[list[str]]:
-    return [["Speaker", "Turns", "Sure", "Left out"]] + [
-        [name, str(len(separation.sure(lane))), *(clock(s) for s in separation.seconds(lane))]
+def speakers_table(contents: Contents, separation: Separation) -> list[list[str]]:
+    accepted = list(acceptances(contents, separation))
+    return [["Speaker", "Turns", "Sure", "Left out", "Accepted"]] + [
+        [
+            name,
+            str(len(separation.sure(lane))),
+            *map(clock, separation.seconds(lane)),
+            "; ".join(f"as {title_of(own.speaker)}" for own in accepted if own.lane == lane)
+            or "no",
+        ]
         for lane, name in enumerate(separation.names)
+    ]
+
+
+def differences(contents: Contents, separation: Separation) -> list[str]:
+    """Where what is compared is not what the lanes show."""
+    name = contents.get(Recording, separation.recording).name
+    return [
+        f"The regions that are compared for {title_of(own.speaker)} were accepted earlier, and "
+        f"differ from the speakers now proposed in {name}. Accept a speaker again to bring them "
+        "into line."
+        for own in acceptances(contents, separation)
+        if own.differs
     ]
 
 

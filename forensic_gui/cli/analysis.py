@@ -152,6 +152,7 @@ def score(questioned: Path, known: Path, out: Path, as_json: bool, **options: An
                 "refused": scores.problems,
                 "cautions": scores.cautions,
                 "indicative": indicative,
+                "models": scores.models,
             }
         )
     else:

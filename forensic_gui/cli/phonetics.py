@@ -9,7 +9,14 @@ import click
 
 from forensic_gui.base.files import printable
 from forensic_gui.base.progress import part
-from forensic_gui.base.tracking import REMEDIES, TRACKING_PARAMETERS, TRACKS, Correction, Tracking
+from forensic_gui.base.tracking import (
+    OCTAVES,
+    REMEDIES,
+    TRACKING_PARAMETERS,
+    TRACKS,
+    Correction,
+    Tracking,
+)
 from forensic_gui.case import edits
 from forensic_gui.case.contents import Speaker
 from forensic_gui.cli import output
@@ -47,7 +54,7 @@ from forensic_gui.cli.options import (
     "names",
     multiple=True,
     type=click.Choice(TRACKS, case_sensitive=False),
-    help="[default: all]",
+    help="[default: all; to halve or double, the pitch]",
 )
 @click.option("--hz", type=float, default=0, help="What to set it to.")
 @click.option("--clear-corrections", is_flag=True)
@@ -68,7 +75,15 @@ def tracks(case: Path, recording: str, correct: Any, names: Any, **options: Any)
             start_s, end_s = options["selection"]
             changes.append(
                 edits.add_correction(
-                    Correction(0, own.id, start_s, end_s, names or TRACKS, correct, options["hz"])
+                    Correction(
+                        0,
+                        own.id,
+                        start_s,
+                        end_s,
+                        names or (TRACKS[:1] if correct in OCTAVES else TRACKS),
+                        correct,
+                        options["hz"],
+                    )
                 )
             )
         apply(session, *changes)
@@ -112,18 +127,24 @@ def phonetics(files: tuple[str, ...], case: Path | None, as_json: bool, **option
             contents = contents.put(
                 choose_population(session.bench, request, contents.analysis.method)
             )
-        found = profiles(session.bench, contents, part(progress, 0.3, 1))
+        found, problems = profiles(session.bench, contents, part(progress, 0.3, 1))
         if options["out"]:
             showing.export_profiles(session, found, options["out"])
         if options["tracks_out"]:
             showing.export_tracks(session, options["tracks_out"])
+    for problem in problems:
+        output.warn(problem)
     if as_json:
         output.print_json(
             {"voices": list(map(showing.profile_json, found)), "notice": showing.NOTICE}
         )
         return
     output.print_table(showing.display_table(found))
-    output.say("\n".join([*showing.notes(found), showing.DEFINITIONS, showing.NOTICE]))
+    output.say(
+        "\n".join(
+            [*showing.notes(found), *showing.settings(found), showing.DEFINITIONS, showing.NOTICE]
+        )
+    )
 
 
 @click.command()
@@ -144,7 +165,8 @@ def spectrogram(
     with opened(file, choices_from(options)) as (session, recording):
         with naming(recording.name):
             speech = session.bench.excerpt(session.contents, recording).speech
-        export_table(session, out, "a spectrogram", spectrogram_rows(speech, selection, band))
+            rows = list(spectrogram_rows(speech, selection, band))
+        export_table(session, out, "a spectrogram", rows)
     output.say(f"Wrote {printable(out)}")
 
 

@@ -71,6 +71,10 @@ def _separate(session: "Session", recording: "Recording", options: Options) -> "
 def _show(session: "Session", found: "Separation", options: Options) -> None:
     from forensic_gui.casework import separating
 
+    for text in separating.differences(session.contents, found):
+        output.warn(text)
+    if options.get("speakers") and not options["like"] and len(found.names) < options["speakers"]:
+        output.warn(f"Only {len(found.names)} of the speakers could be told apart.")
     if options["out"]:
         separating.export_turns(
             session, found, options["out"], keep_doubtful=options["keep_doubtful"]
@@ -83,7 +87,7 @@ def _show(session: "Session", found: "Separation", options: Options) -> None:
             (f"{t.start_s:.2f}", f"{t.end_s:.2f}", found.names[t.lane], t.doubt)
             for t in found.turns
         )
-    output.print_table(separating.speakers_table(found))
+    output.print_table(separating.speakers_table(session.contents, found))
     output.say(f"Proposed by {found.origin}. Listen before you rely on it.")
 
 

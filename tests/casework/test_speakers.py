@@ -2,11 +2,15 @@ import csv
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from forensic_gui.base.errors import Refusal
+from forensic_gui.case import edits, turn_edits
+from forensic_gui.case.contents import Contents
+from forensic_gui.case.edits import Owner
 from forensic_gui.case.labels.files import read_labels
+from forensic_gui.case.sharing import share_stretch
 from forensic_gui.case.turns import Separation, Turn
 from forensic_gui.casework.session import Session
 from forensic_gui.methods import models
@@ -184,7 +188,7 @@ def test_a_proposal_can_be_corrected_and_undone(run, call, tmp_path):
     st.lists(st.tuples(st.integers(0, 99), st.integers(1, 40), st.sampled_from([0, 1, 2, None])))
 )
 def test_giving_stretches_is_painting_them(changes):
-    found, wanted = Separation(1, 1, "", tuple("abc"), (Turn(0, 140, 0),)), np.zeros(140)
+    found, wanted = Separation(1, 1, None, 140, "", tuple("abc"), (Turn(0, 140, 0),)), np.zeros(140)
     for start, length, lane in changes:
         found = found.given((start, start + length), lane)
         wanted[start : start + length] = -1 if lane is None else lane
@@ -274,3 +278,95 @@ def test_a_spectrogram_is_exported(run, tmp_path):
     run("spectrogram", tone, "--selection", 0.2, 0.7, "--out", tmp_path / "s.csv")
     rows = list(csv.DictReader((tmp_path / "s.csv").read_text().splitlines()))
     assert (len(rows), rows[0]["time_s"], rows[50]["db_at_1250_hz"]) == (100, "0.2025", "-6.0")
+
+
+STRETCHES = st.tuples(st.integers(0, 19), st.integers(1, 12)).map(lambda s: (s[0], min(sum(s), 20)))
+OWNERS = st.sampled_from([Owner("questioned", "q"), Owner("suspect", "X"), Owner("suspect", "Y")])
+STEPS = st.one_of(
+    st.tuples(st.just("assign"), STRETCHES, OWNERS),
+    st.tuples(st.just("give"), STRETCHES, st.sampled_from([0, 1, None])),
+    st.tuples(st.just("mark"), STRETCHES, st.sampled_from(["include", "exclude"])),
+    st.tuples(st.just("accept"), st.integers(0, 1), OWNERS),
+)
+
+
+EDITS = {
+    "assign": lambda _, span, owner: share_stretch(2, owner, span),
+    "mark": lambda _, span, kind: edits.add_regions(2, [edits.Mark(*span, kind)]),
+    "give": turn_edits.give,
+    "accept": turn_edits.accept,
+}
+
+
+def seconds_of(contents, recording):
+    regions = contents.regions_of(recording.id)
+
+    def marked(kind):
+        return {n for r in regions if r.kind == kind for n in range(int(r.start_s), int(r.end_s))}
+
+    return (marked("include") or set(range(20))) - marked("exclude")
+
+
+@settings(max_examples=400)
+@given(st.lists(STEPS, max_size=8))
+def test_whatever_came_before_an_accepted_speaker_is_that_persons_alone(steps):
+    contents = edits.add_recording(Owner("questioned"), "q", "0" * 64)(Contents()).contents
+    turns = (Turn(0, 6, 0), Turn(6, 7, 0, "doubtful"), Turn(7, 14, 1), Turn(14, 20, 0))
+    contents = turn_edits.propose(Separation(0, 2, None, 20, "test", ("a", "b"), turns))(
+        contents
+    ).contents
+    for kind, first, second in steps:
+        seen = contents.separation(2)
+        if kind == "accept" and not seen.sure(first):
+            continue
+        contents = EDITS[kind](seen, first, second)(contents).contents
+        if kind == "accept":
+            (own,) = contents.recordings_of(edits.find_speaker(contents, second).id)
+            hand = [
+                r for r in contents.regions_of(own.id) if r.kind == "exclude" and not r.given_away
+            ]
+            sure = {n for a, b in seen.sure(first) for n in range(int(a), int(b))}
+            wanted = {n for n in sure if not any(r.start_s <= n < r.end_s for r in hand)}
+            assert seconds_of(contents, own) == wanted
+            assert not any(sure & seconds_of(contents, r) for r in contents.recordings if r != own)
+            assert (edits.find_speaker(contents, second), first, False) in turn_edits.acceptances(
+                contents, seen
+            )
+
+
+def test_the_examiners_scope_outlasts_an_acceptance_and_a_proposal_not_its_channel(
+    run, call, shared, tmp_path
+):
+    both = [read(path, 8000)[:200_000] for path in (call, shared / "speech/calls/F8842-M116.flac")]
+    case = tmp_path / "case"
+    run("case", "new", case)
+    run(
+        "case",
+        "add",
+        case,
+        write(tmp_path / "two.wav", np.transpose(both), 8000),
+        "--questioned",
+        "--channel",
+        1,
+    )
+    run("case", "edit", case, 2, "--include", 0, 20)
+    run("case", "separate", case, 2, "--speakers", 2)
+    run("case", "accept", case, 2, 1, "--questioned")
+    again = run("case", "separate", case, 2, "--speakers", 2, "--json").json
+    assert 19 < max(turn["end_s"] for turn in again["turns"]) <= 20
+    assert "accepted earlier" in run("case", "turns", case, 2, "--give", 0, 1, "none").err
+    run("case", "edit", case, 2, "--channel", 2)
+    assert "not been separated" in run("case", "accept", case, 2, 1, "--questioned", status=2).err
+    assert "cannot run" in run("diarize", call, "--like", "nan", 3, status=2).err
+
+
+def test_a_silent_suspect_stops_no_one_elses_measures_and_only_pitch_is_halved(run, case, tmp_path):
+    run("case", "add", case, write(tmp_path / "hush.wav", np.zeros(50_000)), "--suspect", "Mute")
+    halve = ["case", "tracks", case, "questioned.flac", "--correct", "halve", "--selection", 0, 10]
+    before = run("phonetics", "--case", case, "--json").json["voices"][0]
+    assert "Only the pitch" in run(*halve, "--track", "F1", status=2).err
+    run(*halve)
+    outcome = run("phonetics", "--case", case, "--tracks", tmp_path / "t.csv", "--json")
+    after = outcome.json["voices"][0]
+    assert (len(outcome.json["voices"]), "hush.wav" in outcome.err) == (4, True)
+    assert (after["f1_mean"], after["corrections"]) == (before["f1_mean"], 1)

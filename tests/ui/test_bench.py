@@ -46,12 +46,13 @@ def test_a_call_is_separated_corrected_and_accepted(user, shared):
     user.choose("Give the selection to")
     user.dialog.findChild(QComboBox).setCurrentIndex(1)
     user.push("OK")
-    assert "changed since" in panel.table.texts()[2][4]
+    assert "accepted earlier" in panel.cautions.lines[0]
     user.push("Merge into", panel)
     user.push("OK")
     assert len(panel.separation.names) == 1
     user.select(user.questioned, *turn[:2])
     user.choose("Find this voice")
+    user.push("Replace")
     assert panel.separation.names == ("This voice",)
 
 

@@ -57,6 +57,12 @@ def test_the_model_is_offered_and_a_bad_file_leaves_all_working(loaded, tmp_path
     assert loaded.desk.ranking.method == "gmm-ubm"
 
 
+def test_a_model_that_is_named_but_absent_is_said_so(user, golden, monkeypatch, tmp_path):
+    monkeypatch.setenv("FORENSIC_GUI_MODEL", str(tmp_path / "gone.onnx"))
+    user.drop(golden)
+    assert "gone.onnx, which FORENSIC_GUI_MODEL names" in user.notices
+
+
 def test_a_study_can_be_stopped_run_and_exported(user, corpora, tmp_path):
     folders = [
         corpora.copy(name, tmp_path / name, corpora.speakers[:4], 1) for name in ("known", "clean")

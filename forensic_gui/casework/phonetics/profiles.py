@@ -48,8 +48,15 @@ class Profile:
     distortions: dict[str, str]
     """What distorts a measure, by its name."""
     settings: str
+    corrections: int
     population: Floats | None
     """[speakers, measures], of the population's recordings on this voice's side."""
+    matched: bool
+    """Whether those are said to be in this voice's condition."""
+
+    @property
+    def voiced_s(self) -> float:
+        return int(np.isfinite(self.hz).any(axis=1).sum()) / 100
 
     @property
     def values(self) -> Floats:
@@ -59,7 +66,9 @@ class Profile:
         return self.distortions.get(name, "")
 
     def share_below(self, index: int) -> float | None:
-        """Of the population's speakers."""
+        """Of the population's speakers. A distorted value says nothing beside undistorted ones."""
+        if self.distortion(MEASURES[index]) and not self.matched:
+            return None
         if self.population is None or not np.isfinite(value := self.values[index]):
             return None
         return float(np.mean(self.population[:, index] < value))
@@ -127,15 +136,26 @@ def profile(
         common_band(speech.own_band() for speech in speeches),
         _distortions(speeches),
         "; ".join(dict.fromkeys(tracks.settings for _, tracks in parts)),
+        sum(len(contents.corrections(r.id)) for r in contents.recordings_of(identifier)),
         theirs,
+        bool(population and population.questioned and speaker.role == "questioned"),
     )
 
 
 def profiles(
-    bench: Workbench, contents: Contents, progress: Progress = unreported
-) -> list[Profile]:
-    people = contents.speakers("questioned") + contents.speakers("suspect")
-    return [profile(bench, contents, one.id, report) for one, report in steps(people, progress)]
+    bench: Workbench, contents: Contents, progress: Progress = unreported, only: Sequence[int] = ()
+) -> tuple[list[Profile], list[str]]:
+    """Of everyone who can be measured, and why the others cannot."""
+    people = [s.id for s in contents.speakers("questioned") + contents.speakers("suspect")]
+    found, problems = [], []
+    for one, report in steps(only or people, progress):
+        try:
+            found.append(profile(bench, contents, one, report))
+        except Refusal as cause:
+            problems.append(str(cause))
+    if not found:
+        raise Refusal(" ".join(problems) or "There is no recording to measure.")
+    return found, problems
 
 
 def _distortions(speeches: Sequence[Speech]) -> dict[str, str]:
@@ -151,7 +171,7 @@ def _distortions(speeches: Sequence[Speech]) -> dict[str, str]:
         if own.reverberation_s >= REVERBERANT_S:
             found |= dict.fromkeys(fragile, "reverberation")
         if own.band != FULL_BAND:
-            cut = [*fragile, SPECTRUM, *means * (own.band == RADIO_BAND)]
+            cut = [*fragile, "F3 mean", SPECTRUM, *["F2 mean"] * (own.band == RADIO_BAND)]
             found |= dict.fromkeys(cut, f"the narrow band ({own.band})")
     return found
 

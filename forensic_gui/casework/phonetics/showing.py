@@ -12,8 +12,9 @@ from forensic_gui.base.errors import Refusal
 from forensic_gui.base.progress import Progress, steps, unreported
 from forensic_gui.base.tables import Cell, Table, write_csv
 from forensic_gui.base.tracking import TRACKS, Track
-from forensic_gui.base.words import listed
+from forensic_gui.base.words import count, listed
 from forensic_gui.case.contents import Speaker
+from forensic_gui.casework.compare import examine
 from forensic_gui.casework.phonetics.profiles import (
     BASELINE_PERCENTILE,
     MEASURES,
@@ -55,7 +56,7 @@ def display_table(profiles: Sequence[Profile]) -> list[list[str]]:
     return [
         ["Measure (Hz)", *(own.speaker.name for own in profiles)],
         *([name, *(cell(own, n) for own in profiles)] for n, name in enumerate(MEASURES)),
-        ["Voiced time", *(f"{len(own.hz) / 100:.1f} s" for own in profiles)],
+        ["Voiced time", *(f"{own.voiced_s:.1f} s" for own in profiles)],
     ]
 
 
@@ -66,9 +67,19 @@ def notes(profiles: Sequence[Profile]) -> list[str]:
             names = [name for name, why in own.distortions.items() if why == cause]
             what = listed(names, 8).replace(SPECTRUM, f"the {SPECTRUM.lower()}")
             found.append(f"! In {own.speaker.name}, {cause} distorts {what}.")
+    found += [
+        f"The tracks of {own.speaker.name} have {count(own.corrections, 'correction')} by the "
+        "examiner."
+        for own in profiles
+        if own.corrections
+    ]
     if any(own.population is not None for own in profiles):
         found.append("In brackets: the share of the population's speakers with a lower value.")
     return found
+
+
+def settings(profiles: Sequence[Profile]) -> list[str]:
+    return [f"{own.speaker.name}: {own.settings}." for own in profiles]
 
 
 def _shares(profile: Profile, track: Track) -> tuple[Floats, Floats]:
@@ -163,7 +174,7 @@ def profile_json(profile: Profile) -> dict[str, Any]:
         "role": profile.speaker.role,
         "settings": profile.settings,
     }
-    return own | {"voiced_s": len(profile.hz) / 100} | measures
+    return own | {"voiced_s": profile.voiced_s, "corrections": profile.corrections} | measures
 
 
 def _profile_rows(profiles: Sequence[Profile]) -> Iterator[Sequence[Cell]]:
@@ -178,6 +189,7 @@ def _profile_rows(profiles: Sequence[Profile]) -> Iterator[Sequence[Cell]]:
         "distorted_by",
         "population_below",
         "settings",
+        "corrections",
     ]
     band = common_band(own.band for own in profiles)
     for own in profiles:
@@ -185,7 +197,7 @@ def _profile_rows(profiles: Sequence[Profile]) -> Iterator[Sequence[Cell]]:
         for index, (name, value) in enumerate(
             zip(MEASURES, own.values.round(2).tolist(), strict=True)
         ):
-            marks = own.distortion(name), own.share_below(index), own.settings
+            marks = own.distortion(name), own.share_below(index), own.settings, own.corrections
             yield [*who, name, None, value if np.isfinite(value) else None, "Hz", *marks]
         curves = {f"{t.capitalize()} distribution": (*_shares(own, t), "%") for t in TRACKS}
         for name, (x, y, unit) in (
@@ -200,6 +212,7 @@ def _profile_rows(profiles: Sequence[Profile]) -> Iterator[Sequence[Cell]]:
                         value,
                         unit,
                         own.distortion(name.replace("distribution", "mean")),
+                        None,
                         None,
                         None,
                     ]
@@ -221,6 +234,8 @@ def export_tracks(session: Session, path: Path, progress: Progress = unreported)
     def rows() -> Iterator[Sequence[Cell]]:
         yield ["speaker", "recording", "time_s", *(f"{track.lower()}_hz" for track in TRACKS)]
         for recording, report in steps(contents.recordings, progress):
+            if examine(session.bench, contents, recording)[0].problem:
+                continue
             tracks = tracks_of(session.bench, contents, recording, report)
             name = contents.get(Speaker, recording.speaker).name
             yield from ([name, *row] for row in track_rows(recording.name, tracks))

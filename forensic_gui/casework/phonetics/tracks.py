@@ -11,7 +11,7 @@ from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.progress import Progress, part, unreported
 from forensic_gui.base.settings import RATE_HZ
 from forensic_gui.base.tables import Cell
-from forensic_gui.base.tracking import TRACKS, Correction, Tracking
+from forensic_gui.base.tracking import OCTAVES, TRACKS, Correction, Tracking
 from forensic_gui.case.contents import Contents, Recording, Speaker
 from forensic_gui.casework.evidence.measures import measure
 from forensic_gui.casework.workbench import Workbench
@@ -61,7 +61,7 @@ class Tracks:
         hz = self.hz.copy() if corrections else self.hz
         for own in corrections:
             place = self.within(own.start_s, own.end_s), [TRACKS.index(name) for name in own.tracks]
-            factor = {"leave out": np.nan, "halve": 0.5, "double": 2}.get(own.remedy)
+            factor = np.nan if own.remedy == "leave out" else OCTAVES.get(own.remedy)
             hz[place] = own.hz if factor is None else hz[place] * factor
         return replace(self, hz=hz)
 

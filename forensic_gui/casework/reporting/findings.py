@@ -9,6 +9,7 @@ from forensic_gui.casework.cautions import TITLES
 from forensic_gui.casework.reporting import strength
 from forensic_gui.casework.reporting.material import Material
 from forensic_gui.casework.results import Comparison, Ranking
+from forensic_gui.casework.separating import differences
 from forensic_gui.methods.registry import BUILT_IN, METHODS
 from forensic_gui.report.document import Block, Bullets, Facts, Panel, Paragraph, Table
 
@@ -251,6 +252,8 @@ def _limits(material: Material) -> Iterator[str]:
             "of speakers and accepted by the examiner. They may hold some of another person's "
             "speech."
         )
+    for separation in filter(None, (contents.separation(r.id) for r in contents.recordings)):
+        yield from differences(contents, separation)
     owners = {s.id: f" ({s.name})" * (s.role == "suspect") for s in contents.all(Speaker)}
     if removed := [r.name + owners.get(r.speaker, "") for r in contents.all(Recording) if r.hidden]:
         yield f"Imported but later removed from the comparison: {listed(removed)}."

@@ -33,7 +33,7 @@ def measures(material: Material) -> Iterator[Block]:
         ]
         header, *rows = showing.display_table(every)
         yield Table(header, rows, [1] * len(header), small=True)
-        notes = [*showing.notes(every), *(f"{own.speaker.name}: {own.settings}." for own in every)]
+        notes = [*showing.notes(every), *showing.settings(every)]
         if len(ranking.rows) > _IN_TABLE:
             notes.append(
                 f"These are the closest {_IN_TABLE} of {count(len(ranking.rows), 'suspect')}."

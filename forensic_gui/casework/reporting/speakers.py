@@ -7,7 +7,7 @@ import numpy as np
 from forensic_gui.base import colours
 from forensic_gui.casework.reporting.illustrations import time_ticks
 from forensic_gui.casework.reporting.material import Material
-from forensic_gui.casework.separating import speakers_table
+from forensic_gui.casework.separating import differences, speakers_table
 from forensic_gui.report.document import Block, Paragraph, Plots, Table
 from forensic_gui.report.figures import Figure
 
@@ -36,9 +36,10 @@ def section(material: Material) -> Iterator[Block]:
             1,
             5 * lanes,
         )
-        header, *rows_of_text = speakers_table(found)
+        header, *rows_of_text = speakers_table(material.contents, found)
         yield Table(
             ["No.", *header],
             [[str(n), *row] for n, row in enumerate(rows_of_text, 1)],
-            [0, 1, 0, 0, 0],
+            [0, 1, 0, 0, 0, 2],
         )
+        yield from (Paragraph(text, "strong") for text in differences(material.contents, found))

@@ -53,11 +53,14 @@ class ConditionDialog(Dialog):
         )
         body = widgets.holding(widgets.column(form, buttons))
         self.working = Working(self, desk)
-        self.working.locks += [body, self.ok]
+        for part in (body, self.ok):
+            part.setEnabled(False)
 
         def measured(found: Condition) -> None:
             self._measured = found
             self._show(recording.condition or found)
+            for part in (body, self.ok):
+                part.setEnabled(True)
 
         def save() -> None:
             chosen = self.condition()

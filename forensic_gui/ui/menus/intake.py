@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from forensic_gui.base.errors import Refusal
 from forensic_gui.base.files import printable
 from forensic_gui.base.progress import Progress
 from forensic_gui.base.reading import TrackNeeded, UnknownFormat
@@ -69,7 +70,11 @@ class Intake:
 
     def _import(self, work: Callable[[Session, Progress], list[Rejection]]) -> None:
         if self._desk.session is None:
-            self._desk.install(Session.unsaved(for_ranking=True))
+            try:
+                self._desk.install(Session.unsaved(for_ranking=True))
+            except Refusal as cause:  # the model that the environment names may be missing
+                self._desk.complain(cause)
+                return
         self._desk.work(_IMPORTING, work, self._report)
 
     def _report(self, rejected: list[Rejection]) -> None:

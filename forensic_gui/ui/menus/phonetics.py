@@ -121,7 +121,13 @@ class Phonetics:
         track.addItems(list(_TRACKS))
         remedy.addItems([name.capitalize() for name in REMEDIES])
         hz.setEnabled(False)
-        remedy.currentTextChanged.connect(lambda text: hz.setEnabled(text == "Set"))
+
+        def follow(index: int) -> None:
+            hz.setEnabled(REMEDIES[index] == "set")
+            if REMEDIES[index] != "leave out" and len(_TRACKS[track.currentText()]) > 1:
+                track.setCurrentText("Pitch")
+
+        remedy.currentIndexChanged.connect(follow)
         add_field(form, "Track", track)
         add_field(
             form, "Correction", remedy, "Halving and doubling mend a pitch that is an octave out."
@@ -149,7 +155,7 @@ class Phonetics:
     def _measures(self) -> None:
         def write(session: Session, path: Path, progress: Progress) -> None:
             showing.export_profiles(
-                session, profiles(session.bench, session.contents, progress), path
+                session, profiles(session.bench, session.contents, progress)[0], path
             )
 
         self._export("phonetic measures", write)

@@ -19,7 +19,7 @@ from forensic_gui.casework.session import Session
 from forensic_gui.methods.separation.windows import MOST_SPEAKERS
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
-from forensic_gui.ui.dialogs.asking import LABEL_FILES, Dialog, ask_file
+from forensic_gui.ui.dialogs.asking import LABEL_FILES, Dialog, ask_file, choose
 from forensic_gui.ui.dialogs.case import ask_name, ask_owner
 from forensic_gui.ui.forms import add_field
 from forensic_gui.ui.menus.exporting import export_file
@@ -60,7 +60,8 @@ class Speakers:
                 if panel.separation and panel.lane is not None:
                     act(panel.separation, panel.lane)
 
-            return add(text, do, picture=picture, when=lambda: drawn() and panel.separation)
+            allowed = (lambda: workspace.view.picture) if act == self._hear else drawn
+            return add(text, do, picture=picture, when=lambda: allowed() and panel.separation)
 
         add = partial(actions.add, "Speakers")
         panel.offer(
@@ -112,8 +113,13 @@ class Speakers:
     def _propose(
         self, title: str, make: Callable[[Session, Recording, Progress], Separation]
     ) -> None:
-        if (recording := self._desk.shown()) is not None:
-            self._apply(title, lambda s, progress: turn_edits.propose(make(s, recording, progress)))
+        if (recording := self._desk.shown()) is None:
+            return
+        go = partial(self._apply, title, lambda s, p: turn_edits.propose(make(s, recording, p)))
+        if (before := self._workspace.speakers.separation) and before.corrected:
+            choose(self._window, "This replaces the speakers that you corrected.", {"Replace": go})
+        else:
+            go()
 
     def _apply(self, title: str, make: Callable[[Session, Progress], Edit]) -> None:
         def done(edit: Edit) -> None:

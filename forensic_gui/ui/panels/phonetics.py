@@ -2,12 +2,12 @@
 
 from PySide6.QtGui import QAction
 
-from forensic_gui.base.progress import Progress, steps
+from forensic_gui.base.progress import Progress
 from forensic_gui.case.contents import Speaker
 from forensic_gui.casework.compare import compared_parts
 from forensic_gui.casework.jobs import Lane
 from forensic_gui.casework.phonetics import showing
-from forensic_gui.casework.phonetics.profiles import Profile, profile
+from forensic_gui.casework.phonetics.profiles import Profile, profiles
 from forensic_gui.report.graphs import Graph
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import ROLES, Desk
@@ -22,7 +22,7 @@ _CHARTS = (
     "Long-term spectrum",
     "In the population",
 )
-_Found = tuple[list[Profile], list[list[str]], list[Graph]]
+_Found = tuple[list[Profile], list[str], list[list[str]], list[Graph]]
 
 
 class PhoneticsPanel(LazyPanel):
@@ -58,16 +58,13 @@ class PhoneticsPanel(LazyPanel):
             return
         self._asked = asked
         desk.runner.drop("phonetics")
-        self._show(([], [[]], []))
+        self._show(([], [], [[]], []))
         if session is None or not people:
             return
 
         def work(progress: Progress) -> _Found:
-            found = [
-                profile(session.bench, contents, one, report)
-                for one, report in steps(people, progress)
-            ]
-            return found, showing.display_table(found), showing.graphs(found)
+            found, problems = profiles(session.bench, contents, progress, people)
+            return found, problems, showing.display_table(found), showing.graphs(found)
 
         self.notes.setText("Measuring…")
         desk.runner.submit(
@@ -85,17 +82,17 @@ class PhoneticsPanel(LazyPanel):
         self.notes.setText("Cancelled.")
 
     def _show(self, found: _Found) -> None:
-        self.profiles, (header, *rows), graphs = found
+        self.profiles, problems, (header, *rows), graphs = found
         tips = [
             showing.DEFINITIONS,
-            *(f"{own.speaker.name}: {own.settings}" for own in self.profiles),
+            *showing.settings(self.profiles),
         ]
         body = [
             (name, [Cell(name, tip=tips[0]), *(Cell(text, 0) for text in rest)])
             for name, *rest in rows
         ]
         self.table.show_rows(list(map(Cell, header, [None] * 3, tips)), body, [13, 13, 10])
-        self.notes.setText(" ".join(showing.notes(self.profiles)))
+        self.notes.setText(" ".join([*problems, *showing.notes(self.profiles)]))
         for place, chart in enumerate(self.charts):
             chart.show_graph(graphs[place] if place < len(graphs) else None)
             chart.setVisible(place < len(graphs))

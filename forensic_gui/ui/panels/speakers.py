@@ -3,10 +3,8 @@
 from PySide6.QtGui import QAction
 
 from forensic_gui.base import colours
-from forensic_gui.case.contents import Speaker
-from forensic_gui.case.edits import title_of
 from forensic_gui.case.turns import Separation
-from forensic_gui.casework.separating import speakers_table
+from forensic_gui.casework.separating import differences, speakers_table
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
 from forensic_gui.ui.panels.lazy import LazyPanel
@@ -24,12 +22,15 @@ class SpeakersPanel(LazyPanel):
         self._desk = desk
         self._filled: object = None
         self.title = widgets.Line(bold=True)
+        self.cautions = widgets.Banner()
         self.table = Table("Proposed speakers")
         self._rows = widgets.row(None), widgets.row(None)
         notice = widgets.Line(quiet=True)
         notice.setText(_HELP)
         top = widgets.row((self.title, 1), self._rows[0])
-        self.setLayout(widgets.column(top, (self.table, 1), self._rows[1], notice, margin=6))
+        self.setLayout(
+            widgets.column(top, self.cautions, (self.table, 1), self._rows[1], notice, margin=6)
+        )
         for signal in (desk.contents_changed, desk.selection_changed):
             signal.connect(self.fill)
 
@@ -53,6 +54,7 @@ class SpeakersPanel(LazyPanel):
         if (contents, recording) == self._filled:
             return
         self._filled = contents, recording
+        self.cautions.show_lines([])
         if recording is None or found is None:
             self.title.setText(
                 f"The speakers of {recording.name} have not been separated." if recording else ""
@@ -60,39 +62,15 @@ class SpeakersPanel(LazyPanel):
             self.table.show_rows((), [])
             return
         self.title.setText(f"{recording.name}: proposed by {found.origin}")
-        accepted = {
-            frozenset(spans): contents.get(Speaker, other.speaker)
-            for other in contents.recordings
-            if other.sha256 == recording.sha256
-            if (
-                spans := [
-                    (r.start_s, r.end_s)
-                    for r in contents.regions_of(other.id)
-                    if r.proposed and r.kind == "include"
-                ]
-            )
-        }
-
-        def state(lane: int) -> Cell:
-            own = frozenset(found.sure(lane))
-            for spans, speaker in accepted.items():
-                if own & spans:
-                    changed = ", and changed since. Accept it again." * (own != spans)
-                    return Cell(f"as {title_of(speaker)}{changed}", caution=bool(changed))
-            return Cell("no", quiet=True)
-
-        header, *rows = speakers_table(found)
+        self.cautions.show_lines(differences(contents, found))
+        header, *rows = speakers_table(contents, found)
         body = [
             (
                 lane,
-                [
-                    Cell(name, swatch=colours.lane(lane)),
-                    *(Cell(text, 0) for text in rest),
-                    state(lane),
-                ],
+                [Cell(name, swatch=colours.lane(lane)), *(Cell(t, 0) for t in rest), Cell(state)],
             )
-            for lane, (name, *rest) in enumerate(rows)
+            for lane, (name, *rest, state) in enumerate(rows)
         ]
-        self.table.show_rows(list(map(Cell, [*header, "Accepted"])), body, [28, 9, 11, 11])
+        self.table.show_rows(list(map(Cell, header)), body, [28, 9, 11, 11])
         if self.lane is None:
             self.table.select(0)

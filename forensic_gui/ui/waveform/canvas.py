@@ -115,9 +115,7 @@ class WaveformCanvas(Canvas):
             plot.getAxis("left").setTicks([])
         self.sonagram.setYRange(0, TOP_HZ, padding=0)
         self.sonagram.getAxis("left").setTicks([[(1000 * khz, str(khz)) for khz in range(1, 5)]])
-        self.sonagram.setToolTip(
-            "Red: formants. Blue: pitch, for which the axis reads hundreds of Hz."
-        )
+        self.sonagram.setToolTip("Red: formants. Blue: pitch, on the scale at the right.")
         self.lanes.setToolTip("Click a turn to select it. Drag a border to move it.")
         self.show_separation(None)
         self.show_sonagram(False)

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from forensic_gui.base import colours
@@ -15,11 +15,12 @@ from forensic_gui.casework.phonetics.tracks import Spectrogram, Tracks, tracks_o
 from forensic_gui.casework.pictures import Picture
 from forensic_gui.ui.desk import Desk
 from forensic_gui.ui.plots import pen
+from forensic_gui.ui.theme import tinted
 from forensic_gui.ui.waveform.items import InView
 
 TOP_HZ = 5000
 PITCH_SCALE = 10
-"""Pitch is drawn at ten times its height, so that the axis reads 0 to 500 Hz for it."""
+"""Pitch is drawn at ten times its height, with an axis of its own."""
 _MOST_TRACKED_S = 60
 
 
@@ -55,7 +56,7 @@ class SpectrogramItem(InView):
         if self.tracks is not None and view.width() <= _MOST_TRACKED_S:
             own = self.tracks.within(view.left(), view.right())
             x = pixels.left() + ((self.tracks.cells[own] + 0.5) / 100 - view.left()) * scale
-            hz, size = self.tracks.hz[own], 3 if view.width() < 6 else 2
+            hz, size = self.tracks.hz[own], 3 if view.width() < 6 and pixels.height() > 120 else 2
             for colour, values in (
                 (colours.FORMANT, hz[:, 1:]),
                 (colours.PITCH, hz[:, :1] * PITCH_SCALE),
@@ -65,6 +66,16 @@ class SpectrogramItem(InView):
                 painter.setPen(pen(colour, size))
                 places: Any = np.array([np.broadcast_to(x[:, None], y.shape)[shown], y[shown]])
                 painter.drawPointsNp(*places)
+            self._draw_pitch_axis(painter, pixels)
+
+    def _draw_pitch_axis(self, painter: QPainter, pixels: QRectF) -> None:
+        metrics = painter.fontMetrics()
+        for hz in range(100, 500, 100 if pixels.height() > 6 * metrics.height() else 200):
+            y, text = pixels.bottom() - hz * PITCH_SCALE * pixels.height() / TOP_HZ, f"{hz} Hz"
+            width = metrics.horizontalAdvance(text) + 4
+            box = QRectF(pixels.right() - width, y - metrics.height() / 2, width, metrics.height())
+            painter.fillRect(box, tinted("black" if self.inverted else "white", 0.8))
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
     def readout(self, point: QPointF) -> str:
         level = self.found.level_at(point.x(), point.y()) if self.found else None
