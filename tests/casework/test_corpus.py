@@ -10,7 +10,11 @@ from forensic_gui.casework.study.experiments import Take
 from tests.pdfs import text_of
 from tests.sounds import located, read, write
 
-TABLE = "speaker,sex,file,session,microphone,rate\n007,F,a.wav,1,lapel,fast\n007,F,b.wav,2,desk,\nBo,M,a.wav,1,lapel,\n"
+TABLE = """speaker,sex,file,session,microphone,rate
+007,F,a.wav,1,lapel,fast
+007,F,b.wav,2,desk,
+Bo,M,a.wav,1,lapel,
+"""
 WANTED = [
     ("007", "F", "1", "lapel", "fast"),
     ("007", "F", "2", "desk", ""),
