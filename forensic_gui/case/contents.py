@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, TypeVar
+from typing import Literal, TypeVar, get_args
 
 from forensic_gui.base.condition import Condition
 from forensic_gui.base.errors import Refusal
@@ -171,20 +171,7 @@ Item = (
     | Separation
     | Correction
 )
-KINDS: dict[str, type[Item]] = {
-    kind.__name__.lower(): kind
-    for kind in (
-        Details,
-        Analysis,
-        Population,
-        Speaker,
-        Recording,
-        Region,
-        RoomCheck,
-        Separation,
-        Correction,
-    )
-}
+KINDS: dict[str, type[Item]] = {kind.__name__.lower(): kind for kind in get_args(Item)}
 T = TypeVar("T", bound=Item)
 
 

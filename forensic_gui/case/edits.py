@@ -85,9 +85,12 @@ def _without_empty(contents: Contents) -> Contents:
     return contents.put(*(replace(speaker, hidden=True) for speaker in empty))
 
 
+def with_regions(contents: Contents, regions: list[Region]) -> Contents:
+    return contents.put(*(replace(r, id=n) for n, r in enumerate(regions, contents.next_id())))
+
+
 def with_marks(contents: Contents, recording: int, marks: Sequence[Mark]) -> Contents:
-    first = contents.next_id()
-    return contents.put(*(Region(first + n, recording, *mark) for n, mark in enumerate(marks)))
+    return with_regions(contents, [Region(0, recording, *mark) for mark in marks])
 
 
 def placed(contents: Contents, owner: Owner, recording: Recording) -> tuple[Contents, Recording]:

@@ -15,6 +15,7 @@ from forensic_gui.case.edits import (
     speaker_for,
     title_of,
     with_marks,
+    with_regions,
 )
 from forensic_gui.case.turns import Span
 
@@ -92,10 +93,6 @@ def _outside(region: Region, span_s: Span) -> Iterator[Region]:
         yield replace(region, end_s=span_s[0])
     if span_s[1] < region.end_s:
         yield replace(region, start_s=span_s[1])
-
-
-def with_regions(contents: Contents, regions: list[Region]) -> Contents:
-    return contents.put(*(replace(r, id=n) for n, r in enumerate(regions, contents.next_id())))
 
 
 def _summary(source: Recording, span_s: Span, speaker: Speaker) -> str:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.words import clock, count
 from forensic_gui.case.contents import Contents, Recording, Region, Speaker
-from forensic_gui.case.edits import Change, Edit, Owner, placed, speaker_for, title_of
-from forensic_gui.case.sharing import same_audio, with_regions
+from forensic_gui.case.edits import Change, Edit, Owner, placed, speaker_for, title_of, with_regions
+from forensic_gui.case.sharing import same_audio
 from forensic_gui.case.turns import CORRECTED, Separation, Span, common, without
 
 

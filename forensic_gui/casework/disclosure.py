@@ -71,6 +71,7 @@ def _write_tables(session: Session, comparison: Comparison, folder: Path) -> Non
     sides = {"known": population.known, "questioned": population.questioned}
     rows = ([s, m.name, m.sha256, *astuple(m.labels)] for s, own in sides.items() for m in own)
     write_csv(folder / "population.csv", [header, *rows])
+    lineup = Lineup(session.bench, session.contents)
     for number, validation in enumerate(comparison.validations, 1):
-        validated = Lineup(session.bench, session.contents).assessor().validated(validation.design)
+        validated = lineup.assessor().validated(validation.design)
         write_csv(folder / f"validation-{number}.csv", trial_rows([validated]))

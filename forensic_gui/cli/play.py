@@ -14,13 +14,14 @@ from forensic_gui.cli.options import (
     case_option,
     choices_from,
     reading_options,
+    span_type,
 )
 
 
 @click.command()
 @click.argument("recording")
 @case_option
-@click.option("--selection", type=(float, float), default=(0, math.inf), metavar="START_S END_S")
+@click.option("--selection", default=(0, math.inf), **span_type)
 @click.option("--only", type=click.Choice(["included", "segments"]), help="Play only these parts.")
 @click.option("--against", metavar="RECORDING", help="Alternate with this one, at equal loudness.")
 @click.option("--gain-db", type=float, default=0)

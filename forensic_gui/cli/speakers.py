@@ -33,6 +33,10 @@ if TYPE_CHECKING:
     from forensic_gui.case.turns import Separation
     from forensic_gui.casework.session import Session
 
+_keep_doubtful = click.option(
+    "--keep-doubtful", is_flag=True, help="Write doubtful and overlapping stretches as sure."
+)
+
 
 def _separating_options(command: F) -> F:
     return all_of(
@@ -42,11 +46,7 @@ def _separating_options(command: F) -> F:
         click.option(
             "--out", type=out_path, help="Write .rttm, .csv, .TextGrid or Audacity labels (.txt)."
         ),
-        click.option(
-            "--keep-doubtful",
-            is_flag=True,
-            help="Write doubtful and overlapping stretches as sure.",
-        ),
+        _keep_doubtful,
         output.json_option,
     )(command)
 
@@ -134,9 +134,7 @@ def separate(case: Path, recording: str, source: Path | None, **options: Any) ->
     help="Or to “new” or “none”.",
 )
 @click.option("--out", type=out_path, help="Write the turns as they now are.")
-@click.option(
-    "--keep-doubtful", is_flag=True, help="Write doubtful and overlapping stretches as sure."
-)
+@_keep_doubtful
 @output.json_option
 def turns(case: Path, recording: str, **options: Any) -> None:
     """Show or correct the proposed speakers. SPEAKER is a name, or a number from 1."""

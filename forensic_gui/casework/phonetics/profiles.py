@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -58,7 +59,7 @@ class Profile:
     def voiced_s(self) -> float:
         return int(np.isfinite(self.hz).any(axis=1).sum()) / 100
 
-    @property
+    @cached_property
     def values(self) -> Floats:
         return summarise(self.hz)
 
