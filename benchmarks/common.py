@@ -14,6 +14,8 @@ import psutil
 import soundfile
 
 from forensic_gui.base.arrays import Samples
+from forensic_gui.base.cache import Cache
+from forensic_gui.base.places import user_folder
 from forensic_gui.base.settings import RATE_HZ
 from forensic_gui.dsp.resample import resample
 from forensic_gui.inference.crossfit import FOLDS, Roster
@@ -102,3 +104,7 @@ class Protocol:
         for a, b in combinations_with_replacement(range(FOLDS), 2):
             own = (rows[:, None] == a) & (rows == b)
             yield own | own.T, (folds != a) & (folds != b)
+
+
+def forget_cache() -> None:
+    Cache(user_folder()).clear()

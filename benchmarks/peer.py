@@ -1,10 +1,11 @@
-"""The open peer: kaldi-native-fbank, the model on whole files, cosine, logistic regression."""
+"""The open peers: Praat, and kaldi-native-fbank with the model, a cosine and a regression."""
 
 from functools import cache
 from pathlib import Path
 
 import kaldi_native_fbank
 import numpy as np
+import parselmouth
 import soundfile
 import soxr
 from common import Protocol, neural_model
@@ -43,3 +44,8 @@ def log_ratios(cosines: np.ndarray, protocol: Protocol) -> np.ndarray:
         )
         result[own] = fitted.decision_function(standard[own, None]) / np.log(10)
     return result
+
+
+def praat_lpc(sound: parselmouth.Sound) -> object:
+    """Praat's window is Gaussian and twice its stated length, so this is a 25 ms frame."""
+    return parselmouth.praat.call(sound, "To LPC (autocorrelation)", 10, 0.0125, 0.005, 50)

@@ -1,4 +1,4 @@
-"""Speaker separation, pitch, formants and the spectrogram: accuracy, and speed against Praat."""
+"""The accuracy of speaker separation, and how pitch and formants agree with Praat."""
 
 import sys
 from pathlib import Path
@@ -8,29 +8,20 @@ import parselmouth
 import soundfile
 from common import (
     DATA,
-    SCRATCH,
-    command_seconds,
     files,
     header,
-    load,
-    long_speech,
     neural_model,
     row,
-    seconds,
 )
 from pyannote.core import Annotation, Segment, Timeline
 from pyannote.metrics.diarization import DiarizationErrorRate
 
-from forensic_gui.base.settings import RATE_HZ
 from forensic_gui.base.threads import spread
 from forensic_gui.base.tracking import Tracking
 from forensic_gui.case.labels.files import read_labels
 from forensic_gui.casework import corpus, separating
 from forensic_gui.casework.files import Choices, opened
 from forensic_gui.casework.phonetics.tracks import find_tracks
-from forensic_gui.dsp.formants import track_formants
-from forensic_gui.dsp.pitch import track_pitch
-from forensic_gui.dsp.spectrogram import power_spectra
 from forensic_gui.methods import models
 from forensic_gui.methods.separation.turns import Networks
 from forensic_gui.methods.separation.windows import has_several_voices
@@ -66,7 +57,7 @@ def install_models() -> Networks:
     neural_model()
     if not models.installed(models.SEGMENTATION):
         models.download(models.SEGMENTATION)
-    return separating.installed_networks()
+    return separating.networks()
 
 
 def separation() -> None:
@@ -93,18 +84,6 @@ def separation() -> None:
         row(name, f"{sum(flagged)} of {len(paths)}")
 
 
-def one_hour() -> None:
-    install_models()
-    meetings = [load(path, 16_000) for path in sorted(DATA.glob("speech/meetings/*.flac"))]
-    soundfile.write(
-        path := SCRATCH / "hour.wav", np.resize(np.concatenate(meetings), 3600 * 16_000), 16_000
-    )
-    header("`diarize`, one hour", "Time", "Peak memory")
-    for title, options in (("Neural models", []), ("Built in", ["--built-in"])):
-        took, peak = command_seconds("diarize", path, "--out", SCRATCH / "hour.rttm", *options)
-        row(title, f"{took:.0f} s", f"{peak / 1e6:.0f} MB")
-
-
 def agreement() -> None:
     header("Against Praat", "Pitch within 5%", "Frames", "Median difference: F1", "F2", "F3")
     for name in ("clean", "telephone", "room"):
@@ -128,42 +107,6 @@ def agreement() -> None:
         row(name, f"{np.mean(apart[:, 0] < 0.05):.1%}", f"{len(apart):,}", *medians)
 
 
-def speed() -> None:
-    """Both get every frame of the same samples, with the same steps, ranges and windows."""
-    header("Times real time", "Length", "Ours", "Praat", "Ratio")
-    for length_s in (15, 600):
-        _speed(length_s)
-
-
-def _speed(length_s: int) -> None:
-    narrow, wide = long_speech(length_s), long_speech(length_s, 16_000)
-    sound, wide_sound = (
-        parselmouth.Sound(x.astype(float), r) for x, r in ((narrow, RATE_HZ), (wide, 16_000))
-    )
-    cells = np.arange(100 * length_s)
-    pairs = {
-        "Pitch": (lambda: track_pitch(narrow, cells, 75, 600), lambda: sound.to_pitch_ac(0.01)),
-        "Formants": (
-            lambda: track_formants(wide, 16_000, cells / 100, 5500, 10),
-            lambda: wide_sound.to_formant_burg(0.01, 5, 5500),
-        ),
-        "Spectrogram": (
-            lambda: power_spectra(narrow, np.arange(0, length_s, 0.002), 0.005),
-            lambda: sound.to_spectrogram(0.005, 5000, 0.002, RATE_HZ / 256),
-        ),
-    }
-    for title, (ours, theirs) in pairs.items():
-        ours()
-        mine, peer = seconds(ours, 3), seconds(theirs, 3)
-        row(
-            title,
-            f"{length_s} s",
-            f"{length_s / mine:,.0f}",
-            f"{length_s / peer:,.0f}",
-            f"{peer / mine:.1f}×",
-        )
-
-
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ("separation", "agreement", "speed", "one_hour"):
+    for name in sys.argv[1:] or ("separation", "agreement"):
         globals()[name]()

@@ -1,17 +1,25 @@
 """Forensic voice comparison. The functions of `forensic_gui.api` load on first use."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.2.0"
-__all__ = ["Refusal", "Segment", "Settings", "find_segments", "info", "rank", "read_audio"]
+__version__ = "0.3.0"
+__all__ = [
+    "Refusal", "Segment", "Settings", "compare_case", "diarize", "find_segments", "info",
+    "make_case", "phonetics", "rank", "read_audio", "validate", "verify_case", "write_report",
+]  # fmt: skip
 
 if TYPE_CHECKING:
-    from forensic_gui.api import Refusal, Segment, Settings, find_segments, info, rank, read_audio
+    from forensic_gui.api.cases import compare_case, make_case, verify_case, write_report
+    from forensic_gui.api.files import diarize, info, phonetics, rank, read_audio, validate
+    from forensic_gui.api.signals import Segment, find_segments
+    from forensic_gui.base.errors import Refusal
+    from forensic_gui.base.settings import Settings
 
 
 def __getattr__(name: str) -> Any:
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from forensic_gui import api
-
-    return getattr(api, name)
+    if name in __all__:
+        for part in ("api.signals", "api.files", "api.cases"):
+            if found := getattr(import_module(f"{__name__}.{part}"), name, None):
+                return found
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -92,7 +92,11 @@ def examine_file(file: str, choices: Choices, progress: Progress = unreported) -
 
 
 def add_people(
-    session: Session, questioned: str, suspects: Sequence[str], choices: Choices, progress: Progress
+    session: Session,
+    questioned: str,
+    suspects: Sequence[str],
+    choices: Choices,
+    progress: Progress = unreported,
 ) -> list[Rejection]:
     """Each is named as typed."""
     unknown = Arrival(Path(questioned), Owner("questioned"), printable(questioned))

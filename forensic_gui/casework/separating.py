@@ -30,7 +30,10 @@ from forensic_gui.methods.separation.windows import MOST_SPEAKERS
 from forensic_gui.methods.speech import Speech
 
 
-def installed_networks() -> Networks:
+def networks(*, built_in: bool = False) -> Networks:
+    """Those that are installed, unless none is wanted."""
+    if built_in:
+        return Networks()
     hashes = (models.installed(role) for role in (models.SPEAKER, models.SEGMENTATION))
     return Networks(*(Model(models.locate(h), h) if h else None for h in hashes))
 
@@ -95,13 +98,15 @@ def halves(
     lane: int,
     progress: Progress = unreported,
 ) -> Separation:
-    recording, networks = contents.get(Recording, seen.recording), installed_networks()
+    recording = contents.get(Recording, seen.recording)
     with naming(seen.names[lane]):
         whole = _scope(bench, contents, recording, part(progress, 0, 0.05))
         own = Speech(
             whole.sound, spans.intersect(whole.included, _in_units(seen.sure(lane), RATE_HZ))
         )
-        return _proposal(Conversation(own, networks, progress).separate(2), recording, seen.origin)
+        return _proposal(
+            Conversation(own, networks(), progress).separate(2), recording, seen.origin
+        )
 
 
 def _in_units(spans_s: list[Span], per_second: int) -> Indices:

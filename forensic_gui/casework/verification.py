@@ -11,7 +11,7 @@ import msgspec
 from forensic_gui import __version__
 from forensic_gui.audio.library import Library
 from forensic_gui.base.cache import Cache
-from forensic_gui.base.errors import Refusal, naming
+from forensic_gui.base.errors import Damaged, Refusal, naming
 from forensic_gui.base.files import printable, sha256_of
 from forensic_gui.base.progress import Progress, part, steps, unreported
 from forensic_gui.base.words import count
@@ -52,9 +52,22 @@ class Verification:
             else "Verification passed."
         )
 
+    def json(self) -> dict[str, Any]:
+        checks = [check._asdict() for check in self.checks]
+        return {"passed": self.passed, "checks": checks, "notes": self.notes}
+
 
 class _Attached(msgspec.Struct):
     report: Provenance
+
+
+def verify_folder(case: Path, report: Path | None, progress: Progress = unreported) -> Verification:
+    """A case that is too damaged to open fails too."""
+    try:
+        with Session.open(case) as session:
+            return verify(session, report, progress)
+    except Damaged as cause:
+        return Verification((Check(False, str(cause)),), ())
 
 
 def verify(

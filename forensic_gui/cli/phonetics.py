@@ -135,9 +135,7 @@ def phonetics(files: tuple[str, ...], case: Path | None, as_json: bool, **option
     for problem in problems:
         output.warn(problem)
     if as_json:
-        output.print_json(
-            {"voices": list(map(showing.profile_json, found)), "notice": showing.NOTICE}
-        )
+        output.print_json(showing.profiles_json(found, problems))
         return
     output.print_table(showing.display_table(found))
     output.say(

@@ -8,7 +8,6 @@ from typing import Any, get_args
 
 import click
 
-from forensic_gui.base.errors import Damaged
 from forensic_gui.base.files import printable
 from forensic_gui.base.layout import OPTIONAL_SECTIONS, Paper
 from forensic_gui.base.progress import part
@@ -71,7 +70,6 @@ def report(
     """Write a case's report as PDF/A, from a fresh comparison."""
     from forensic_gui.casework.reporting import making
     from forensic_gui.casework.reporting.material import gather
-    from forensic_gui.casework.summaries import comparison_json
 
     without = tuple(key for key in OPTIONAL_SECTIONS if key in options["without"])
     layout = making.layout_of(
@@ -85,9 +83,7 @@ def report(
     if not material.logged:
         output.warn("The case is read-only, so this report is not logged.")
     if as_json:
-        output.print_json(
-            comparison_json(material.comparison) | {"last_hash": material.snapshot.log[-1].hash}
-        )
+        output.print_json(material.json())
     else:
         output.say(f"Wrote {printable(out)}")
 
@@ -99,16 +95,11 @@ def report(
 def verify(case: Path, report: Path | None, as_json: bool) -> None:
     """Recheck the originals and the log, and recompute the results. Exits 1 if anything fails."""
     from forensic_gui.casework import verification
-    from forensic_gui.casework.session import Session
 
-    try:
-        with Session.open(case) as session, output.progress_bar("Verifying") as progress:
-            found = verification.verify(session, report, progress)
-    except Damaged as cause:
-        found = verification.Verification((verification.Check(False, str(cause)),), ())
+    with output.progress_bar("Verifying") as progress:
+        found = verification.verify_folder(case, report, progress)
     if as_json:
-        checks = [check._asdict() for check in found.checks]
-        output.print_json({"passed": found.passed, "checks": checks, "notes": found.notes})
+        output.print_json(found.json())
     else:
         lines = [f"{'ok    ' if check.passed else 'FAILED'} {check.text}" for check in found.checks]
         output.say("\n".join([*lines, *found.notes, found.verdict]))

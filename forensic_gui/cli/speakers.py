@@ -53,9 +53,8 @@ def _separating_options(command: F) -> F:
 
 def _separate(session: "Session", recording: "Recording", options: Options) -> "Separation":
     from forensic_gui.casework import separating
-    from forensic_gui.methods.separation.turns import Networks
 
-    networks = Networks() if options["built_in"] else separating.installed_networks()
+    networks = separating.networks(built_in=options["built_in"])
     with output.progress_bar("Separating") as progress:
         return separating.separate(
             session.bench,

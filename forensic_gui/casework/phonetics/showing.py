@@ -160,6 +160,10 @@ def _in_population(profiles: Sequence[Profile]) -> list[Graph]:
     return [Graph("In the population", across, up, curves)]
 
 
+def profiles_json(profiles: Sequence[Profile], problems: Sequence[str]) -> dict[str, Any]:
+    return {"voices": list(map(profile_json, profiles)), "refused": problems, "notice": NOTICE}
+
+
 def profile_json(profile: Profile) -> dict[str, Any]:
     measures = {
         name.lower().replace(" ", "_"): {

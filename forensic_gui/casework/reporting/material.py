@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.progress import Progress, part, steps, unreported
@@ -13,6 +14,7 @@ from forensic_gui.casework.compare import Lineup, compare
 from forensic_gui.casework.results import Comparison, Ranking, require_result
 from forensic_gui.casework.sensitivity import Sensitivity, sensitivity
 from forensic_gui.casework.session import Session
+from forensic_gui.casework.summaries import comparison_json
 from forensic_gui.casework.workbench import Workbench
 from forensic_gui.methods.registry import METHODS, distance_for
 
@@ -39,6 +41,9 @@ class Material:
     def rankings(self) -> list[Ranking]:
         """Those that have figures."""
         return [ranking for ranking in self.comparison.rankings if ranking.rows]
+
+    def json(self) -> dict[str, Any]:
+        return comparison_json(self.comparison) | {"last_hash": self.snapshot.log[-1].hash}
 
     @cached_property
     def other_results(self) -> dict[int, Comparison]:

@@ -131,7 +131,7 @@ class Speakers:
 
     def _separate(self, number: int | None, sample_s: Span | None) -> None:
         def make(session: Session, recording: Recording, progress: Progress) -> Separation:
-            networks = separating.installed_networks()
+            networks = separating.networks()
             return separating.separate(
                 session.bench, session.contents, recording, networks, number, sample_s, progress
             )

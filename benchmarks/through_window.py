@@ -1,0 +1,146 @@
+"""Each feature through the window, until all that it shows is ready. It needs a display."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from common import forget_cache, neural_model
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+from workloads import Steps, Workload
+
+from forensic_gui.base.files import sha256_of
+from forensic_gui.base.settings import DEFAULTS
+from forensic_gui.case import edits
+from forensic_gui.ui.application import prepare
+from forensic_gui.ui.main_window import MainWindow
+
+
+class Driver:
+    def __init__(self) -> None:
+        self.application = prepare()
+        self.window = MainWindow()
+        self.window.resize(1366, 768)
+        self.window.show()
+        self.desk, self.workspace = self.window.desk, self.window.workspace
+        self.desk.complained.connect(self._fail)
+        self.longest_s, self._tick = 0.0, time.perf_counter()
+        self._timer = QTimer(interval=5)
+        self._timer.timeout.connect(self._measure_pause)
+        self._timer.start()
+
+    def _fail(self, text: str) -> None:
+        raise SystemExit(text)
+
+    def _measure_pause(self) -> None:
+        now = time.perf_counter()
+        self.longest_s, self._tick = max(self.longest_s, now - self._tick), now
+
+    def do(self, *acts: Callable[[], object]) -> None:
+        for act in acts:
+            self._tick = time.perf_counter()
+            act()
+            self.application.processEvents()
+            while self.desk.busy:
+                self.application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+
+    def step(self, title: str, *acts: Callable[[], object]) -> tuple[str, Callable[[], None]]:
+        return title, lambda: self.do(*acts)
+
+    def command(self, name: str) -> Callable[[], None]:
+        return self.window.commands[name].trigger
+
+    def accept(self) -> None:
+        QApplication.activeModalWidget().accept()
+
+    def dismiss(self) -> None:
+        QApplication.activeModalWidget().reject()
+
+    def name(self, path: Path) -> None:
+        dialog = QApplication.activeModalWidget()
+        assert isinstance(dialog, QFileDialog)
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+
+    def load(self, paths: list[Path]) -> Callable[[], None]:
+        return lambda: self.window.files.open_paths(paths)
+
+    def threshold(self) -> None:
+        self.desk.try_settings(replace(DEFAULTS, threshold=0.08))
+
+    def in_a_case(self, w: Workload) -> Steps:
+        self.do(self.command("Ranking"), self.command("Save as a case"))
+        yield self.step("Save as a case", lambda: self.name(w.case))
+        self.do(self.command("Close"))
+        yield self.step("Open the cached case", self.load([w.case]))
+        yield self.step("Report's preview", self.command("Report"))
+        self.do(self.accept)
+        yield self.step("Report", lambda: self.name(w.pdf))
+        self.do(self.command("Verify a report against the case"))
+        yield self.step("Verify", lambda: self.name(w.pdf))
+        self.do(self.dismiss)
+
+
+@cache
+def driver() -> Driver:
+    """With the demo opened and closed, so that no step includes loading the program."""
+    made = Driver()
+    made.do(made.command("Open the demo"), made.command("Close"))
+    forget_cache()
+    made.longest_s = 0
+    return made
+
+
+def recording(w: Workload) -> Steps:
+    d = driver()
+    canvas, random = d.workspace.views["questioned"].canvas, np.random.default_rng(0)
+
+    def look() -> None:
+        length_s = canvas.shown.duration_s
+        width_s = length_s ** random.uniform(0, 1)
+        canvas.zoom_to((start_s := random.uniform(0, length_s - width_s), start_s + width_s))
+        canvas.viewport().repaint()
+
+    yield d.step("Open and rank", d.load([w.questioned, *w.suspects]))
+    yield d.step("100 zooms and pans", *[look] * 100)
+    yield d.step("Another threshold", d.threshold)
+    yield d.step("Pitch and formants", d.command("Phonetics"))
+    d.do(d.command("Spectrogram"))
+    yield d.step("The same 100, with the spectrogram", *[look] * 100)
+    d.do(d.command("Spectrogram"), d.command("Ranking"), d.command("Separate the speakers"))
+    QApplication.activeModalWidget().focusWidget().setValue(2)
+    yield d.step("Separate the speakers", d.accept)
+    d.do(d.command("Undo"))
+    yield from d.in_a_case(w)
+
+
+def suspects(w: Workload) -> Steps:
+    d = driver()
+    yield d.step("Open and rank", d.load([w.questioned, *w.suspects]))
+    yield d.step("Sensitivity", d.command("Sensitivity"))
+    yield d.step("LPC spectra", d.command("LPC spectra"))
+    d.do(d.command("Ranking"))
+    yield d.step("Another threshold", d.threshold)
+    yield from d.in_a_case(w)
+    model = sha256_of(neural_model())
+    yield d.step("Add the neural model", lambda: d.desk.edit(edits.set_model(model)))
+
+
+def population(w: Workload) -> Steps:
+    d = driver()
+
+    def choose(command: str) -> None:
+        d.do(d.command(command))
+        form = QApplication.activeModalWidget().form
+        form.folder.box.setText(str(w.population))
+        form.sex.setCurrentIndex(form.sex.findData("M"))
+
+    d.do(d.load([w.questioned, w.suspects[0]]), d.command("Save as a case"), lambda: d.name(w.case))
+    choose("Reference population")
+    yield d.step("First LR", d.accept)
+    yield d.step("A new suspect's LR", d.load([w.suspects[1]]))
+    choose("Validate methods")
+    yield d.step("Validate, once read", d.accept)

@@ -1,0 +1,1 @@
+"""The Python API, which `forensic_gui` itself offers."""

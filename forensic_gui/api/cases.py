@@ -1,0 +1,70 @@
+"""Functions on cases. Each gives what its command's `--json` prints."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from forensic_gui.api.arguments import File, names_of
+from forensic_gui.api.files import request_of
+from forensic_gui.case.contents import Details
+from forensic_gui.case.edits import Owner
+from forensic_gui.casework.files import Choices
+from forensic_gui.casework.intake import arrivals
+from forensic_gui.casework.populations import adopt_population
+from forensic_gui.casework.preferences import load_preferences
+from forensic_gui.casework.reporting.making import export_report, layout_of
+from forensic_gui.casework.reporting.material import gather
+from forensic_gui.casework.results import require_result
+from forensic_gui.casework.session import Session
+from forensic_gui.casework.summaries import comparison_json
+from forensic_gui.casework.verification import verify_folder
+
+
+def make_case(
+    case: File,
+    questioned: File,
+    suspects: Sequence[File],
+    *,
+    channel: int | None = None,
+    **details: str,
+) -> None:
+    """A new case, with a suspect for each file or folder. If one is refused, nothing is made.
+
+    `details` are its `number`, `examiner`, `question`, `notes` and `opinion`.
+    """
+    found, rejected = arrivals(map(Path, names_of(suspects)), Owner("suspect"))
+    unknown, more = arrivals([Path(questioned)], Owner("questioned"))
+    for rejection in more + rejected:
+        raise rejection.cause
+    with Session.unsaved(Details(**details), for_ranking=True) as session:
+        session.add_all(Choices(channel).applied(unknown + found))
+        session.save_as(Path(case)).close()
+
+
+def compare_case(
+    case: File,
+    *,
+    population: File | None = None,
+    population_questioned: File | None = None,
+    sex: str = "",
+) -> dict[str, Any]:
+    """Run and store the comparison. A given population is logged, and becomes the case's."""
+    request = request_of(population, population_questioned, sex)
+    with Session.open(Path(case)) as session:
+        if request:
+            adopt_population(session, request, session.contents.analysis.method)
+        require_result(comparison := session.compare())
+    return comparison_json(comparison)
+
+
+def write_report(case: File, pdf: File) -> dict[str, Any]:
+    """The whole report, with the laboratory's name, logo and paper as they are set."""
+    with Session.open(Path(case)) as session:
+        material = gather(session)
+        export_report(session, material, layout_of(load_preferences()), Path(pdf))
+    return material.json()
+
+
+def verify_case(case: File, report: File | None = None) -> dict[str, Any]:
+    """Recheck the originals, the log and any report, and recompute the results."""
+    return verify_folder(Path(case), Path(report) if report else None).json()

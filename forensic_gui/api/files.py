@@ -1,0 +1,103 @@
+"""Functions on files that belong to no case. Each gives what its command's `--json` prints."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from forensic_gui.api.arguments import File, names_of, settings_of
+from forensic_gui.base.arrays import Samples
+from forensic_gui.base.errors import Refusal
+from forensic_gui.case.contents import Analysis
+from forensic_gui.casework import separating
+from forensic_gui.casework.evidence import standalone
+from forensic_gui.casework.files import (
+    Choices,
+    add_people,
+    examine_file,
+    file_json,
+    opened,
+    rank_files,
+    read_channel,
+)
+from forensic_gui.casework.phonetics import showing
+from forensic_gui.casework.phonetics.profiles import profiles
+from forensic_gui.casework.populations import SEXES, Request
+from forensic_gui.casework.session import Session
+from forensic_gui.casework.summaries import comparison_json
+from forensic_gui.methods.registry import AUTO
+
+
+def read_audio(file: File, *, channel: int | None = None) -> tuple[Samples, int]:
+    """One channel of any file that the product opens, and its rate in Hz. Channels count from 1."""
+    return read_channel(os.fspath(file), Choices(channel))
+
+
+def info(file: File, *, channel: int | None = None) -> dict[str, Any]:
+    """A file's hash, format and quality."""
+    return file_json(examine_file(os.fspath(file), Choices(channel)))
+
+
+def rank(
+    questioned: File,
+    suspects: Sequence[File],
+    *,
+    method: str = AUTO,
+    population: File | None = None,
+    population_questioned: File | None = None,
+    sex: str = "",
+    channel: int | None = None,
+    all_sounds: bool = False,
+    **settings: Any,
+) -> dict[str, Any]:
+    """Suspects (files or folders), closest first."""
+    names, choices = names_of(suspects), Choices(channel)
+    analysis = Analysis(settings_of(all_sounds, settings)).ordered_by(method)
+    request = request_of(population, population_questioned, sex)
+    with Session.unsaved() as session:
+        found = rank_files(session, os.fspath(questioned), names, analysis, choices, request)
+    return comparison_json(found)
+
+
+def diarize(
+    file: File, *, speakers: int | None = None, built_in: bool = False, channel: int | None = None
+) -> dict[str, Any]:
+    """A proposal of who speaks when, by the installed neural models unless `built_in`."""
+    networks = separating.networks(built_in=built_in)
+    with opened(os.fspath(file), Choices(channel)) as (session, recording):
+        found = separating.separate(session.bench, session.contents, recording, networks, speakers)
+    return separating.separation_json(found)
+
+
+def phonetics(
+    questioned: File, suspects: Sequence[File] = (), *, channel: int | None = None
+) -> dict[str, Any]:
+    """Each voice's pitch and formants."""
+    names = names_of(suspects, least=0)
+    with Session.unsaved() as session:
+        for rejection in add_people(session, os.fspath(questioned), names, Choices(channel)):
+            raise rejection.cause
+        return showing.profiles_json(*profiles(session.bench, session.contents))
+
+
+def validate(
+    population: File,
+    *,
+    population_questioned: File | None = None,
+    sex: str = "",
+    method: str = AUTO,
+) -> dict[str, Any]:
+    """How good a method's likelihood ratios are on a population."""
+    if (request := request_of(population, population_questioned, sex)) is None:
+        raise Refusal("Give the population's folder.")
+    return standalone.validate(request, [method], Analysis()).json()
+
+
+def request_of(population: File | None, questioned: File | None, sex: str) -> Request | None:
+    if not population:
+        if questioned or sex:
+            raise Refusal("population_questioned and sex need a population.")
+        return None
+    if sex.upper() not in ("", *SEXES):
+        raise Refusal(f"sex must be F or M, not {sex!r}.")
+    return Request(Path(population), Path(questioned) if questioned else None, sex.upper())
