@@ -22,7 +22,7 @@ TITLES = {
     "suspects": "50 and 500 suspects of 20 s, against 15 s",
     "population": "A population of 50 and 500 speakers, with two sessions of 7 s",
 }
-_SPEEDS = (0.93, 1.07, 0.86, 1.14, 0.97)
+_SPEEDS = (0.91, 1.09, 0.93, 1.07, 0.95, 1.05, 0.97, 1.03, 0.99, 1.01)
 
 Steps = Iterator[tuple[str, Callable[[], object]]]
 """Each feature with what does it. What runs between two steps is not timed."""
@@ -54,9 +54,10 @@ class Workload:
         return self.scratch / "report.pdf"
 
 
-def _voices(corpus: str) -> Iterator[tuple[Path, Samples]]:
-    for speed, path in cycle(product(_SPEEDS, files(corpus))):
-        yield path, load(path, round(RATE_HZ / speed))
+def _voices(corpus: str) -> Iterator[Samples]:
+    """Fifty recordings, round after round at other speeds, so that both sizes have the same mix."""
+    for turn, (place, path) in cycle(product(range(len(_SPEEDS)), enumerate(files(corpus)[:50]))):
+        yield load(path, round(RATE_HZ / _SPEEDS[(turn + place) % len(_SPEEDS)]))
 
 
 def make(name: str, size: int, folder: Path) -> None:
@@ -68,12 +69,12 @@ def make(name: str, size: int, folder: Path) -> None:
         wanted = RATE_HZ * (3600 * size if name == "recording" else 15)
         voices = _voices("known" if name == "recording" else "clean")
         while file.frames < wanted:
-            file.write(next(voices)[1][: wanted - file.frames].clip(-1, 1))
+            file.write(next(voices)[: wanted - file.frames].clip(-1, 1))
     known = _voices("background" if name == "recording" else "known")
-    for number, (_, samples) in enumerate(islice(known, size if name == "suspects" else 5)):
+    for number, samples in enumerate(islice(known, size if name == "suspects" else 5)):
         _write(folder / f"suspect {number:03}.wav", samples[: 20 * RATE_HZ])
     if name == "population":
-        for number, (_, samples) in enumerate(islice(_voices("background"), size)):
+        for number, samples in enumerate(islice(_voices("background"), size)):
             (own := folder / "population" / f"speaker {number:03}").mkdir(
                 parents=True, exist_ok=True
             )

@@ -9,6 +9,7 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from tests.corpora import Corpora
+from tests.sounds import read, write
 from tests.virtual_device import VirtualDevice
 
 os.environ.update(QT_QPA_PLATFORM="offscreen", ORT_DISABLE_TELEMETRY="1")
@@ -33,9 +34,13 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(autouse=True)
-def home(tmp_path_factory, monkeypatch):
-    """No test sees the user's cache or preferences, or another test's."""
+def home(tmp_path_factory, monkeypatch, request):
+    """No test sees the user's files or another test's, but populations are analysed only once."""
     folder = tmp_path_factory.mktemp("home")
+    if "corpora" in request.fixturenames:
+        (pool := tmp_path_factory.getbasetemp() / "population-cache").mkdir(exist_ok=True)
+        (pool / "errors.log").unlink(missing_ok=True)
+        (folder / "cache").symlink_to(pool)
     monkeypatch.setenv("FORENSIC_GUI_HOME", str(folder))
     yield folder
     faults = folder / "cache" / "errors.log"
@@ -130,3 +135,18 @@ def case(run, golden, tmp_path):
     for name, file in zip("ABC", golden[1:], strict=True):
         run("case", "add", path, file, "--suspect", f"Suspect {name}")
     return path
+
+
+@pytest.fixture(scope="session")
+def small_case(golden, tmp_path_factory):
+    """Six seconds of each of three voices, compared. Copy it before use."""
+    import forensic_gui
+
+    folder = tmp_path_factory.mktemp("small")
+    files = [write(folder / f"{path.stem}.wav", read(path)[:60_000]) for path in golden[:3]]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("FORENSIC_GUI_HOME", str(folder))
+        forensic_gui.make_case(folder / "case", files[0], files[1:], number="2027/16")
+        forensic_gui.compare_case(folder / "case")
+    shutil.rmtree(folder / "case" / "cache")
+    return folder / "case"

@@ -7,7 +7,7 @@ class Corpora:
     def __init__(self, speech, folder):
         self.speech = speech
         men = [p.name for p in sorted(speech.glob("clean/M*")) if len(list(p.iterdir())) > 1]
-        self.suspects, self.speakers = men[:4], men[4:26]
+        self.suspects, self.speakers, self.outsiders = men[:4], men[4:26], men[26:]
         self.clean, self.telephone = (self.copy(n, folder / n) for n in ("clean", "telephone"))
         self.real = ["--population", self.clean, "--population-questioned", self.telephone]
 

@@ -10,6 +10,7 @@ from forensic_gui.case.contents import Details
 from forensic_gui.case.edits import Owner
 from forensic_gui.casework.files import Choices
 from forensic_gui.casework.intake import arrivals
+from forensic_gui.casework.opening import open_case
 from forensic_gui.casework.populations import adopt_population
 from forensic_gui.casework.preferences import load_preferences
 from forensic_gui.casework.reporting.making import export_report, layout_of
@@ -50,7 +51,7 @@ def compare_case(
 ) -> dict[str, Any]:
     """Run and store the comparison. A given population is logged, and becomes the case's."""
     request = request_of(population, population_questioned, sex)
-    with Session.open(Path(case)) as session:
+    with open_case(Path(case))[0] as session:
         if request:
             adopt_population(session, request, session.contents.analysis.method)
         require_result(comparison := session.compare())
@@ -59,7 +60,7 @@ def compare_case(
 
 def write_report(case: File, pdf: File) -> dict[str, Any]:
     """The whole report, with the laboratory's name, logo and paper as they are set."""
-    with Session.open(Path(case)) as session:
+    with open_case(Path(case))[0] as session:
         material = gather(session)
         export_report(session, material, layout_of(load_preferences()), Path(pdf))
     return material.json()

@@ -12,7 +12,7 @@ from forensic_gui.audio.decode import open_audio
 from forensic_gui.base.arrays import Samples
 from forensic_gui.base.cache import Cache, EntryWriter
 from forensic_gui.base.errors import Refusal
-from forensic_gui.base.files import sha256_of
+from forensic_gui.base.files import sha256_of, state_of
 from forensic_gui.base.progress import Progress, part, unreported
 from forensic_gui.base.reading import Reading
 from forensic_gui.base.settings import RATE_HZ
@@ -22,6 +22,10 @@ from forensic_gui.dsp.levels import BandwidthMeter, LevelMeter
 from forensic_gui.dsp.resample import Resampler
 
 
+class Altered(Refusal):
+    """A file does not have the hash that it had."""
+
+
 @dataclass(frozen=True)
 class Source:
     """A file, and the hash that it must have."""
@@ -29,11 +33,6 @@ class Source:
     path: Path
     sha256: str
     reading: Reading
-    just_hashed: bool = False
-
-    def require_intact(self, progress: Progress = unreported) -> None:
-        if not self.just_hashed and sha256_of(self.path, progress) != self.sha256:
-            raise Refusal("its bytes no longer match their SHA-256. Restore it from a backup.")
 
 
 @dataclass(frozen=True)
@@ -70,14 +69,28 @@ class Channel:
 class Library:
     def __init__(self, cache: Cache) -> None:
         self.cache = cache
+        self._hashes: dict[Path, tuple[tuple[int, ...], str]] = {}
         self._decoding: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+
+    def hash(self, path: Path, progress: Progress = unreported) -> str:
+        """Read a file afresh. It is then trusted for as long as the disk shows no change to it."""
+        state = state_of(path)
+        self._hashes[path] = state, (sha256 := sha256_of(path, progress))
+        return sha256
+
+    def require_intact(
+        self, source: Source, progress: Progress = unreported, *, afresh: bool = False
+    ) -> None:
+        known = self._hashes.get(source.path) == (state_of(source.path), source.sha256)
+        if (afresh or not known) and self.hash(source.path, progress) != source.sha256:
+            raise Altered("its bytes no longer match their SHA-256. Restore it from a backup.")
 
     def channel(
         self, source: Source, number: int, progress: Progress = unreported, rate_hz: int = RATE_HZ
     ) -> Channel:
         """One channel, numbered from 1, at the given rate."""
         key = f"{source.sha256} {source.reading} {number} {rate_hz}"
-        source.require_intact(part(progress, 0, 0.1))
+        self.require_intact(source, part(progress, 0, 0.1))
         lock = self._decoding[key]
         while not lock.acquire(timeout=0.1):
             progress(0)
@@ -86,6 +99,7 @@ class Library:
             if entry is None:
                 with self.cache.writing(key) as writer:
                     _decode(source, number, rate_hz, writer, part(progress, 0.1, 1))
+                    self.require_intact(source)  # it may still have been growing
                 entry = self.cache.read(key)
         finally:
             lock.release()

@@ -5,10 +5,10 @@ import hmac
 import json
 import os
 import secrets
+import shutil
 import struct
 import tempfile
 import time
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -20,19 +20,20 @@ from numpy.typing import ArrayLike
 from forensic_gui import __version__
 from forensic_gui.base.arrays import Samples
 from forensic_gui.base.files import PARTIAL, replacing
+from forensic_gui.base.mapping import mapped
 from forensic_gui.base.places import user_folder
 
 LIMIT_BYTES = 4 << 30
 _MAPPED_FROM_BYTES = 16 << 20  # each mapping holds a file open, so short recordings are read
 _SUFFIX = ".entry"
-_TRAILER = struct.Struct("<QI")  # the bytes of samples; the CRC of everything before the trailer
+_TRAILER = struct.Struct("<Q32s")  # the bytes of samples, and the entry's signature
 
 
 def _secret() -> bytes:
-    """Keys depend on this, so an entry that came with another laboratory's case is never used."""
+    """It signs each entry, so one that another laboratory made or changed is never used."""
     path = user_folder() / "key"
     with suppress(OSError):
-        if not path.exists():
+        if not path.exists() or path.stat().st_size != 32:
             path.parent.mkdir(0o700, parents=True, exist_ok=True)
             with replacing(path, durable=False) as partial:
                 partial.write_bytes(secrets.token_bytes(32))
@@ -40,12 +41,16 @@ def _secret() -> bytes:
     return secrets.token_bytes(32)
 
 
+def _signature(signer: hmac.HMAC, size: int) -> bytes:
+    signer.update(str(size).rjust(20).encode())
+    return signer.digest()
+
+
 class EntryWriter:
     """Takes an entry's samples block by block, and then its description."""
 
-    def __init__(self, file: BinaryIO) -> None:
-        self._file = file
-        self._crc = 0
+    def __init__(self, file: BinaryIO, signer: hmac.HMAC) -> None:
+        self._file, self._signer = file, signer
 
     def append(self, samples: Samples) -> None:
         self._write(samples.tobytes())
@@ -53,10 +58,10 @@ class EntryWriter:
     def finish(self, description: bytes) -> None:
         size = self._file.tell()
         self._write(description)
-        self._file.write(_TRAILER.pack(size, self._crc))
+        self._file.write(_TRAILER.pack(size, _signature(self._signer, size)))
 
     def _write(self, data: bytes) -> None:
-        self._crc = zlib.crc32(data, self._crc)
+        self._signer.update(data)
         self._file.write(data)
 
 
@@ -78,6 +83,7 @@ class Cache:
         self._limit_bytes = limit_bytes
         self._room_bytes = 0
         self._secret = _secret()
+        self._used: set[Path] = set()
 
     def read(self, key: str) -> tuple[Samples, bytes] | None:
         """The samples and their description, unless the entry is absent or damaged."""
@@ -86,19 +92,20 @@ class Cache:
             length = file.seek(-_TRAILER.size, os.SEEK_END)
             size, expected = _TRAILER.unpack(file.read())
             file.seek(0)
-            crc = 0
+            signer = self._signer(path)
             while block := file.read(min(1 << 20, length - file.tell())):
-                crc = zlib.crc32(block, crc)
-            if crc != expected or size > length or size % 4:
+                signer.update(block)
+            if not hmac.compare_digest(_signature(signer, size), expected):
                 return None
             file.seek(0)
             samples = (
-                np.asarray(np.memmap(file, np.float32, "c", shape=size // 4))
+                mapped(file, size)
                 if size >= _MAPPED_FROM_BYTES
                 else np.fromfile(file, np.float32, size // 4)
             )
             file.seek(size)
             os.utime(path)
+            self._used.add(path)
             return samples, file.read(length - size)
         return None
 
@@ -107,7 +114,7 @@ class Cache:
         path = self._path(key)
         self.folder.mkdir(0o700, parents=True, exist_ok=True)
         with replacing(path, durable=False) as partial, partial.open("wb") as file:
-            yield EntryWriter(file)
+            yield EntryWriter(file, self._signer(path))
             self._room_bytes -= file.tell()
         if self._room_bytes < 0:
             self._room_bytes = self._limit_bytes - self._trim(self._limit_bytes, spare_s=60)
@@ -120,7 +127,16 @@ class Cache:
         with suppress(OSError), self.writing(key) as writer:  # a full disk only costs time
             writer.append(array)
             writer.finish(json.dumps(array.shape).encode())
+            self._used.add(self._path(key))
         return array
+
+    def hand_over(self, folder: Path) -> None:
+        """Move what was used through this object to another cache's folder."""
+        with suppress(OSError):
+            folder.mkdir(0o700, exist_ok=True)
+        for path in self._used.copy():
+            with suppress(OSError):  # what stays behind is only made again
+                shutil.move(path, folder / path.name)
 
     def size_bytes(self) -> int:
         return sum(status.st_size for status, _ in self._entries())
@@ -131,6 +147,10 @@ class Cache:
     def close(self) -> None:
         if self._temporary is not None:
             self._temporary.cleanup()
+
+    def _signer(self, path: Path) -> hmac.HMAC:
+        """The name is signed too, so that one entry cannot stand in for another."""
+        return hmac.new(self._secret, b"entry " + path.name.encode(), hashlib.sha256)
 
     def _path(self, key: str) -> Path:
         name = hmac.digest(self._secret, f"{__version__} {key}".encode(), hashlib.sha256).hex()

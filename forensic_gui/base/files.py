@@ -71,6 +71,12 @@ def sha256_of(path: Path, progress: Progress = unreported, copy: BinaryIO | None
     return digest.hexdigest()
 
 
+def state_of(path: Path) -> tuple[int, ...]:
+    """What changes whenever a file is written or replaced."""
+    status = path.stat()
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
 def printable(name: str | Path) -> str:
     """A file name as text that can be stored, even if the disk spells it in another encoding."""
     return os.fsencode(name).decode("utf-8", "backslashreplace")

@@ -1,5 +1,6 @@
 """What a case holds, as values that never change. An edit makes a new `Contents`."""
 
+import hashlib
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -116,6 +117,8 @@ class Recording:
     hidden: bool = False
     condition: Condition | None = None
     """What the examiner says the population must be put through to sound like this recording."""
+    one_voice: str = ""
+    """`Contents.scope` of what the examiner listened to and found to be one voice."""
 
     @property
     def originals(self) -> tuple[str, ...]:
@@ -228,10 +231,21 @@ class Contents:
         return [s for s in self.all(Speaker) if s.role == role and not s.hidden]
 
     def recordings_of(self, speaker: int) -> list[Recording]:
-        return [recording for recording in self.recordings if recording.speaker == speaker]
+        return list(self._recordings.get(speaker, ()))
 
     def regions_of(self, recording: int) -> tuple[Region, ...]:
         return self._regions.get(recording, ())
+
+    def scope(self, recording: Recording) -> str:
+        """Equal while the same audio of a recording is included."""
+        marked = [
+            (r.start_s, r.end_s, r.kind) for r in self.regions_of(recording.id) if r.kind != "note"
+        ]
+        text = repr((recording.channel, [(float(a), float(b), kind) for a, b, kind in marked]))
+        return hashlib.sha256(text.encode()).hexdigest()
+
+    def is_one_voice(self, recording: Recording) -> bool:
+        return bool(recording.one_voice) and recording.one_voice == self.scope(recording)
 
     def separation(self, recording: int) -> Separation | None:
         return next((found for found in self.all(Separation) if found.recording == recording), None)
@@ -247,6 +261,30 @@ class Contents:
     def room_checks(self) -> list[RoomCheck]:
         """The latest of each recording session."""
         return list({check.session: check for check in self.all(RoomCheck)}.values())
+
+    def loose_ends(self) -> list[str]:
+        """The keys of items whose speaker or recording is missing. No edit leaves any."""
+        speakers = {speaker.id: speaker for speaker in self.all(Speaker)}
+        loose: list[Item] = [
+            recording
+            for recording in self.all(Recording)
+            if recording.speaker not in speakers
+            or speakers[recording.speaker].hidden > recording.hidden
+        ]
+        for item in self.items.values():
+            if (
+                isinstance(item, Region | Separation | Correction)
+                and f"recording/{item.recording}" not in self.items
+            ):
+                loose.append(item)
+        return list(map(key_of, loose))
+
+    @cached_property
+    def _recordings(self) -> dict[int, list[Recording]]:
+        grouped: dict[int, list[Recording]] = {}
+        for recording in self.recordings:
+            grouped.setdefault(recording.speaker, []).append(recording)
+        return grouped
 
     @cached_property
     def _regions(self) -> dict[int, tuple[Region, ...]]:

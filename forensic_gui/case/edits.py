@@ -178,6 +178,17 @@ def choose_channel(identifier: int, channel: int) -> Edit:
     return edit
 
 
+def confirm_one_voice(identifier: int) -> Edit:
+    """It overrules the check for a second voice, until the channel or the regions change."""
+
+    def edit(contents: Contents) -> Change:
+        recording = contents.get(Recording, identifier)
+        changed = contents.put(replace(recording, one_voice=contents.scope(recording)))
+        return Change("edit", f"{recording.name}: listened, and confirmed one voice", changed)
+
+    return edit
+
+
 def _texts(entered: Details | Entries, texts: dict[str, str]) -> str:
     labels = {text.name: text.metadata["label"] for text in fields(entered)}
     changed = [name for name, text in texts.items() if text != getattr(entered, name)]

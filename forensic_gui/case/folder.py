@@ -50,7 +50,7 @@ class CaseFolder:
         """The store, read-only if the folder cannot be written."""
         if not self.database.is_file():
             raise Refusal(f"it is not a case: there is no {DATABASE} in it.")
-        folders = self.originals, self.takes, self.disclosed
+        folders = self.originals, self.cache, self.takes, self.disclosed
         for path in (*self._parts(), *(inner for folder in folders for inner in folder.glob("*"))):
             if path.is_symlink() or (path.exists() and not (path.is_file() or path.is_dir())):
                 raise Refusal(f"{path.name} is a link, and a case must hold its own files.")
@@ -141,7 +141,7 @@ class CaseFolder:
             self._settle(marker, store)
 
     def _settle(self, marker: Path, store: Store) -> None:
-        if marker.stem not in store.originals():
+        if not store.has_original(marker.stem):
             _delete(marker.with_suffix(""))
         marker.unlink(missing_ok=True)
 

@@ -58,14 +58,24 @@ def text_sha256(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
+def _damaged(key: str) -> Damaged:
+    return Damaged(f"The case is damaged (item {key}). Restore it from a backup.")
+
+
 def _item(key: str, text: str) -> Item:
     kind = KINDS.get(key.partition("/")[0])
     item = None
     with suppress(msgspec.DecodeError, Refusal):
         item = None if kind is None else msgspec.json.decode(text, type=kind)
     if item is None or key_of(item) != key:
-        raise Damaged(f"The case is damaged (item {key}). Restore it from a backup.")
+        raise _damaged(key)
     return item
+
+
+def _whole(contents: Contents) -> Contents:
+    for key in contents.loose_ends():
+        raise _damaged(key)
+    return contents
 
 
 class Store:
@@ -74,9 +84,8 @@ class Store:
         self._lock = threading.RLock()
         self.writable = writable
         with storage_errors(), connection:
-            connection.execute(
-                "BEGIN"
-            )  # one view of both tables, even while another program writes
+            # One view of both tables, even while another program writes.
+            connection.execute("BEGIN")
             items = {key: _item(key, text) for key, text in self.stored_items().items()}
             rows = self._query(
                 "SELECT * FROM log ORDER BY number", tuple[int, str, str, str, str, str, str, str]
@@ -85,7 +94,7 @@ class Store:
         stacks: tuple[tuple[Entry, ...], tuple[Entry, ...]] = ((), ())
         for entry in log:
             stacks = _stacks(*stacks, entry)
-        self.snapshot = Snapshot(Contents(items), log, *stacks)
+        self.snapshot = Snapshot(_whole(Contents(items)), log, *stacks)
 
     @classmethod
     def new(cls, details: Details = Details(), analysis: Analysis = Analysis()) -> "Store":
@@ -170,6 +179,9 @@ class Store:
             self._query("SELECT sha256, name FROM originals ORDER BY name, sha256", tuple[str, str])
         )
 
+    def has_original(self, sha256: str) -> bool:
+        return bool(self._query("SELECT name FROM originals WHERE sha256 = ?", tuple[str], sha256))
+
     def stored_items(self) -> dict[str, str]:
         return dict(self._query("SELECT key, json FROM items", tuple[str, str]))
 
@@ -190,7 +202,7 @@ class Store:
     ) -> Snapshot:
         with self._lock, storage_errors():
             for entry in stack(self.snapshot)[-1:]:
-                contents = replayed(self.snapshot.contents, entry, side)
+                contents = _whole(replayed(self.snapshot.contents, entry, side))
                 verb = "Undid" if action == "undo" else "Redid"
                 self._commit(action, f"{verb}: {entry.summary}", contents, entry.number)
             return self.snapshot

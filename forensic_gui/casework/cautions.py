@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from typing import Literal
 
 from forensic_gui.case.contents import Entries, Recording
-from forensic_gui.casework.quality import assess
+from forensic_gui.casework.quality import QUIET_FROM_DB, assess
 from forensic_gui.casework.workbench import Excerpt
 from forensic_gui.dsp import copies, spans
 from forensic_gui.dsp.reverberation import REVERBERANT_S
@@ -38,7 +38,6 @@ TITLES: dict[Kind, str] = {
 }
 
 _NOISE_GAP_DB = 10
-_QUIET_FROM_DB = 25
 _HEAVILY_CLIPPED = 0.01
 _YEARS_APART = 3
 _MUST_AGREE = ("language", "accent", "style", "effort")
@@ -90,7 +89,7 @@ def cautions(
         )
     if ours.snr_db is not None and theirs.snr_db is not None:
         low, high = sorted((ours.snr_db, theirs.snr_db))
-        if low < _QUIET_FROM_DB and high - low > _NOISE_GAP_DB:
+        if low < QUIET_FROM_DB and high - low > _NOISE_GAP_DB:
             yield Caution(
                 "noise",
                 f"{both} differ in noise (SNR {ours.snr_db:.0f} dB against {theirs.snr_db:.0f} dB)."

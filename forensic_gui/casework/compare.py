@@ -41,6 +41,7 @@ def compared_parts(contents: Contents, recording: Recording) -> object:
         (recording.reading, recording.channel, recording.condition),
         [getattr(recording.entries, name) for name in COMPARED_ENTRIES],
         [(own.start_s, own.end_s, own.kind) for own in regions if own.kind != "note"],
+        *["one voice"] * contents.is_one_voice(recording),
     )
 
 

@@ -65,6 +65,9 @@ class Runner:
         """Those whose outcome is still wanted, oldest first."""
         return list(self._latest.values())
 
+    def job(self, key: str) -> Job | None:
+        return self._latest.get(key)
+
     def submit(
         self,
         lane: Lane,

@@ -22,6 +22,8 @@ ADVISED_SPEECH_S = 20
 NOISY_BELOW_DB = 15
 UNUSABLE_BELOW_DB = 3
 CLIPPED_FROM = 0.001
+QUIET_FROM_DB = 25
+OVERRULED = "The program suspected a second voice. The examiner listened, and confirmed one."
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,10 @@ def _assess(excerpt: Excerpt) -> Quality:
         limits.append(f"It is noisy (SNR {snr_db:.0f} dB).")
     if clipped >= CLIPPED_FROM:
         limits.append(f"{clipped:.1%} of its samples are clipped.")
-    if several := has_several_voices(excerpt.speech):
+    if (several := has_several_voices(excerpt.speech)) and excerpt.one_voice:
+        several = False
+        limits.append(OVERRULED)
+    elif several:
         limits.append("It seems to hold more than one voice. Separate the speakers.")
     if band != FULL_BAND:
         limits.append(f"Its speech has a narrow band ({band}).")

@@ -107,7 +107,7 @@ def export_selection(
     """The original's own samples, as 32-bit floats, which hold every common depth exactly."""
     with naming(recording.name):
         excerpt = session.bench.excerpt(session.contents, recording, progress)
-        excerpt.source.require_intact()
+        session.bench.require_intact(recording.sha256)
         found = excerpt.channel.format
         if not 0 <= span_s[0] < min(span_s[1], found.duration_s):
             raise Refusal(f"the selection must lie between 0 and {clock(found.duration_s)}.")

@@ -164,9 +164,6 @@ class Comparison:
     def ranking(self, speaker: int | None) -> Ranking | None:
         return next((ranking for ranking in self.rankings if ranking.speaker == speaker), None)
 
-    def examined(self, recording: int | None) -> Examined | None:
-        return next((found for found in self.recordings if found.recording == recording), None)
-
     @property
     def has_figures(self) -> bool:
         return any(ranking.rows for ranking in self.rankings + self.among_questioned)

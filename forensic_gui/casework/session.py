@@ -9,18 +9,18 @@ from typing import Self
 import msgspec
 
 from forensic_gui.audio.decode import require_file
-from forensic_gui.audio.library import Library, Source
+from forensic_gui.audio.library import Altered, Library, Source
 from forensic_gui.base.cache import Cache
 from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.files import printable, replacing, sha256_of
 from forensic_gui.base.places import user_folder
 from forensic_gui.base.progress import Progress, part, steps, unreported
-from forensic_gui.base.reading import Reading
 from forensic_gui.base.threads import spread_jobs
 from forensic_gui.case import edits
 from forensic_gui.case.contents import Analysis, Contents, Details
 from forensic_gui.case.database import storage_errors
 from forensic_gui.case.folder import CaseFolder
+from forensic_gui.case.integrity import record_problems
 from forensic_gui.case.store import Store, to_json
 from forensic_gui.casework.compare import compare, fingerprint
 from forensic_gui.casework.intake import Arrival, Rejection
@@ -69,6 +69,7 @@ class Session:
 
     def close(self) -> None:
         self.store.close()
+        self.bench.retain(Contents())
         self.bench.library.cache.close()
         if self.folder is not None:
             self.folder.release()
@@ -80,9 +81,9 @@ class Session:
     def locate(self, sha256: str) -> Path:
         return self._paths[sha256] if self.folder is None else self.folder.original(sha256)
 
-    def require_intact(self, sha256: str, progress: Progress = unreported) -> None:
-        """Hash an original afresh."""
-        Source(self.locate(sha256), sha256, Reading()).require_intact(progress)
+    def record_problems(self) -> list[str]:
+        with self.store.held():
+            return record_problems(self.store.snapshot, self.store.results())
 
     def add(self, arrivals: Sequence[Arrival], progress: Progress = unreported) -> list[Rejection]:
         """Add each file that can be read, whole or not at all. The rest come back with a cause."""
@@ -117,21 +118,14 @@ class Session:
     def _inspect(self, arrival: Arrival, progress: Progress) -> tuple[str, int | None]:
         """Decode a file to its end, which also fills the cache. Gives its hash and channel."""
         require_file(arrival.path)
-        before = arrival.path.stat()
-        sha256 = sha256_of(arrival.path, part(progress, 0, 0.1))
-
-        def watching(share: float) -> None:
-            # Audio from a file that is still being written must not be cached under this hash.
-            now = arrival.path.stat()
-            if (now.st_size, now.st_mtime_ns) != (before.st_size, before.st_mtime_ns):
-                raise Refusal(_CHANGED)
-            progress(0.1 + 0.9 * share)
-
-        source = Source(arrival.path, sha256, arrival.reading, just_hashed=True)
-        channel = arrival.channel
-        if self.bench.channel(source, channel or 1, watching).format.channels > 1:
-            channel = channel or arrival.fallback_channel
-            self.bench.channel(source, channel or 1, watching)
+        sha256 = self.bench.library.hash(arrival.path, part(progress, 0, 0.1))
+        source, channel = Source(arrival.path, sha256, arrival.reading), arrival.channel
+        try:
+            if self.bench.channel(source, channel or 1, part(progress, 0.1, 1)).format.channels > 1:
+                channel = channel or arrival.fallback_channel
+                self.bench.channel(source, channel or 1, part(progress, 0.1, 1))
+        except Altered as cause:
+            raise Refusal(_CHANGED) from cause
         return sha256, channel
 
     def _keep(self, arrival: Arrival, sha256: str, progress: Progress) -> None:
@@ -175,6 +169,8 @@ class Session:
                         "opened. Put it back, or remove its recording, and save again."
                     )
                 lost.append(sha256)
+        if self.folder is None:  # cached speech is evidence, and belongs with its case
+            self.bench.library.cache.hand_over(folder.cache)
         saved = Session.open(path)
         saved.store.note("case", f"Saved as the case {folder.path.name}")
         for sha256 in lost:
@@ -199,7 +195,7 @@ class Session:
             outcomes = (
                 " ".join([f"{r.name}:", headline(r), *warnings(r)]) for r in comparison.rankings
             )
-            ratios = (f"{name}: {text}" for name, text in sentences(comparison))
+            ratios = (f"{r.name}: {text}" for r, _, text in sentences(comparison))
             summary = f"With {analysis.settings.describe()}. {' '.join([*outcomes, *ratios])}"
             self.store.add_result(
                 summary,
@@ -234,6 +230,6 @@ class Session:
             raise Refusal("that is one of the case's own files. Choose another name.")
         if path.is_file() and (
             any(known.exists() and path.samefile(known) for known in self._paths.values())
-            or sha256_of(path) in self.store.originals()
+            or self.store.has_original(sha256_of(path))
         ):
             raise Refusal("that is a recording in use, and evidence is never overwritten.")

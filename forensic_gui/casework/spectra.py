@@ -6,11 +6,16 @@ from typing import cast
 import numpy as np
 
 from forensic_gui.base.arrays import Floats
-from forensic_gui.base.progress import Progress, unreported
+from forensic_gui.base.errors import Refusal
+from forensic_gui.base.progress import Progress, part, unreported
 from forensic_gui.base.settings import RATE_HZ, Settings
+from forensic_gui.case.contents import Contents
+from forensic_gui.casework.compare import Lineup
 from forensic_gui.casework.ranking import Person
+from forensic_gui.casework.results import Ranking
+from forensic_gui.casework.workbench import Workbench
 from forensic_gui.dsp import spectra
-from forensic_gui.dsp.band import Band
+from forensic_gui.dsp.band import FULL_BAND, Band
 from forensic_gui.dsp.distances import nearest_frames
 from forensic_gui.dsp.lpc import Framing
 from forensic_gui.dsp.segments import Segmentation
@@ -20,6 +25,7 @@ from forensic_gui.methods.speech import Speech
 
 _FFT_SIZE = 1024
 PAIRS_SHOWN = 50
+_OTHERS_SHOWN = 9
 
 
 @dataclass(frozen=True)
@@ -54,6 +60,40 @@ class Pair:
     distance: float
     questioned: Place
     suspect: Place
+
+
+@dataclass(frozen=True)
+class Overview:
+    """One suspect beside the questioned voice and the next suspects."""
+
+    questioned: MeanSpectrum
+    suspect: MeanSpectrum | None
+    others: list[MeanSpectrum]
+    pairs: list[Pair]
+
+
+def overview(
+    bench: Workbench,
+    contents: Contents,
+    ranking: Ranking,
+    chosen: int | None,
+    progress: Progress = unreported,
+) -> Overview:
+    lineup, analysis = Lineup(bench, contents, part(progress, 0, 0.1)), contents.analysis
+    band, questioned = ranking.band or FULL_BAND, lineup.person(ranking.speaker)
+    framed = [lineup.person(row.speaker) for row in ranking.rows if row.frames]
+
+    def mean(person: Person) -> MeanSpectrum:
+        progress(0.1)
+        return mean_spectrum(person, analysis.settings, band)
+
+    if not ranking.frames:
+        raise Refusal(f"{ranking.name} has no segments at these settings.")
+    others = list(map(mean, [p for p in framed if p.speaker.id != chosen][:_OTHERS_SHOWN]))
+    if (suspect := next((p for p in framed if p.speaker.id == chosen), None)) is None:
+        return Overview(mean(questioned), None, others, [])
+    pairs = nearest_pairs(questioned, suspect, analysis.method, analysis.settings, band, progress)
+    return Overview(mean(questioned), mean(suspect), others, pairs)
 
 
 def segment_spectrum(

@@ -65,10 +65,17 @@ def headline(ranking: Ranking) -> str:
     lead = f" ({lead_name(method)} {lead_text(ranking, method)})" * (
         ranking.lead(method) is not None
     )
-    return (
+    return unsupported(ranking) + (
         f"Closest of {count(len(ranking.rows), 'suspect')} by {METHODS[method].phrase}: "
         f"{first}{lead}.{' This order is unreliable.' * ranking.unreliable(method)}"
     )
+
+
+def unsupported(ranking: Ranking) -> str:
+    """Someone comes first even then, so this must be read before the name."""
+    ratios = [row.strength.log10_lr if row.strength else None for row in ranking.rows]
+    none = bool(ratios) and all(ratio is not None and ratio <= 0 for ratio in ratios)
+    return "No likelihood ratio supports any suspect as the speaker. " * none
 
 
 def warnings(ranking: Ranking) -> list[str]:
@@ -107,15 +114,12 @@ def _unreliable(ranking: Ranking) -> Iterator[str]:
             yield f"{subject} unreliable for {who}: {', '.join(TITLES[k] for k in kinds)}."
 
 
-def sentences(comparison: Comparison) -> Iterator[tuple[str, str]]:
-    """Each likelihood ratio in words, after the name of its questioned voice."""
+def sentences(comparison: Comparison) -> Iterator[tuple[Ranking, Row, str]]:
+    """Each likelihood ratio in words."""
     for ranking in comparison.rankings:
         for row in ranking.rows:
-            if row.strength and comparison.framework:
-                yield (
-                    ranking.name,
-                    wording.sentence(row.strength, row.name, comparison.framework.scale),
-                )
+            if row.strength and (framework := comparison.framework):
+                yield ranking, row, wording.sentence(row.strength, row.name, framework.scale)
 
 
 def ratio_cautions(ranking: Ranking) -> list[str]:

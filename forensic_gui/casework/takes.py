@@ -58,25 +58,21 @@ def shortcomings(session: Session, kept: list[Recording]) -> list[str]:
     ]
 
 
-def open_case(path: Path, *, writable: bool = True) -> tuple[Session, list[str]]:
-    """Open a case and recover any take that a crash left. Also gives what to tell the examiner."""
-    session, news = Session.open(path, writable=writable), []
-    waiting = (
-        sorted(session.folder.takes.glob(f"*{JOURNAL}"))
-        if session.folder and session.store.writable
-        else []
-    )
-    for found in waiting:
+def recover_takes(session: Session) -> list[str]:
+    """Add any take that a crash left. Gives what to tell the examiner."""
+    if session.folder is None or not session.store.writable:
+        return []
+    news = []
+    for found in sorted(session.folder.takes.glob(f"*{JOURNAL}")):
         try:
             with naming(found):
                 journal = msgspec.json.decode(found.read_bytes(), type=Journal)
-            kept = _keep(
-                session, found.with_name(found.name.removesuffix(JOURNAL) + ".wav"), journal
-            )
+            out = found.with_name(found.name.removesuffix(JOURNAL) + ".wav")
+            kept = _keep(session, out, journal)
             news += [f"Recovered an interrupted take: {recording.name}." for recording in kept]
         except (Refusal, msgspec.DecodeError) as cause:
             news.append(f"An interrupted take is still waiting in {found.parent}. {cause}")
-    return session, news
+    return news
 
 
 def _keep(session: Session, out: Path, journal: Journal) -> list[Recording]:

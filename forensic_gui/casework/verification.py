@@ -87,6 +87,7 @@ def verify(
             *verifier.results(part(progress, 0.2, 0.9)),
             *(verifier.report(report, report_sha256, part(progress, 0.9, 1)) if report else ()),
         ]
+        verifier.close()
     finally:
         cache.close()
     notes = list(verifier.notes())
@@ -116,6 +117,9 @@ class _Verifier:
             )
         except Refusal:  # `record` reports it, and no later result can be recomputed
             return
+
+    def close(self) -> None:
+        self._bench.retain(Contents())
 
     def record(self) -> Iterator[Check]:
         log = self._snapshot.log
@@ -150,7 +154,7 @@ class _Verifier:
         for sha256, report in steps(list(names), progress):
             try:
                 with naming(f"The original of {names[sha256]} ({sha256})"):
-                    self._session.require_intact(sha256, report)
+                    self._bench.require_intact(sha256, report)
             except Refusal as cause:
                 failures.append(Check(False, str(cause)))
         yield from failures or [

@@ -8,7 +8,6 @@ import numpy as np
 
 from forensic_gui.audio.library import Channel, Format, Library, Source
 from forensic_gui.base.arrays import Floats, Indices, Samples
-from forensic_gui.base.condition import WIDE_RATE_HZ
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.progress import Progress, unreported
 from forensic_gui.base.reading import Reading
@@ -35,6 +34,8 @@ class Excerpt:
     number: int
     channel: Channel
     speech: Speech
+    one_voice: bool
+    """Whether the examiner has confirmed that."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class _Decoded:
 
     @property
     def bandwidth_hz(self) -> int:
-        return self.best(WIDE_RATE_HZ, unreported).bandwidth_hz
+        return self.best(RATE_HZ, unreported).bandwidth_hz
 
 
 def included_spans(regions: Sequence[Region], found: Format, length: int) -> Indices:
@@ -90,6 +91,11 @@ class Workbench:
     def source(self, recording: Recording) -> Source:
         return Source(self._locate(recording.sha256), recording.sha256, recording.reading)
 
+    def require_intact(self, sha256: str, progress: Progress = unreported) -> None:
+        """Hash an original afresh."""
+        source = Source(self._locate(sha256), sha256, Reading())
+        self.library.require_intact(source, progress, afresh=True)
+
     def channel(
         self, source: Source, number: int, progress: Progress = unreported, rate_hz: int = RATE_HZ
     ) -> Channel:
@@ -115,7 +121,8 @@ class Workbench:
         self, contents: Contents, recording: Recording, progress: Progress = unreported
     ) -> Excerpt:
         regions = [region for region in contents.regions_of(recording.id) if region.kind != "note"]
-        key = (recording.sha256, recording.reading, recording.channel, regions)
+        one_voice = contents.is_one_voice(recording)
+        key = (recording.sha256, recording.reading, recording.channel, regions, one_voice)
         known = self._excerpts.get(recording.id)
         if known is not None and known[0] == key:
             return known[1]
@@ -135,7 +142,7 @@ class Workbench:
         )
         name = f"{recording.originals} {recording.reading} {number} {included.tolist()}"
         excerpt = Excerpt(
-            source, number, channel, Speech(sound, included, self.library.cache, name)
+            source, number, channel, Speech(sound, included, self.library.cache, name), one_voice
         )
         self._excerpts[recording.id] = (key, excerpt)
         return excerpt
@@ -143,6 +150,7 @@ class Workbench:
     def retain(self, contents: Contents) -> None:
         """Free the memory of recordings that have left the case."""
         identifiers = {recording.id for recording in contents.recordings}
+        self._reference = self._reference if identifiers else None
         hashes = {sha256 for r in contents.recordings for sha256 in r.originals}
         self._excerpts = {k: v for k, v in self._excerpts.copy().items() if k in identifiers}
         self._channels = {k: v for k, v in self._channels.copy().items() if k[0] in hashes}

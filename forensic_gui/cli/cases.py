@@ -38,9 +38,9 @@ recording_argument = click.argument("recording")
 
 
 def open_case(path: Path, *, writable: bool = True) -> "Session":
-    from forensic_gui.casework import takes
+    from forensic_gui.casework import opening
 
-    session, news = takes.open_case(path, writable=writable)
+    session, news = opening.open_case(path, writable=writable)
     for text in news:
         output.warn(text)
     return session
@@ -183,6 +183,7 @@ def set_details(case: Path, **options: Any) -> None:
 @click.option("--note", multiple=True, help="Mark a note.", **span_type)
 @click.option("--label", default="", help="The label of the regions marked.")
 @click.option("--clear-regions", is_flag=True, help="First remove the recording's regions.")
+@click.option("--one-voice", is_flag=True, help="Confirm that you listened, and heard one voice.")
 @text_options(Entries)
 def edit(case: Path, recording: str, channel: int | None, label: str, **options: Any) -> None:
     """Change a recording's channel, regions or entries."""
@@ -202,6 +203,8 @@ def edit(case: Path, recording: str, channel: int | None, label: str, **options:
         if marks:
             require_within(marks, duration_s)
             changes.append(edits.add_regions(found.id, marks))
+        if options["one_voice"]:
+            changes.append(edits.confirm_one_voice(found.id))
         apply(session, *changes)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from forensic_gui import __version__
+from forensic_gui.base import manual
 from forensic_gui.base.errors import Refusal
 from forensic_gui.cli import (
     analysis,
@@ -22,7 +23,7 @@ from forensic_gui.cli import (
     room,
     speakers,
 )
-from forensic_gui.cli.output import json_option, print_comparison, warn
+from forensic_gui.cli.output import json_option, print_comparison, print_table, warn
 
 
 class _Commands(click.Group):
@@ -95,6 +96,20 @@ def cache(clear: bool) -> None:
     if clear:
         own.clear()
     click.echo(f"{own.size_bytes() / 1e6:.0f} MB in {own.folder}")
+
+
+@commands.command("manual")
+@click.argument("page", required=False)
+def read_manual(page: str | None) -> None:
+    """List the manual's pages, or print one."""
+    titles = manual.pages()
+    if page in titles:
+        click.echo(manual.text(page))
+    elif page:
+        raise Refusal(f"There is no page {page!r}. Choose from {', '.join(titles)}.")
+    else:
+        print_table(titles.items())
+        click.echo(f"The pages and their pictures are in {manual.folder()}")
 
 
 for _command in (

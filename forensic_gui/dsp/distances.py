@@ -32,17 +32,27 @@ class Frames:
 
 def ratio_frames(models: Models) -> Frames:
     """For the LPC ratio distance: equation 8, the mean of equation 3 in both directions."""
-    one = np.ones_like(models.residual)
-    left = np.vstack([models.predictor_correlation / 2, models.correlation / 2, -one])
-    right = np.vstack([models.correlation, models.predictor_correlation, one])
-    return Frames(left.T.copy(), right.T.copy())
+    one = np.ones((1, len(models.residual)))
+    left = _by_frame(models.predictor_correlation, models.correlation, -2 * one)
+    left /= 2
+    return Frames(left, _by_frame(models.correlation, models.predictor_correlation, one))
 
 
 def cepstral_frames(models: Models, terms: int) -> Frames:
     """For the cepstral distance: equation 11 with unit gain."""
     c = cepstra(models.predictor, terms)
-    size, one = 2 * np.sum(c * c, axis=0), np.ones_like(models.residual)
-    return Frames(np.vstack([-4 * c, size, one]).T.copy(), np.vstack([c, one, size]).T.copy())
+    size = 2 * np.einsum("kn,kn->n", c, c)[None]
+    left = _by_frame(c, size, one := np.ones_like(size))
+    left[:, :terms] *= -4
+    return Frames(left, _by_frame(c, one, size))
+
+
+def _by_frame(*parts: Floats) -> Floats:
+    """Arrays of [terms, frames], joined as [frames, terms]."""
+    table = np.empty((parts[0].shape[1], sum(map(len, parts))))
+    for first in range(0, len(table), 1024):
+        table[first : first + 1024] = np.vstack([own[:, first : first + 1024] for own in parts]).T
+    return table
 
 
 def cluster_distance(

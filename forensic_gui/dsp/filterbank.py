@@ -6,9 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from forensic_gui.base.arrays import Floats, Indices, Samples
+from forensic_gui.base.threads import spread
 from forensic_gui.dsp.kernel import kernel
 
 _BLOCK = 512
+_PIECE = 32 * _BLOCK
 _PRE_EMPHASIS = 0.97
 
 
@@ -49,6 +51,14 @@ class Filterbank:
     def energies(self, samples: Samples, starts: Indices) -> Samples:
         """[frames, filters]. A frame that reaches past either end of the signal is mirrored."""
         result = np.empty((len(starts), self.filters), np.float32)
+
+        def fill(first: int) -> None:
+            self._fill(samples, starts[first : first + _PIECE], result[first : first + _PIECE])
+
+        spread(fill, range(0, len(starts), _PIECE))
+        return result
+
+    def _fill(self, samples: Samples, starts: Indices, result: Samples) -> None:
         frames = np.zeros((min(_BLOCK, len(starts)), 2 * len(self._triangles) - 2), np.float32)
         for first in range(0, len(starts), _BLOCK):
             own = starts[first : first + _BLOCK]
@@ -56,7 +66,6 @@ class Filterbank:
             # Unnormalised, NumPy takes single precision through a slow cast.
             spectra = np.fft.rfft(frames[: len(own)], norm="forward")
             result[first : first + _BLOCK] = (spectra.real**2 + spectra.imag**2) @ self._triangles
-        return result
 
 
 @kernel
@@ -84,26 +93,31 @@ def cosine_transform(filters: int, terms: int) -> Samples:
     return np.asarray(np.cos(angles) * np.sqrt(2 / filters), np.float32)
 
 
-def with_deltas(features: Samples, places: Indices, orders: int) -> Samples:
-    """[frames, terms] beside their slopes over five frames, and the slopes of those.
+def with_deltas(features: Samples, places: Indices, more: int) -> Samples:
+    """[frames, terms + more]: each term, then its slope over five frames, then that slope's slope.
 
     `places` numbers the frames in time. A slope never reaches across a gap in it.
     """
-    columns = [features]
-    for _ in range(orders):
-        columns.append(_slopes(np.ascontiguousarray(columns[-1]), places))
-    return np.hstack(columns)
+    terms = features.shape[1]
+    table = np.zeros((len(features), terms + more), np.float32)
+    table[:, :terms] = features
+    for first in range(0, more, terms):
+        _slopes(table, places, first, min(terms, more - first), first + terms)
+    return table
 
 
 @kernel
-def _slopes(features: Samples, places: Indices) -> Samples:
-    slopes = np.zeros_like(features)
+def _slopes(table: Samples, places: Indices, source: int, width: int, target: int) -> None:
     for frame in range(len(places)):
         before = after = frame
+        out = table[frame, target:]
         for reach in (1, 2):
             before -= int(before > 0 and places[before - 1] == places[before] - 1)
             after += int(after + 1 < len(places) and places[after + 1] == places[after] + 1)
-            weight = np.float32(reach / 10)
-            for term in range(features.shape[1]):
-                slopes[frame, term] += weight * (features[after, term] - features[before, term])
-    return slopes
+            weight, later, earlier = (
+                np.float32(reach / 10),
+                table[after, source:],
+                table[before, source:],
+            )
+            for term in range(width):
+                out[term] += weight * (later[term] - earlier[term])

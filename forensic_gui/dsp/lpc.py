@@ -13,6 +13,8 @@ from forensic_gui.base.settings import RATE_HZ, Settings
 from forensic_gui.dsp.band import FULL_BAND, Band
 from forensic_gui.dsp.kernel import kernel
 
+_BLOCK = 256
+
 
 @dataclass(frozen=True)
 class Framing:
@@ -55,13 +57,15 @@ class Models:
 
 def fit(samples: Samples, starts: Indices, offsets: Samples, framing: Framing) -> Models:
     """Model the frames that begin at `starts`, each less its DC offset."""
+    correlation = np.empty((framing.order + 1, len(starts)))
     if framing.band == FULL_BAND:
-        correlation = np.empty((framing.order + 1, len(starts)))
         window = _hamming(framing.length)
         _autocorrelate(samples, starts, offsets, window, framing.pre_emphasis, correlation)
     else:
         bins, cosines = _band_transform(framing)
-        correlation = cosines @ power_spectra(samples, starts, offsets, framing)[:, bins].T
+        for own in (slice(first, first + _BLOCK) for first in range(0, len(starts), _BLOCK)):
+            spectra = power_spectra(samples, starts[own], offsets[own], framing)
+            correlation[:, own] = cosines @ spectra[:, bins].T
     models = Models(
         np.empty_like(correlation), correlation, np.empty_like(correlation), correlation[0].copy()
     )
@@ -93,11 +97,13 @@ def cepstra(predictor: Floats, terms: int) -> Floats:
     """[terms, frames]: c_1 onwards, by equations 9 and 10, where a_k is 0 beyond the order."""
     order = len(predictor) - 1
     c = np.zeros((terms + 1, predictor.shape[1]))
-    for n in range(1, terms + 1):
-        for k in range(1, min(n, order) + 1):
-            a, earlier, out = predictor[k], c[n - k], c[n]
-            for frame in range(len(out)):
-                out[frame] -= a[frame] * (1.0 if k == n else (1 - k / n) * earlier[frame])
+    for first in range(0, predictor.shape[1], 512):  # which stay in the processor's cache
+        own = slice(first, first + 512)
+        for n in range(1, terms + 1):
+            for k in range(1, min(n, order) + 1):
+                a, earlier, out = predictor[k][own], c[n - k][own], c[n][own]
+                for frame in range(len(out)):
+                    out[frame] -= a[frame] * (1.0 if k == n else (1 - k / n) * earlier[frame])
     return c[1:]
 
 

@@ -29,11 +29,11 @@ class Mixture:
 
     @property
     def means(self) -> Floats:
-        return np.hsplit(self.table[:, 1:], 2)[0]
+        return self.table[:, 1 : 1 + self.table.shape[1] // 2]
 
     @property
     def variances(self) -> Floats:
-        return np.hsplit(self.table[:, 1:], 2)[1]
+        return self.table[:, 1 + self.table.shape[1] // 2 :]
 
     @cached_property
     def coefficients(self) -> Floats:
@@ -55,6 +55,15 @@ class Mixture:
             sums += shares @ block
         return sums
 
+    def shifts(self, sums: Floats, relevance: float) -> Floats:
+        """How far MAP adaptation moves the means towards the frames with these `statistics`."""
+        counts, firsts = sums[:, :1], sums[:, 1 : 1 + self.means.shape[1]]
+        return (firsts - counts * self.means) / (counts + relevance)
+
+    def adapted(self, sums: Floats, relevance: float) -> "Mixture":
+        means = self.means + self.shifts(sums, relevance)
+        return Mixture(np.hstack([self.table[:, :1], means, self.variances]))
+
 
 def expanded(frames: Floats) -> Floats:
     return np.hstack([np.ones((len(frames), 1), frames.dtype), frames, frames**2])
@@ -73,12 +82,12 @@ def fit(frames: Floats, components: int, passes: int, progress: Progress = unrep
 
     Nothing is drawn at random, so there is no seed. The last size gets four times the passes.
     """
-    terms = expanded(frames)
+    terms, width = expanded(frames), frames.shape[1]
     floor = _VARIANCE_FLOOR * frames.var(axis=0, dtype=float) + 1e-10
 
     def most_likely(sums: Floats) -> Mixture:
         counts = np.maximum(sums[:, :1], 1e-10)
-        means, squares = np.hsplit(sums[:, 1:] / counts, 2)
+        means, squares = sums[:, 1 : 1 + width] / counts, sums[:, 1 + width :] / counts
         variances = np.maximum(squares - means**2, floor)
         return Mixture(np.hstack([counts / counts.sum(), means, variances]))
 

@@ -5,6 +5,8 @@ import soxr
 
 from forensic_gui.base.arrays import Samples
 
+_BLOCK = 1 << 18
+
 
 class Resampler:
     """One channel, block by block. At equal rates the samples pass untouched."""
@@ -21,4 +23,12 @@ class Resampler:
 
 
 def resample(samples: Samples, from_hz: float, to_hz: float) -> Samples:
-    return Resampler(from_hz, to_hz).push(samples, last=True)
+    resampler = Resampler(from_hz, to_hz)
+    if from_hz == to_hz or len(samples) <= _BLOCK:
+        return resampler.push(samples, last=True)
+    # Given hours at once, soxr holds several copies of them.
+    result, done = np.empty(int(len(samples) * to_hz / from_hz) + 2, np.float32), 0
+    for first in range(0, len(samples), _BLOCK):
+        block = resampler.push(samples[first : first + _BLOCK], last=first + _BLOCK >= len(samples))
+        result[done : (done := done + len(block))] = block
+    return result[:done]

@@ -50,7 +50,8 @@ def features(voice: Voice, settings: Settings) -> Samples:
         terms = table[:, 1:]
         if settings.mean_subtraction and len(terms):
             terms = terms - terms.mean(axis=0)
-        parts.append(with_deltas(terms, table[:, 0].astype(np.int64), settings.deltas))
+        more = settings.deltas * _FRAMING.order
+        parts.append(with_deltas(terms, table[:, 0].astype(np.int64), more))
     return np.vstack(parts)
 
 

@@ -84,6 +84,8 @@ class ClusterDistance:
             )
 
         def row(one: int, report: Progress) -> list[float]:
+            if common:  # or every thread would make the questioned frames for itself
+                frames(one, common)
             return spread_jobs(score, [(one, other) for other in range(len(known))], report)
 
         rows = spread_jobs(row, range(len(questioned)), progress)

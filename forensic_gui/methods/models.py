@@ -12,7 +12,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from forensic_gui.base.errors import Refusal, Unavailable, naming
-from forensic_gui.base.files import printable, replacing, sha256_of
+from forensic_gui.base.files import printable, replacing, sha256_of, state_of
 from forensic_gui.base.places import data_folder
 from forensic_gui.base.progress import Progress, part, unreported
 
@@ -76,12 +76,15 @@ def _hash(path: Path, *_state: int) -> str:
     return sha256_of(path)
 
 
+def _hash_of(path: Path) -> str:
+    return _hash(path, *state_of(path))
+
+
 def _named() -> tuple[str, Path] | None:
     if not (name := os.environ.get(VARIABLE)):
         return None
     with naming(f"{printable(name)}, which {VARIABLE} names"):
-        status = Path(name).stat()
-        return _hash(Path(name), status.st_size, status.st_mtime_ns), Path(name)
+        return _hash_of(Path(name)), Path(name)
 
 
 def installed(role: str) -> str | None:
@@ -106,12 +109,15 @@ def locate(sha256: str, elsewhere: Iterable[Path] = ()) -> Path:
     """Every model that was ever installed stays, since a case may need it."""
     if (named := _named()) and named[0] == sha256:
         return named[1]
-    for folder in (_folder(), *elsewhere):
-        if (folder / sha256).is_file():
-            return folder / sha256
+    present = [path for folder in (_folder(), *elsewhere) if (path := folder / sha256).is_file()]
+    for path in present:
+        with naming(path):
+            if _hash_of(path) == sha256:
+                return path
     raise Unavailable(
-        f"The neural model with the SHA-256 {sha256} is not on this machine. Import it, or choose "
-        "another."
+        f"The neural model with the SHA-256 {sha256} is "
+        f"{'damaged' if present else 'not on this machine'}. "
+        "Import it, or choose another."
     )
 
 

@@ -43,10 +43,16 @@ class Ear:
         cells, bank = thinned(speech.spoken()) if cells is None else cells, self.filterbank
         energies = bank.energies(speech.samples, cells * CELL + (CELL - bank.length) // 2)
         means = energies.mean(axis=0, dtype=float)
-        relative = energies * (1 / (means + 2e-6 * means.mean())).astype(np.float32)
-        cepstra = np.log(relative + _FLOOR) @ cosine_transform(bank.filters, self.terms)
-        frames = with_deltas(cepstra, cells, 2)[:, : self.terms + self.deltas]
-        return np.asarray((frames - frames.mean(axis=0)) / (frames.std(axis=0) + 1e-6))
+        # In place, since separation brings every frame of many hours.
+        energies *= (1 / (means + 2e-6 * means.mean())).astype(np.float32)
+        energies += _FLOOR
+        cepstra = np.log(energies, out=energies) @ cosine_transform(bank.filters, self.terms)
+        del energies
+        frames = with_deltas(cepstra, cells, self.deltas)
+        frames -= frames.mean(axis=0, dtype=float).astype(np.float32)
+        variances = np.einsum("ij,ij->j", frames, frames, dtype=float) / len(frames)
+        frames /= (np.sqrt(variances) + 1e-6).astype(np.float32)
+        return frames
 
 
 EARS = (
@@ -58,9 +64,7 @@ EARS = (
 
 def supervector(background: Mixture, frames: Samples) -> Floats:
     """How far MAP adaptation moves the means, in standard deviations, scaled to unit length."""
-    sums = background.statistics(expanded(frames))
-    counts, firsts = sums[:, :1], sums[:, 1 : 1 + frames.shape[1]]
-    shifts = (firsts - counts * background.means) / (counts + _RELEVANCE)
+    shifts = background.shifts(background.statistics(expanded(frames)), _RELEVANCE)
     return unit((shifts * np.sqrt(background.table[:, :1] / background.variances)).ravel())
 
 

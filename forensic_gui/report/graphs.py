@@ -43,7 +43,7 @@ class Scale:
     def reversed(cls, title: str, ends: Range) -> "Scale":
         """For values that are plotted negated, so that they grow to the left or downwards."""
         return cls(
-            title, (-ends[1], -ends[0]), [(-value, f"{value:g}") for value in ticks(*ends, 5)]
+            title, (-ends[1], -ends[0]), [(-value, f"{value:g}") for value in ticks(*ends, 4)]
         )
 
 

@@ -9,13 +9,13 @@ from forensic_gui.base.errors import Refusal
 from forensic_gui.base.progress import Progress
 from forensic_gui.base.settings import Settings
 from forensic_gui.case import edits
-from forensic_gui.case.contents import Contents, Recording, Role, Speaker
+from forensic_gui.case.contents import Contents, Recording, Role, Speaker, key_of
 from forensic_gui.case.log import Entry
 from forensic_gui.case.store import Snapshot
 from forensic_gui.casework.compare import compare
 from forensic_gui.casework.jobs import Lane, Runner
 from forensic_gui.casework.preferences import Preferences, load_preferences, save_preferences
-from forensic_gui.casework.results import Comparison, Ranking
+from forensic_gui.casework.results import Comparison, Examined, Ranking
 from forensic_gui.casework.session import Session
 
 T = TypeVar("T")
@@ -55,7 +55,10 @@ class Desk(QObject):
         self.contents = self.snapshot.contents
         """The stored contents, with the settings that are on show."""
         self.comparison: Comparison | None = None
+        self._examined_in = self.contents
         self.stale = False
+        self.halted = ""
+        """Why a stale comparison is not being renewed."""
         self.active: Role = "questioned"
         self._shown: dict[Role, int | None] = dict.fromkeys(ROLES)
         self._suspect_chosen = False
@@ -74,6 +77,14 @@ class Desk(QObject):
     def busy(self) -> bool:
         return bool(self.runner.jobs) or self._rest.isActive() or self._pause.isActive()
 
+    @property
+    def waiting(self) -> str:
+        """What stands in for a result that is stale."""
+        slow = " The first likelihood ratios of a population take minutes." * bool(
+            self.contents.population
+        )
+        return f"Out of date. {self.halted or f'Comparing…{slow}'}"
+
     def shown(self, role: Role | None = None) -> Recording | None:
         """The recording in the upper or the lower view; by default, in the one last used."""
         wanted = self._shown[role or self.active]
@@ -85,6 +96,22 @@ class Desk(QObject):
     @property
     def ranking(self) -> Ranking | None:
         return self.comparison.ranking(self.speaker("questioned")) if self.comparison else None
+
+    def examined(self) -> dict[int, Examined]:
+        """What was measured, by recording, of those whose speech has not changed since."""
+        then, now = self._examined_in, self.contents
+        same = {
+            r.id
+            for r in now.recordings
+            if then.items.get(key_of(r)) == r and then.regions_of(r.id) == now.regions_of(r.id)
+        }
+        every = self.comparison.recordings if self.comparison else ()
+        return {found.recording: found for found in every if found.recording in same}
+
+    def doubts_voice(self, role: Role | None = None) -> bool:
+        """Whether a recording on show seems to hold more than one."""
+        found = self.examined().get(recording.id) if (recording := self.shown(role)) else None
+        return bool(found and found.quality and found.quality.several_voices)
 
     def complain(self, cause: Refusal) -> None:
         self.complained.emit(str(cause))
@@ -220,7 +247,8 @@ class Desk(QObject):
             self.snapshot_changed.emit()
 
     def recompare(self) -> None:
-        was_stale, self.stale = self.stale, self.session is not None
+        was_stale, self.stale = self.stale and not self.halted, self.session is not None
+        self.halted = ""
         self.runner.drop("compare")
         self._pause.start()
         if not (was_stale and self.stale):
@@ -234,7 +262,19 @@ class Desk(QObject):
                 session.bench.retain(contents)
                 return compare(session.bench, contents, progress)
 
-            self.runner.submit(Lane.COMPARE, work, self._compared, key="compare", title="Comparing")
+            self.runner.submit(
+                Lane.COMPARE,
+                work,
+                self._compared,
+                key="compare",
+                title="Computing likelihood ratios" if contents.population else "Comparing",
+                failed=lambda cause: self._halt(str(cause)),
+                cancelled=lambda: self._halt("The comparison was cancelled."),
+            )
+
+    def _halt(self, why: str) -> None:
+        self.halted = f"{why} Press F5 to compare again."
+        self.comparison_changed.emit()
 
     def show_recording(self, identifier: int) -> None:
         recording = self.contents.get(Recording, identifier)
@@ -257,7 +297,7 @@ class Desk(QObject):
         outcome()
 
     def _compared(self, comparison: Comparison) -> None:
-        self.comparison, self.stale = comparison, False
+        self.comparison, self._examined_in, self.stale = comparison, self.contents, False
         # Until the examiner picks a suspect, the lower view follows the closest.
         if not self._suspect_chosen and self.ranking and self.ranking.rows:
             self._shown["suspect"] = self.contents.recordings_of(self.ranking.rows[0].speaker)[0].id

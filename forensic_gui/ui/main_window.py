@@ -4,21 +4,25 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget, QToolButton
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QStackedWidget, QToolButton
 
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
-from forensic_gui.ui.menus.editing import Regions, add_edit_menu
+from forensic_gui.ui.keyboard import SpaceKey
+from forensic_gui.ui.menus.analysis import add_analysis_menu
+from forensic_gui.ui.menus.editing import add_edit_menu
 from forensic_gui.ui.menus.evidence import add_evidence_menu
 from forensic_gui.ui.menus.exporting import Exporting
 from forensic_gui.ui.menus.files import Files
+from forensic_gui.ui.menus.help import add_help_menu
 from forensic_gui.ui.menus.listening import Listening
 from forensic_gui.ui.menus.phonetics import Phonetics
 from forensic_gui.ui.menus.recording import add_record_menu
+from forensic_gui.ui.menus.regions import Regions
 from forensic_gui.ui.menus.registry import Actions
 from forensic_gui.ui.menus.reporting import add_report_menu
 from forensic_gui.ui.menus.speakers import Speakers
-from forensic_gui.ui.menus.viewing import add_analysis_menu, add_help_menu, add_view_menu
+from forensic_gui.ui.menus.viewing import add_view_menu
 from forensic_gui.ui.panels.status import Status
 from forensic_gui.ui.panels.welcome import Welcome
 from forensic_gui.ui.playback import Playback
@@ -59,17 +63,19 @@ class MainWindow(QMainWindow):
         self.workspace = Workspace(desk, self.playback)
         self.commands = Actions(self)
         self._add_menus()
-        starts = ("Open recordings", "New case", "Open case", "Open the demo")
+        starts = ("Open recordings", "New case", "Open case", "Open the demo", "A first case")
         self.welcome = Welcome([self.commands[name] for name in starts], self.files.open_case)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
         self._pages.addWidget(self.workspace)
         self.notices = widgets.Banner(dismissible=True)
-        self.notices.box.insertWidget(2, self.files.intake.explain)
+        self.notices.box.insertWidget(3, self.files.intake.explain)
         self.setCentralWidget(widgets.holding(widgets.column(self.notices, (self._pages, 1))))
         self.setStatusBar(Status(desk))
         self.setAcceptDrops(True)
         self.resize(QSize(1500, 940).boundedTo(self.screen().availableSize()))
+        if isinstance(application := QApplication.instance(), QApplication):
+            SpaceKey(self, application)
         self._connect()
         self._show_preferences()
         self._show_session()

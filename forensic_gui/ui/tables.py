@@ -77,9 +77,10 @@ class _Model(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         if orientation == Qt.Orientation.Horizontal and section < len(self.headers):
             header = self.headers[section]
-            return {_Role.DisplayRole: header.text, _Role.ToolTipRole: tooltip(header.tip)}.get(
-                _Role(role)
-            )
+            return {
+                _Role.DisplayRole: header.text,
+                _Role.ToolTipRole: tooltip(header.tip or header.text),
+            }.get(_Role(role))
         return None
 
     def data(self, index: Index, role: int = 0) -> Any:
@@ -89,6 +90,8 @@ class _Model(QAbstractTableModel):
                 return cell.text
             case _Role.ToolTipRole:
                 return tooltip(cell.tip or cell.text)
+            case _Role.AccessibleDescriptionRole:
+                return cell.tip
             case _Role.TextAlignmentRole if cell.value is not None and cell.bar is None:
                 return Qt.AlignmentFlag.AlignCenter
             case _Role.DecorationRole if cell.caution:
@@ -150,6 +153,7 @@ class Table(QTableView):
         header = self.horizontalHeader()
         header.setStretchLastSection(True)
         header.setHighlightSections(False)
+        header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         header.setSectionsClickable(sortable)
         header.setSortIndicatorShown(sortable)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
@@ -169,6 +173,14 @@ class Table(QTableView):
         """The header and the rows as they are shown."""
         rows = (self._model.headers, *(cells for _, cells in self._model.rows))
         return [[cell.text for cell in cells] for cells in rows]
+
+    def explanation(self) -> str:
+        """The selected row in full, with what its tooltips say."""
+        rows = (self._model.rows[index.row()][1] for index in self.selectionModel().selectedRows())
+        return "\n\n".join(
+            "\n".join(filter(None, [f"{header.text}: {cell.text}", cell.tip, header.tip]))
+            for header, cell in zip(self._model.headers, next(rows, ()), strict=False)
+        )
 
     def selected_keys(self) -> list[Any]:
         return [self._model.rows[index.row()][0] for index in self.selectionModel().selectedRows()]

@@ -1,5 +1,7 @@
 """Light and dark."""
 
+from functools import cache
+
 import qtawesome
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
@@ -45,8 +47,12 @@ def apply_appearance(appearance: Appearance) -> None:
 
 def icon(name: str, colour: str | None = None) -> QIcon:
     """One of Material Design's icons, in the present text colour unless another is given."""
-    chosen = colour or QApplication.palette().color(_Role.Text)
-    found: QIcon = qtawesome.icon(f"mdi6.{name}", color=chosen, color_disabled=colours.NEUTRAL)
+    return _icon(name, colour or QApplication.palette().color(_Role.Text).name())
+
+
+@cache
+def _icon(name: str, colour: str) -> QIcon:
+    found: QIcon = qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled=colours.NEUTRAL)
     return found
 
 

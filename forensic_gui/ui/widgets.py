@@ -4,12 +4,14 @@ import html
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QPainter, QPaintEvent, QPalette
+from PySide6.QtGui import QAction, QIcon, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QDialog,
     QFrame,
     QLabel,
     QLayout,
+    QPlainTextEdit,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -80,11 +82,23 @@ def toggle() -> QToolButton:
     return made
 
 
-def action_button(action: QAction) -> QToolButton:
+def tool_button(text: str = "", picture: QIcon | None = None) -> QToolButton:
     made = QToolButton()
-    made.setDefaultAction(action)
+    made.setText(text)
+    made.setIcon(picture or QIcon())
     made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     return made
+
+
+def action_button(action: QAction) -> QToolButton:
+    made = tool_button()
+    made.setDefaultAction(action)
+    return made
+
+
+def offer(row: QBoxLayout, *actions: QAction) -> None:
+    for action in actions:
+        row.addWidget(action_button(action))
 
 
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
@@ -123,6 +137,7 @@ def holding(layout: QLayout) -> QWidget:
 def scrolling(layout: QLayout) -> QScrollArea:
     area = QScrollArea()
     area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # it follows the focus of what it holds
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setWidget(holding(layout))
     return area
@@ -135,20 +150,32 @@ def clear(layout: QLayout) -> None:
             widget.deleteLater()
 
 
+def tell(parent: QWidget, title: str, text: str) -> None:
+    """Text of any length, in a dialog of its own."""
+    dialog, page = QDialog(parent), QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+    dialog.setWindowTitle(title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    page.setAccessibleName(title)
+    page.setPlainText(text)
+    dialog.setLayout(column((page, 1), row(None, button("Close", dialog.reject)), margin=12))
+    dialog.resize(720, 380)
+    dialog.open()
+
+
 class Banner(QFrame):
     """Cautions that must be seen. It hides when there are none."""
 
-    MOST_LINES = 4
-
-    def __init__(self, *, dismissible: bool = False) -> None:
+    def __init__(self, *, dismissible: bool = False, most: int = 4) -> None:
         super().__init__()
+        self._most = most
         self.lines: list[str] = []
         self._text = label()
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         mark = QLabel()
         mark.setPixmap(icon("alert", colours.CAUTION).pixmap(16, 16))
-        self.box = row(mark, (self._text, 1), margin=4)
+        self._all = button("Show all", lambda: tell(self, "Cautions", "\n\n".join(self.lines)))
+        self.box = row(mark, (self._text, 1), self._all, margin=4)
         if dismissible:
             self.box.addWidget(button("Dismiss", lambda: self.show_lines([])))
         self.setLayout(self.box)
@@ -161,12 +188,7 @@ class Banner(QFrame):
 
     def show_lines(self, lines: list[str]) -> None:
         self.lines = lines
-        more = len(lines) - self.MOST_LINES
-        shown = (
-            lines
-            if more <= 0
-            else [*lines[: self.MOST_LINES - 1], f"and {more + 1} more (point here to read them)"]
-        )
-        self._text.setText("\n".join(shown))
-        self.setToolTip(tooltip("\n".join(lines[:40])))
+        self._text.setText("\n".join(lines[: self._most]))
+        self._all.setText(f"Show all {len(lines)}")
+        self._all.setVisible(len(lines) > self._most)
         self.setVisible(bool(lines))

@@ -74,6 +74,8 @@ class Workspace(QSplitter):
         self.spectra.pair_chosen.connect(self._show_pair)
         self.recording.region_chosen.connect(self._show_region)
         desk.contents_changed.connect(self._offer_cross_table)
+        self._ranked = False
+        desk.comparison_changed.connect(self._show_first_ranking)
 
     @property
     def view(self) -> RecordingView:
@@ -115,6 +117,12 @@ class Workspace(QSplitter):
         canvas.select((region.start_s, region.end_s))
         if not canvas.view_s[0] <= region.start_s <= canvas.view_s[1]:
             canvas.centre_on(region.start_s)
+
+    def _show_first_ranking(self) -> None:
+        ranked = bool(self._desk.ranking and self._desk.ranking.rows)
+        if ranked and not self._ranked and self.tabs.currentWidget() is self.speakers:
+            self.tabs.setCurrentWidget(self.ranking)
+        self._ranked = ranked
 
     def _offer_cross_table(self) -> None:
         several = len(self._desk.contents.speakers("questioned")) > 1

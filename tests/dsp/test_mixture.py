@@ -51,7 +51,7 @@ def test_rounding_on_another_processor_does_not_move_a_score(golden):
 def test_slopes_are_those_of_a_line_and_stop_at_a_gap():
     places = np.r_[0:20, 50:70]
     line = np.where(places < 20, 2.0 * places, -3.0 * places).astype(np.float32)[:, None]
-    _, slopes, bends = with_deltas(line, places, 2).T
+    _, slopes, bends = with_deltas(line, places, more=2).T
     assert slopes[2:18] == pytest.approx(2)
     assert slopes[22:38] == pytest.approx(-3)
     assert bends[4:16] == pytest.approx(0, abs=1e-5)

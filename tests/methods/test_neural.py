@@ -89,7 +89,7 @@ def test_an_imported_model_is_listed_checked_and_kept_for_its_case(run, case, tm
     assert run("verify", case, "--json").json["passed"]
     assert "intact" in run("model", "check").out
     (home / "data/models" / digest(second)).write_bytes(first.read_bytes())
-    assert "no longer matches" in run("model", "check", status=2).err
+    assert "is damaged" in run("model", "check", status=2).err
 
 
 def test_a_case_whose_model_is_gone_says_so_and_records_nothing(run, case, tmp_path, home):

@@ -12,6 +12,7 @@ def user(qtbot):
     window.resize(1366, 768)
     with qtbot.waitActive(window):
         window.show()
+        window.activateWindow()  # no window manager does it
     yield User(qtbot, window)
     window.close_unasked()
     window.deleteLater()

@@ -1,45 +1,12 @@
 import numpy as np
 import pytest
 import soundfile
-from PySide6.QtCore import Qt
-from PySide6.QtTest import QTest
 
 from forensic_gui import find_segments
 from forensic_gui.base import colours
 from tests.sounds import located, read, synthetic_room, write
+from tests.ui.microphone import opened, press, take
 from tests.ui.user import painted
-
-
-def until(user, condition):
-    user.qtbot.waitUntil(lambda: bool(condition()), timeout=60_000)
-
-
-def press(button):
-    """The level check never ends, so this does not wait for the window to be idle."""
-    assert button.isEnabled()
-    QTest.mouseClick(button, Qt.MouseButton.LeftButton)
-
-
-def opened(user, command, speaker):
-    user.window.commands[command].trigger()
-    dialog = user.dialog
-    until(user, lambda: dialog.live.shown.elapsed_s)
-    assert not dialog.record.isEnabled()
-    QTest.keyClicks(dialog.speaker, speaker)
-    return dialog
-
-
-def take(user, dialog, device, samples, during=lambda: None):
-    press(dialog.record)
-    until(user, lambda: dialog.capture.monitor.live.elapsed_s)
-    speaker = device.speak(samples)
-    until(user, lambda: speaker.poll() is not None)
-    user.qtbot.wait(400)
-    during()
-    capture = dialog.capture
-    press(dialog.record)
-    until(user, lambda: not dialog.recording)
-    return capture
 
 
 def test_a_live_take_shows_its_segments_enters_the_case_and_ranks_first(device, user, case, golden):
@@ -75,8 +42,8 @@ def test_levels_and_clipping_show_before_anything_is_recorded(device, user, case
     user.drop([case])
     dialog = opened(user, "Record", "Someone")
     speaker = device.speak(1.5 * np.sin(np.arange(96_000) / 20))
-    until(user, lambda: "CLIPPING" in dialog.live.warning.text())
-    until(user, lambda: painted(dialog.live.spectrum, colours.SUSPECT) > 100)
+    user.until(lambda: "CLIPPING" in dialog.live.warning.text())
+    user.until(lambda: painted(dialog.live.spectrum, colours.SUSPECT) > 100)
     assert painted(dialog.live.meter, colours.CAUTION) > 1000
     speaker.wait()
     dialog.reject()
@@ -88,7 +55,7 @@ def test_closing_the_window_in_mid_take_keeps_the_take(device, user, case, run):
     user.drop([case])
     dialog = opened(user, "Record", "Someone")
     press(dialog.record)
-    until(user, lambda: dialog.capture.monitor.live.elapsed_s > 0.5)
+    user.until(lambda: dialog.capture.monitor.live.elapsed_s > 0.5)
     user.window.close()
     assert run("case", "show", case, "--json").json["recordings"][-1]["speaker"] == "Someone"
 
@@ -106,7 +73,7 @@ def test_guided_takes_from_two_microphones_are_tagged_and_can_be_retaken(
     for label in ("Record", "Retake"):
         assert dialog.record.text() == label
         take(user, dialog, device, np.outer(read(golden[1], 48_000)[:120_000], [1, 0.5]))
-    until(user, lambda: dialog.progress.value() in (1, 2, 3))
+    user.until(lambda: dialog.progress.value() in (1, 2, 3))
     entries = [recording.entries for recording in user.desk.contents.recordings[4:]]
     take(user, dialog, device, np.zeros(20_000))
     assert "both were kept" in dialog.problem.lines[0]
@@ -147,7 +114,7 @@ def test_a_loop_plays_until_it_is_stopped(device, loaded):
     loaded.choose("Loop")
     with device.overhearing() as heard:
         loaded.window.commands["Play or stop"].trigger()
-        until(loaded, loaded.questioned.canvas.playhead.isVisible)
+        loaded.until(loaded.questioned.canvas.playhead.isVisible)
         loaded.qtbot.wait(1200)
         loaded.choose("Play or stop")
     assert np.ptp(np.flatnonzero(heard[0])) > 40_000

@@ -39,6 +39,9 @@ class User:
         self.qtbot.wait(1)
         self.qtbot.waitUntil(lambda: not self.desk.busy, timeout=120_000)
 
+    def until(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=20_000)
+
     def drop(self, paths, at=None):
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
@@ -48,9 +51,10 @@ class User:
             QApplication.sendEvent(self.window, event)
         self.wait()
 
-    def click(self, widget, point=None):
+    def click(self, widget, point=None, wait=True):
         QTest.mouseClick(widget, LEFT, pos=point or widget.rect().center())
-        self.wait()
+        if wait:
+            self.wait()
 
     def click_row(self, table, row):
         self.click(table.viewport(), table.visualRect(table.model().index(row, 0)).center())
@@ -82,10 +86,11 @@ class User:
         QTest.keySequence(QApplication.focusWidget() or self.window, keys)
         self.wait()
 
-    def choose(self, command):
+    def choose(self, command, wait=True):
         assert self.window.commands[command].isEnabled(), command
         self.window.commands[command].trigger()
-        self.wait()
+        if wait:
+            self.wait()
 
     def tab(self, panel):
         bar = self.workspace.tabs.tabBar()
@@ -97,16 +102,27 @@ class User:
         self.qtbot.waitUntil(lambda: QApplication.activeModalWidget() is not None)
         return QApplication.activeModalWidget()
 
-    def push(self, text, within=None):
+    def push(self, text, within=None, wait=True):
         buttons = (within or self.dialog).findChildren(QAbstractButton)
-        self.click(next(b for b in buttons if b.text().replace("&", "") == text and b.isVisible()))
+        self.click(
+            next(b for b in buttons if b.text().replace("&", "") == text and b.isVisible()),
+            wait=wait,
+        )
 
-    def name_file(self, path):
+    def type(self, field, text):
+        QTest.keyClicks(field, str(text))
+
+    def name_files(self, paths):
+        self.dialog.setDirectory(str(paths[0].parent))
+        self.name_file(" ".join(f'"{path.name}"' for path in paths))
+
+    def name_file(self, path, wait=True):
         dialog = self.dialog
         assert isinstance(dialog, QFileDialog)
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
         dialog.accept()
-        self.wait()
+        if wait:
+            self.wait()
 
     @property
     def ranking(self):

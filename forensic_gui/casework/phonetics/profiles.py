@@ -19,7 +19,7 @@ from forensic_gui.case.population import Member
 from forensic_gui.casework.compare import examine
 from forensic_gui.casework.evidence.measures import measure
 from forensic_gui.casework.phonetics.tracks import Tracks, find_tracks, tracks_of
-from forensic_gui.casework.quality import NOISY_BELOW_DB
+from forensic_gui.casework.quality import NOISY_BELOW_DB, QUIET_FROM_DB
 from forensic_gui.casework.reference import Reference
 from forensic_gui.casework.workbench import Workbench
 from forensic_gui.dsp import spectrogram
@@ -35,7 +35,6 @@ SPECTRUM = "Long-term spectrum"
 SPECTRUM_HZ = np.arange(50, 5000, 100)
 BASELINE_PERCENTILE = 7.64
 _LEAST_FRAMES = 50
-_QUIET_FROM_DB = 25
 
 
 @dataclass(frozen=True)
@@ -165,7 +164,7 @@ def _distortions(speeches: Sequence[Speech]) -> dict[str, str]:
     fragile = [name for name in MEASURES if name == "F1 mean" or re.fullmatch(r"F\d spread", name)]
     means = ["F2 mean", "F3 mean"]
     for own in map(measure, speeches):
-        if own.snr_db < _QUIET_FROM_DB:
+        if own.snr_db < QUIET_FROM_DB:
             found |= dict.fromkeys(
                 [*fragile, *[*means, SPECTRUM] * (own.snr_db < NOISY_BELOW_DB)], "noise"
             )

@@ -6,6 +6,7 @@ from forensic_gui.base.words import count, listed
 from forensic_gui.case.contents import Recording, Speaker, by_session
 from forensic_gui.casework import summaries
 from forensic_gui.casework.cautions import TITLES
+from forensic_gui.casework.quality import OVERRULED
 from forensic_gui.casework.reporting import strength
 from forensic_gui.casework.reporting.material import Material
 from forensic_gui.casework.results import Comparison, Ranking
@@ -77,13 +78,15 @@ def _findings(material: Material, ranking: Ranking) -> Iterator[Block]:
         )
     # A name in bold would be remembered, and the warning under it forgotten.
     doubtful, close = ranking.unreliable(method), ranking.is_close
-    if doubtful:
+    if unsupported := summaries.unsupported(ranking).strip():
+        yield Paragraph(unsupported, "strong")
+    elif doubtful:
         yield Paragraph(
             f"The recordings do not allow a reliable ranking for “{ranking.name}”.", "strong"
         )
     elif close:
         yield Paragraph(f"No suspect is clearly the closest to “{ranking.name}”.", "strong")
-    yield Paragraph(text, "plain" if doubtful or close else "strong")
+    yield Paragraph(text, "plain" if unsupported or doubtful or close else "strong")
     unused = {
         found.problem: found.name for found in material.comparison.recordings if found.problem
     }
@@ -220,7 +223,8 @@ def _limits(material: Material) -> Iterator[str]:
         if examined.problem:
             yield f"Not used: {examined.problem}"
         elif examined.quality and examined.quality.verdict != "fit":
-            if recording.speaker in unknown or examined.quality.verdict == "unfit":
+            grave = examined.quality.verdict == "unfit" or OVERRULED in examined.quality.reasons
+            if recording.speaker in unknown or grave:
                 yield f"{recording.name}: {examined.quality}"
             else:
                 limited.append(recording.name)

@@ -7,7 +7,6 @@ from typing import Any
 from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.progress import Progress, part, steps, unreported
 from forensic_gui.case.contents import Contents
-from forensic_gui.case.integrity import record_problems
 from forensic_gui.case.store import Snapshot
 from forensic_gui.casework.blocks import Blocks, blocks
 from forensic_gui.casework.compare import Lineup, compare
@@ -58,15 +57,13 @@ class Material:
 
 def gather(session: Session, progress: Progress = unreported) -> Material:
     """Check the evidence and the record, and compare afresh, so that no result is out of date."""
-    with session.store.held():
-        problems = record_problems(session.store.snapshot, session.store.results())
-    if problems:
+    if problems := session.record_problems():
         raise Refusal(f"No report is made from a case that fails its checks. {problems[0]}")
     contents = session.contents
     for recording, report in steps(contents.recordings, part(progress, 0, 0.1)):
         for sha256 in recording.originals:
             with naming(recording.name):
-                session.require_intact(sha256, report)
+                session.bench.require_intact(sha256, report)
     comparison = session.compare(part(progress, 0.1, 0.4))
     require_result(comparison)
     for cause in comparison.missing:

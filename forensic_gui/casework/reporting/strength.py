@@ -41,14 +41,27 @@ def statement(material: Material) -> Iterator[Block]:
         ]
         yield Panel(f"{TITLE}: none was assessed", [none, *why[:1], scope])
         return
-    each = [f"“{name}”: " * several + text for name, text in summaries.sentences(comparison)]
+    each = [
+        f"{row.name}{f' and “{ranking.name}”' * several}. {text}"
+        for ranking, row, text in summaries.sentences(comparison)
+    ]
+    none_supported = [summaries.unsupported(ranking).strip() for ranking in comparison.rankings]
     more = [f"Section 3 has all {len(each)} comparisons."] * (len(each) > _ON_FIRST_PAGE)
     worst = max(validation.performance.cllr.value for validation in comparison.validations)
     basis = (
         f"The population is {material.contents.population}. In validation on it, Cllr was at most "
         f"{worst:.2f}, where 0 is perfect and 1 is useless."
     )
-    yield Panel(TITLE, [*each[:_ON_FIRST_PAGE], *more, basis, f"{wording.MEANING} {scope}"])
+    yield Panel(
+        TITLE,
+        [
+            *none_supported[: all(none_supported)],
+            *each[:_ON_FIRST_PAGE],
+            *more,
+            basis,
+            f"{wording.MEANING} {scope}",
+        ],
+    )
     cautions = [text for ranking in material.rankings for text in summaries.ratio_cautions(ranking)]
     if late := late_changes(material):
         changes = count(len(late), "change")

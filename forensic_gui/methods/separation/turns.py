@@ -7,9 +7,10 @@ import numpy as np
 from forensic_gui.base.arrays import Floats, Indices, Mask
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.progress import Progress, part, unreported
+from forensic_gui.base.threads import spread
 from forensic_gui.dsp import spans
 from forensic_gui.dsp.kernel import kernel
-from forensic_gui.dsp.mixture import Mixture, expanded, log_likelihoods
+from forensic_gui.dsp.mixture import expanded, log_likelihoods
 from forensic_gui.dsp.voicing import near
 from forensic_gui.inference.normalisation import unit
 from forensic_gui.methods.method import Model
@@ -18,16 +19,19 @@ from forensic_gui.methods.separation.windows import (
     MOST_SPEAKERS,
     WINDOW_CELLS,
     Windows,
+    by_background,
+    by_network,
     fine_features,
 )
 from forensic_gui.methods.speech import Speech
 
 NO_ONE = -1
-MOST_HOURS = 5
+MOST_HOURS = 12
 _DENSE_UP_TO_CELLS = 60_000
 _RELEVANCE = 10
 _BLOCK_CELLS = 100
 _FOLDS = 4
+_PIECE_CELLS = 200_000
 _WINDOW_WEIGHT = 0.3
 _FRAME_WEIGHT = 2.0
 _SWITCH_COST = 16.0
@@ -72,10 +76,21 @@ class Conversation:
         if len(cells) < 2 * WINDOW_CELLS:
             raise Refusal("it has too little speech to separate: 3 s are needed.")
         hop = WINDOW_CELLS // (4 if len(cells) <= _DENSE_UP_TO_CELLS else 2)
-        self.windows = Windows.of(
-            speech, cells, len(cells) // hop, networks.speaker, part(progress, 0.3, 1)
-        )
         self._background, self._frames = fine_features(speech, cells)
+        model = networks.speaker
+        embed = (
+            by_network(speech, cells, model, part(progress, 0.3, 0.35))
+            if model
+            else by_background(self._frames)
+        )
+        self.windows = Windows.of(
+            speech,
+            len(cells),
+            len(cells) // hop,
+            embed,
+            neural=bool(model),
+            progress=part(progress, 0.35, 1),
+        )
         paused = np.diff(cells, prepend=0) > 10
         quiet = ~speech.speech_cells()[cells]
         self._costs = _SWITCH_COST * (
@@ -140,20 +155,29 @@ class Conversation:
         """Under each speaker's adapted model, which never saw the second that it scores."""
         background, frames = self._background, self._frames
         folds = np.arange(len(frames)) // _BLOCK_CELLS % _FOLDS
-        sums = np.array(
-            [
-                [
-                    background.statistics(expanded(frames[(path == s) & (folds == f)]))
-                    for s in range(number)
-                ]
-                for f in range(_FOLDS)
-            ]
-        )
+        pieces = [
+            (fold, own)
+            for fold in range(_FOLDS)
+            for own in np.array_split(
+                np.flatnonzero(folds == fold), 1 + len(frames) // _PIECE_CELLS
+            )
+        ]
+        sums = np.zeros((_FOLDS, number, *background.table.shape))
         scores = np.zeros((len(frames), number))
-        for fold in range(_FOLDS):
-            progress(fold / _FOLDS)
-            models = [_adapted(background, own) for own in sums.sum(axis=0) - sums[fold]]
-            scores[folds == fold] = log_likelihoods(frames[folds == fold], models)
+
+        def heard(own: Indices) -> list[Floats]:
+            return [
+                background.statistics(expanded(frames[own[path[own] == s]])) for s in range(number)
+            ]
+
+        def score(piece: tuple[int, Indices]) -> None:
+            fold, own = piece
+            models = [background.adapted(s, _RELEVANCE) for s in sums.sum(axis=0) - sums[fold]]
+            scores[own] = log_likelihoods(frames[own], models)
+
+        each = spread(heard, [own for _, own in pieces], part(progress, 0, 0.5))
+        np.add.at(sums, [fold for fold, _ in pieces], each)
+        spread(score, pieces, part(progress, 0.5, 1))
         return np.asarray((scores - scores.mean(axis=1, keepdims=True)).clip(-3, 3) / 3)
 
     def _spread_out(self, path: Indices, scores: Floats) -> Voices:
@@ -176,12 +200,6 @@ class Conversation:
         for start, end in spans.runs(activity.speech & ~doubtful):
             doubtful[start:end] = end - start < _SHORTEST_CELLS
         return Voices(speaker, second, doubtful, activity.overlap)
-
-
-def _adapted(background: Mixture, sums: Floats) -> Mixture:
-    means = background.means
-    moved = (sums[:, 1 : 1 + means.shape[1]] + _RELEVANCE * means) / (sums[:, :1] + _RELEVANCE)
-    return Mixture(np.hstack([background.table[:, :1], moved, background.variances]))
 
 
 @kernel

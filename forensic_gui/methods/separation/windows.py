@@ -1,5 +1,6 @@
 """Short windows of speech, each as a vector, and their clusters."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from forensic_gui.base.arrays import Floats, Indices, Samples
 from forensic_gui.base.condition import WIDE_RATE_HZ
-from forensic_gui.base.progress import Progress, part, unreported
+from forensic_gui.base.progress import Progress, unreported
 from forensic_gui.base.threads import spread
 from forensic_gui.dsp.mixture import Mixture
 from forensic_gui.dsp.reverberation import REVERBERANT_S
@@ -19,6 +20,7 @@ from forensic_gui.methods.speech import Speech, thinned
 WINDOW_CELLS = 150
 MOST_SPEAKERS = 8
 _EAR = -1  # within one recording, the finest of the built-in model's ears is the best
+_BATCH = 8
 _RESTARTS = 8
 _MOST_FOR_COUNTING = 600
 _LEAST_PAIRS = 4
@@ -30,8 +32,24 @@ _LEAST_FOR_A_LOOK = 1000
 _MOST_FOR_A_LOOK = 150
 
 
+Embed = Callable[[slice], Floats]
+"""From some of the cells of speech to their vector."""
+
+
 def fine_features(speech: Speech, cells: Indices) -> tuple[Mixture, Samples]:
     return ubm.shipped().backgrounds[_EAR].mixture, ubm.EARS[_EAR].features(speech, cells)
+
+
+def by_background(frames: Samples) -> Embed:
+    """From what `fine_features` gave."""
+    own = ubm.shipped().backgrounds[_EAR]
+    return lambda place: unit(ubm.supervector(own.mixture, frames[place]) - own.centre)
+
+
+def by_network(speech: Speech, cells: Indices, model: Model, progress: Progress) -> Embed:
+    network, top_hz = neural.network(model), neural.recorded_top_hz(speech)
+    samples = speech.sound.samples(WIDE_RATE_HZ, progress)
+    return lambda place: network.run(network.features(samples, cells[place], top_hz))
 
 
 @dataclass(frozen=True)
@@ -46,39 +64,30 @@ class Windows:
     def of(
         cls,
         speech: Speech,
-        cells: Indices,
+        length: int,
         number: int,
-        model: Model | None,
-        progress: Progress,
+        embed: Embed,
+        *,
+        neural: bool,
+        progress: Progress = unreported,
     ) -> "Windows":
-        """So many, spread evenly over the cells."""
-        length = WINDOW_CELLS
-        starts = np.linspace(0, len(cells) - length, number).astype(np.int64)
-        if model is None:
-            background, frames = fine_features(speech, cells)
-            centre = ubm.shipped().backgrounds[_EAR].centre
+        """So many, spread evenly over `length` cells."""
+        starts = np.linspace(0, length - WINDOW_CELLS, number).astype(np.int64)
+        places = [slice(start, start + WINDOW_CELLS) for start in starts.tolist()]
+        vectors = np.empty((number, len(embed(places[0]))), np.float32)
 
-            def embed(start: int) -> Floats:
-                return unit(ubm.supervector(background, frames[start : start + length]) - centre)
+        def fill(first: int) -> None:
+            vectors[first : first + _BATCH] = list(map(embed, places[first : first + _BATCH]))
 
-        else:
-            network, top_hz = neural.network(model), neural.recorded_top_hz(speech)
-            samples = speech.sound.samples(WIDE_RATE_HZ, part(progress, 0, 0.05))
-
-            def embed(start: int) -> Floats:
-                return network.run(network.features(samples, cells[start : start + length], top_hz))
-
-        vectors = spread(
-            lambda start: embed(start).astype("f4"), starts.tolist(), part(progress, 0.05, 1)
-        )
-        return cls(
-            starts, np.array(vectors), model is not None, speech.reverberation_s() >= REVERBERANT_S
-        )
+        spread(fill, range(0, number, _BATCH), progress)
+        return cls(starts, vectors, neural, speech.reverberation_s() >= REVERBERANT_S)
 
     @cached_property
     def centred(self) -> Floats:
         """Without what all share, which is mostly the channel."""
-        return unit(self.vectors - self.vectors.mean(axis=0) + 1e-9)
+        centred = self.vectors - (self.vectors.mean(axis=0) - 1e-9)
+        centred /= np.sqrt(np.einsum("ij,ij->i", centred, centred))[:, None]
+        return np.asarray(centred)
 
     def clusters(self, number: int) -> Indices:
         """Spherical k-means: the best of some seeded starts, each begun on a sample of windows."""
@@ -118,7 +127,8 @@ def has_several_voices(speech: Speech) -> bool:
         if len(cells) < _LEAST_FOR_A_LOOK:
             return [False]
         number = min(2 * len(cells) // WINDOW_CELLS, _MOST_FOR_A_LOOK)
-        windows = Windows.of(speech, cells, number, None, unreported)
+        embed = by_background(fine_features(speech, cells)[1])
+        windows = Windows.of(speech, len(cells), number, embed, neural=False)
         return [windows.are_distinct(windows.clusters(2))]
 
     return bool(speech.kept(f"voices {ubm.shipped().sha256}", look)[0])

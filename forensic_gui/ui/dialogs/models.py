@@ -80,7 +80,7 @@ class ModelsDialog(Dialog):
             desk = self._desk
             if role == models.SPEAKER and desk.writable and not desk.contents.analysis.model:
                 self._adopt(sha256)
-            elif desk.comparison and desk.comparison.missing:
+            elif desk.halted or (desk.comparison and desk.comparison.missing):
                 desk.recompare()
             self._look()
 

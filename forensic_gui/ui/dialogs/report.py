@@ -5,9 +5,17 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QSize, Qt
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QSize, Qt, QTimer
 from PySide6.QtGui import QPalette, QPixmap
-from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QComboBox, QLineEdit, QListView, QWidget
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QCheckBox,
+    QComboBox,
+    QLineEdit,
+    QListView,
+    QProgressBar,
+    QWidget,
+)
 
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.files import printable
@@ -85,6 +93,11 @@ class ReportDialog(Dialog):
         self.view.viewport().setBackgroundRole(QPalette.ColorRole.Mid)
         self.view.verticalScrollBar().setSingleStep(40)
         self.state, self.problem = widgets.label(quiet=True), widgets.Banner()
+        self._bar = QProgressBar(maximum=100, textVisible=False)
+        self._bar.setAccessibleName("Progress")
+        timer = QTimer(self, interval=100)
+        timer.timeout.connect(self._show_progress)
+        timer.start()
         details = widgets.button("Question and opinion…", self._edit_details)
         details.setEnabled(desk.writable)
         choices = widgets.holding(
@@ -94,7 +107,7 @@ class ReportDialog(Dialog):
                     "Findings, ranking, limits and settings are always included.", quiet=True
                 ),
                 *(widgets.label("Laboratory", bold=True), self.laboratory, logo, self.paper),
-                *(widgets.label("Case", bold=True), details, None, self.state),
+                *(widgets.label("Case", bold=True), details, None, self._bar, self.state),
             )
         )
         choices.setFixedWidth(36 * self.fontMetrics().horizontalAdvance("0"))
@@ -115,6 +128,11 @@ class ReportDialog(Dialog):
             "PDF (*.pdf)",
             self._export,
         )
+
+    def _show_progress(self) -> None:
+        job = self._desk.runner.job("report")
+        self._bar.setVisible(job is not None)
+        self._bar.setValue(round(100 * job.share) if job else 0)
 
     def _without(self) -> tuple[str, ...]:
         return tuple(key for key, box in self.sections.items() if not box.isChecked())

@@ -20,7 +20,7 @@ class Working(QWidget):
 
     def __init__(self, dialog: QDialog, desk: Desk) -> None:
         super().__init__()
-        self._runner, self._key, self._share = desk.runner, f"dialog {id(self)}", [0.0]
+        self._runner, self._key = desk.runner, f"dialog {id(self)}"
         self.locks: list[QWidget] = []
         self.problem = widgets.Banner()
         self.bar = QProgressBar(maximum=1000, textVisible=False)
@@ -31,20 +31,11 @@ class Working(QWidget):
         )
         self._strip.hide()
         self._timer = QTimer(self, interval=100)
-        self._timer.timeout.connect(lambda: self.bar.setValue(round(1000 * self._share[0])))
+        self._timer.timeout.connect(self._show_progress)
         self.setLayout(widgets.column(self.problem, self._strip))
         dialog.finished.connect(self.stop)
 
     def run(self, title: str, work: Callable[[Progress], T], done: Callable[[T], Any]) -> None:
-        share = self._share = [0.0]
-
-        def watched(progress: Progress) -> T:
-            def report(value: float) -> None:
-                progress(value)
-                share[0] = max(share[0], value)
-
-            return work(report)
-
         def finished(value: T) -> None:
             self.stop()
             done(value)
@@ -53,7 +44,7 @@ class Working(QWidget):
         self._title.setText(f"{title}…")
         self._set_busy(True)
         self._runner.submit(
-            Lane.DIALOG, watched, finished, key=self._key, failed=self.refuse, cancelled=self.stop
+            Lane.DIALOG, work, finished, key=self._key, failed=self.refuse, cancelled=self.stop
         )
 
     def stop(self) -> None:
@@ -63,6 +54,10 @@ class Working(QWidget):
     def refuse(self, cause: Refusal) -> None:
         self.stop()
         self.problem.show_lines(str(cause).splitlines())
+
+    def _show_progress(self) -> None:
+        if job := self._runner.job(self._key):
+            self.bar.setValue(round(1000 * job.share))
 
     def _set_busy(self, busy: bool) -> None:
         self.bar.setValue(0)

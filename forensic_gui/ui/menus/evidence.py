@@ -10,6 +10,7 @@ from forensic_gui.base.progress import Progress
 from forensic_gui.case import edits
 from forensic_gui.casework.corpus_export import export_corpus, guided_takes
 from forensic_gui.casework.session import Session
+from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
 from forensic_gui.ui.dialogs.asking import choose
 from forensic_gui.ui.menus.exporting import export_file
@@ -84,6 +85,7 @@ def add_evidence_menu(
         ),
         when=lambda: guided_takes(desk.contents),
     )
-    workspace.validation.offer(population, condition)
-    workspace.ranking.offer_model(model)
+    widgets.offer(workspace.validation.buttons, population, condition)
+    workspace.ranking.get_model.clicked.connect(model.trigger)
+    workspace.ranking.get_ratio.clicked.connect(population.trigger)
     workspace.tree.population_wanted.connect(population.trigger)

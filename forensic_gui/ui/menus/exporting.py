@@ -13,6 +13,7 @@ from forensic_gui.base.tables import as_text
 from forensic_gui.casework import exports, regions
 from forensic_gui.casework.session import Session
 from forensic_gui.casework.summaries import ranking_table
+from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
 from forensic_gui.ui.dialogs.asking import LABEL_FILES, TABLE_FILES, ask_target
 from forensic_gui.ui.menus.registry import Actions
@@ -53,7 +54,8 @@ class Exporting:
 
         add = partial(actions.add, actions.menus["File"].addMenu("Export"))
         actions.separate("Edit")
-        workspace.ranking.offer(
+        widgets.offer(
+            workspace.ranking.buttons,
             actions.add(
                 "Edit",
                 "Copy the ranking",
@@ -70,10 +72,11 @@ class Exporting:
                 when=current,
             ),
         )
-        workspace.log.offer(
+        widgets.offer(
+            workspace.log.buttons,
             add(
                 "Export the log…", self._log, picture="table-arrow-right", when=lambda: desk.session
-            )
+            ),
         )
         add("Export segments…", self._segments, when=drawn)
         add("Export regions…", self._regions, when=drawn)

@@ -12,7 +12,7 @@ from forensic_gui.case import edits
 from forensic_gui.case.contents import Details
 from forensic_gui.case.edits import Owner
 from forensic_gui.case.folder import CaseFolder, CaseInUse, is_case
-from forensic_gui.casework import takes
+from forensic_gui.casework import opening
 from forensic_gui.casework.demo import open_demo
 from forensic_gui.casework.jobs import Lane
 from forensic_gui.casework.session import Session
@@ -129,7 +129,7 @@ class Files:
         """What is open stays open unless the new case opens."""
 
         def refused(cause: Refusal) -> None:
-            if isinstance(cause, CaseInUse):
+            if isinstance(cause, CaseInUse | opening.FailsChecks):
                 read_only = {"Open read-only": lambda: self._open(path, False, refused)}
                 asking.choose(self._window, str(cause), read_only)
             else:
@@ -147,7 +147,7 @@ class Files:
 
         self._desk.runner.submit(
             Lane.EDIT,
-            lambda _: takes.open_case(path, writable=writable),
+            lambda _: opening.open_case(path, writable=writable),
             opened,
             title="Opening the case",
             failed=refused,

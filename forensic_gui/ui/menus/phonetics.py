@@ -14,6 +14,7 @@ from forensic_gui.casework.phonetics import showing
 from forensic_gui.casework.phonetics.profiles import profiles
 from forensic_gui.casework.phonetics.tracks import spectrogram_rows
 from forensic_gui.casework.session import Session
+from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
 from forensic_gui.ui.dialogs.asking import Dialog
 from forensic_gui.ui.forms import add_field, number_box
@@ -80,7 +81,7 @@ class Phonetics:
             when=lambda: desk.contents.recordings,
         )
         add("Export the spectrogram in view…", self._spectrogram)
-        workspace.phonetics.offer(tracking, measures)
+        widgets.offer(workspace.phonetics.buttons, tracking, measures)
 
     def _show(self, band: str) -> None:
         self._band = band

@@ -1,13 +1,16 @@
 """Every action has a menu entry. This keeps them, with when each is available."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import TypeVar
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from forensic_gui.ui.theme import icon
 
+T = TypeVar("T")
 MENUS = (
     "&File",
     "&Edit",
@@ -37,6 +40,10 @@ class Actions(QObject):
     def __getitem__(self, text: str) -> QAction:
         return self._actions[text]
 
+    @property
+    def names(self) -> list[str]:
+        return list(self._actions)
+
     def add(
         self,
         menu: str | QMenu,
@@ -57,6 +64,25 @@ class Actions(QObject):
         if picture:
             self._icons[action] = picture
         return action
+
+    def choice(
+        self,
+        menu: str,
+        title: str,
+        options: Mapping[T, str],
+        choose: Callable[[T], object],
+        chosen: Callable[[], T],
+        when: Callable[[], object] = lambda: True,
+    ) -> None:
+        """A submenu of options, of which one is ticked."""
+        own = self.menus[menu].addMenu(title)
+        group, actions = QActionGroup(own), {}
+        for option, text in options.items():
+            actions[option] = self.add(
+                own, text, partial(choose, option), when=when, checkable=True
+            )
+            group.addAction(actions[option])
+        own.aboutToShow.connect(lambda: actions[chosen()].setChecked(True))
 
     def separate(self, menu: str) -> None:
         self.menus[menu].addSeparator()

@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QFormLayout, QSpinBox, QWidget
 
 from forensic_gui.base.progress import Progress
-from forensic_gui.case import turn_edits
+from forensic_gui.case import edits, turn_edits
 from forensic_gui.case.contents import Recording, Speaker
 from forensic_gui.case.edits import Edit, Owner
 from forensic_gui.case.turns import Separation, Span, Turn
@@ -64,8 +64,8 @@ class Speakers:
             return add(text, do, picture=picture, when=lambda: allowed() and panel.separation)
 
         add = partial(actions.add, "Speakers")
-        panel.offer(
-            0,
+        widgets.offer(
+            panel.buttons,
             add(
                 "Separate the speakers…",
                 self._ask_number,
@@ -81,9 +81,12 @@ class Speakers:
                 when=selected,
             ),
         )
+        confirm = add(
+            "It is one voice…", self._confirm, when=lambda: drawn() and desk.doubts_voice()
+        )
         actions.separate("Speakers")
-        panel.offer(
-            1,
+        widgets.offer(
+            panel.lane_buttons,
             on_lane("Hear this speaker", self._hear, "play"),
             on_lane("Rename…", self._rename),
             on_lane("Merge into…", self._merge),
@@ -107,6 +110,8 @@ class Speakers:
             "Discard the proposal", lambda seen, _: desk.edit(turn_edits.discard(seen.recording))
         )
         for view in workspace.views.values():
+            view.separate.clicked.connect(actions["Separate the speakers"].trigger)
+            view.confirm.clicked.connect(confirm.trigger)
             view.canvas.lane_view.picked.connect(self._pick)
             view.canvas.lane_view.border_moved.connect(self._move_border)
 
@@ -152,6 +157,16 @@ class Speakers:
             widgets.column(form, widgets.row((about, 1), models)),
             lambda: self._separate(box.value() or None, None),
         )
+
+    def _confirm(self) -> None:
+        if (recording := self._desk.shown()) is not None:
+            text = (
+                f"Have you listened to all that is included of {recording.name}, and heard only "
+                "one "
+                "person? Your answer is logged, and the report states it."
+            )
+            confirm = partial(self._desk.edit, edits.confirm_one_voice(recording.id))
+            choose(self._window, text, {"Only one person speaks": confirm})
 
     def _find(self) -> None:
         self._separate(None, self._workspace.view.canvas.selection)

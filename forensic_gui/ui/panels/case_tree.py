@@ -68,7 +68,7 @@ class CaseTree(QTreeWidget):
         return [subject] if isinstance(subject, Recording) else []
 
     def _update(self) -> None:
-        contents, comparison = self._desk.contents, self._desk.comparison
+        contents = self._desk.contents
         structure = (
             contents.recordings,
             [contents.speakers(role) for role in ROLES],
@@ -78,11 +78,10 @@ class CaseTree(QTreeWidget):
             if structure != self._built:
                 self._built, self._marked = structure, None
                 self._build()
-            if comparison is not None and comparison.recordings != self._marked:
-                self._marked = comparison.recordings
-                for found in comparison.recordings:
-                    if found.recording in self.rows:
-                        _mark(self.rows[found.recording], found)
+            if (measured := self._desk.examined()) != self._marked:
+                self._marked = measured
+                for recording in contents.recordings:
+                    _mark(self.rows[recording.id], recording, measured.get(recording.id))
             shown, current = self._desk.shown(), self.currentItem()
             if shown and (
                 current is None
@@ -102,7 +101,6 @@ class CaseTree(QTreeWidget):
                 for recording in own:
                     name = speaker.name if len(own) == 1 else recording.name
                     self.rows[recording.id] = self._add(parent, name, recording)
-                    self.rows[recording.id].setIcon(0, icon(*_MARKS["unknown"]))
         population = self._desk.contents.population
         name = (
             f"{population.name}, {count(len(population.speakers), 'speaker')}" if population else ""
@@ -145,8 +143,10 @@ class CaseTree(QTreeWidget):
             self._desk.show_speaker(subject.id)
 
 
-def _mark(item: QTreeWidgetItem, found: Examined) -> None:
-    quality = found.quality
-    item.setIcon(0, icon(*_MARKS[quality.verdict if quality else "unfit"]))
+def _mark(item: QTreeWidgetItem, recording: Recording, found: Examined | None) -> None:
+    quality = found.quality if found else None
+    about = f"{recording.name}\n{quality or 'Not measured yet.'}"
+    item.setIcon(0, icon(*_MARKS[quality.verdict if quality else "unfit" if found else "unknown"]))
     item.setText(1, f"{quality.net_speech_s:.0f} s" if quality else "")
-    item.setToolTip(0, tooltip(found.problem or f"{found.name}\n{quality}"))
+    item.setToolTip(0, tooltip(told := (found and found.problem) or about))
+    item.setData(0, Qt.ItemDataRole.AccessibleDescriptionRole, told)

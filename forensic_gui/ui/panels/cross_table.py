@@ -29,7 +29,7 @@ class CrossTablePanel(LazyPanel):
         for table in self.tables:
             table.set_stale(self._desk.stale)
         if comparison is None or self._desk.stale:
-            self._caption.setText("Out of date.")
+            self._caption.setText(self._desk.waiting)
             return
         self._caption.setText(
             f"{summaries.cross_caption(comparison.rankings)} The closest is bold."

@@ -1,7 +1,5 @@
 """The audit log."""
 
-from PySide6.QtGui import QAction
-
 from forensic_gui.case.log import Entry, breaks
 from forensic_gui.casework.jobs import Lane
 from forensic_gui.ui import widgets
@@ -19,13 +17,9 @@ class LogPanel(LazyPanel):
         self._hash = widgets.Line(quiet=True)
         self.breaks = widgets.Banner()
         self.table = Table("Audit log")
-        self._top = widgets.row((self._hash, 1))
-        self.setLayout(widgets.column(self._top, self.breaks, (self.table, 1), margin=6))
+        self.buttons = widgets.row((self._hash, 1))
+        self.setLayout(widgets.column(self.buttons, self.breaks, (self.table, 1), margin=6))
         desk.snapshot_changed.connect(self.invalidate)
-
-    def offer(self, *actions: QAction) -> None:
-        for action in actions:
-            self._top.addWidget(widgets.action_button(action))
 
     def fill(self) -> None:
         log = self._desk.snapshot.log

@@ -1,7 +1,5 @@
 """Pitch, formants and spectra of the questioned voice and the selected suspect."""
 
-from PySide6.QtGui import QAction
-
 from forensic_gui.base.progress import Progress
 from forensic_gui.case.contents import Speaker
 from forensic_gui.casework.compare import compared_parts
@@ -11,6 +9,7 @@ from forensic_gui.casework.phonetics.profiles import Profile, profiles
 from forensic_gui.report.graphs import Graph
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import ROLES, Desk
+from forensic_gui.ui.inquiry import Inquiry
 from forensic_gui.ui.panels.lazy import LazyPanel
 from forensic_gui.ui.plots import GraphChart
 from forensic_gui.ui.tables import Cell, Table
@@ -29,22 +28,20 @@ class PhoneticsPanel(LazyPanel):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk = desk
-        self._asked: object = None
         self.profiles: list[Profile] = []
         self.table = Table("Phonetic measures")
         self.charts = [GraphChart(name) for name in _CHARTS]
         self.notes = widgets.Line()
-        self._footer = widgets.row((self.notes, 1))
+        self._inquiry = Inquiry(
+            desk, Lane.TRACKS, "Measuring pitch and formants", self.notes.setText
+        )
+        self.buttons = widgets.row((self.notes, 1))
         body = widgets.row((self.table, 5), *((chart, 3) for chart in self.charts))
         notice = widgets.Line(quiet=True)
         notice.setText(f"The questioned voice is orange, and the suspect blue. {showing.NOTICE}")
-        self.setLayout(widgets.column((body, 1), self._footer, notice, margin=6))
-        for signal in (desk.contents_changed, desk.selection_changed):
+        self.setLayout(widgets.column((body, 1), self.buttons, notice, margin=6))
+        for signal in (desk.contents_changed, desk.comparison_changed, desk.selection_changed):
             signal.connect(self.invalidate)
-
-    def offer(self, *actions: QAction) -> None:
-        for action in actions:
-            self._footer.addWidget(widgets.action_button(action))
 
     def fill(self) -> None:
         desk, session, contents = self._desk, self._desk.session, self._desk.contents
@@ -54,10 +51,8 @@ class PhoneticsPanel(LazyPanel):
             for one in people
             for r in contents.recordings_of(one)
         ]
-        if (asked := (session, own, contents.population)) == self._asked:
+        if not self._inquiry.changed(own, contents.population):
             return
-        self._asked = asked
-        desk.runner.drop("phonetics")
         self._show(([], [], [[]], []))
         if session is None or not people:
             return
@@ -67,19 +62,7 @@ class PhoneticsPanel(LazyPanel):
             return found, problems, showing.display_table(found), showing.graphs(found)
 
         self.notes.setText("Measuring…")
-        desk.runner.submit(
-            Lane.TRACKS,
-            work,
-            self._show,
-            key="phonetics",
-            title="Measuring pitch and formants",
-            failed=lambda cause: self.notes.setText(str(cause)),
-            cancelled=self._cancelled,
-        )
-
-    def _cancelled(self) -> None:
-        self._asked = None
-        self.notes.setText("Cancelled.")
+        self._inquiry.run(work, self._show)
 
     def _show(self, found: _Found) -> None:
         self.profiles, problems, (header, *rows), graphs = found
@@ -87,12 +70,13 @@ class PhoneticsPanel(LazyPanel):
             showing.DEFINITIONS,
             *showing.settings(self.profiles),
         ]
+        notes = "\n".join([*problems, *showing.notes(self.profiles)])
         body = [
-            (name, [Cell(name, tip=tips[0]), *(Cell(text, 0) for text in rest)])
+            (name, [Cell(name, tip=tips[0]), *(Cell(text, 0, notes) for text in rest)])
             for name, *rest in rows
         ]
-        self.table.show_rows(list(map(Cell, header, [None] * 3, tips)), body, [13, 13, 10])
-        self.notes.setText(" ".join([*problems, *showing.notes(self.profiles)]))
+        self.table.show_rows(list(map(Cell, header, [None] * 3, tips)), body, [13, 14, 10])
+        self.notes.setText(notes)
         for place, chart in enumerate(self.charts):
             chart.show_graph(graphs[place] if place < len(graphs) else None)
             chart.setVisible(place < len(graphs))

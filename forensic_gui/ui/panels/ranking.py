@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QToolButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from forensic_gui.casework import summaries
 from forensic_gui.casework.evidence import wording
@@ -14,7 +12,10 @@ from forensic_gui.methods.registry import METHODS, NEURAL
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
 from forensic_gui.ui.tables import Cell, Row, Table
-from forensic_gui.ui.theme import icon
+
+_NO_RATIO = (
+    "The order says nothing of whether any suspect is the speaker. That needs a likelihood ratio."
+)
 
 
 class RankingPanel(QWidget):
@@ -23,46 +24,38 @@ class RankingPanel(QWidget):
         self._desk = desk
         self._filled: Ranking | None = None
         self.headline = widgets.Line(bold=True)
-        self.warnings = widgets.Banner()
+        self.warnings = widgets.Banner(most=2)
         self.table = Table("Ranking", sortable=True)
         self.table.chosen.connect(desk.show_speaker)
         self.ratios = widgets.Line(quiet=True)
         notice = widgets.Line(quiet=True)
         notice.setText(NOT_AN_IDENTIFICATION)
-        self.sentence = widgets.Line()
-        self._get_model = QToolButton()
-        self._get_model.setText("Get the neural model…")
-        self._get_model.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self._get_model.setToolTip("It makes several times fewer errors than the built-in method")
-        self._top = widgets.row((self.headline, 1), self._get_model)
+        self.sentence = widgets.label()
+        self.get_model = widgets.tool_button("Get the neural model…")
+        self.get_model.setToolTip("It makes several times fewer errors than the built-in method")
+        self.get_ratio = widgets.tool_button("Choose a population…")
+        self.buttons = widgets.row((self.headline, 1))
+        strength = widgets.row((self.sentence, 1), self.get_ratio, self.get_model)
         footer = widgets.row(notice, None, self.ratios)
         self.setLayout(
-            widgets.column(
-                self._top, self.sentence, self.warnings, (self.table, 1), footer, margin=6
-            )
+            widgets.column(self.buttons, strength, self.warnings, (self.table, 1), footer, margin=6)
         )
         for signal in (desk.comparison_changed, desk.selection_changed, desk.snapshot_changed):
             signal.connect(self._update)
 
-    def offer(self, *actions: QAction) -> None:
-        for action in actions:
-            self._top.addWidget(widgets.action_button(action))
-
-    def offer_model(self, action: QAction) -> None:
-        """It shows while the case has no neural model that works."""
-        self._get_model.clicked.connect(action.trigger)
-        self._get_model.setIcon(icon("download-outline"))
-
     def _update(self) -> None:
         desk, ranking = self._desk, self._desk.ranking
         comparison, population = desk.comparison, desk.contents.population
-        self._get_model.setVisible(comparison is not None and NEURAL not in comparison.models)
+        self.get_model.setVisible(
+            bool(comparison and comparison.has_figures and NEURAL not in comparison.models)
+        )
         row = ranking.row(desk.speaker("suspect")) if ranking and not desk.stale else None
-        self.sentence.setVisible(population is not None)
+        self.sentence.setVisible(row is not None)
+        self.get_ratio.setVisible(row is not None and population is None)
         self.sentence.setText(
             wording.sentence(row.strength, row.name, population.scale)
             if row and row.strength and population
-            else ""
+            else _NO_RATIO
         )
         if ranking is not self._filled or ranking is None:
             self._filled = ranking
@@ -83,9 +76,7 @@ class RankingPanel(QWidget):
         if not desk.shown("questioned") or not desk.shown("suspect"):
             self.headline.setText("Add a questioned recording and suspects to see a ranking.")
         elif desk.stale or ranking is None:
-            self.headline.setText(
-                "Out of date: the ranking for the present case and settings is not ready."
-            )
+            self.headline.setText(desk.waiting)
         else:
             self.headline.setText(summaries.headline(ranking))
 

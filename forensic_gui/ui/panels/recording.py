@@ -1,7 +1,6 @@
 """One recording: what was measured, what the examiner knows, and its regions."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractItemView
 
 from forensic_gui.base.words import clock
@@ -33,23 +32,19 @@ class RecordingPanel(LazyPanel):
         self.regions = Table("Regions")
         self.regions.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.regions.chosen.connect(self.region_chosen)
-        self._buttons = widgets.row(None)
+        self.buttons = widgets.row(None)
         facts = widgets.column(self._name, self.verdict, self.measures, self._hash, None)
         self.setLayout(
             widgets.row(
                 (widgets.scrolling(facts), 1),
                 (widgets.scrolling(widgets.column(self.form)), 1),
-                (widgets.column((self.regions, 1), self._buttons), 1),
+                (widgets.column((self.regions, 1), self.buttons), 1),
                 margin=6,
             )
         )
         for signal in (desk.contents_changed, desk.comparison_changed, desk.selection_changed):
             signal.connect(self.invalidate)
         desk.settling.connect(self.form.finish)
-
-    def offer(self, *actions: QAction) -> None:
-        for action in actions:
-            self._buttons.addWidget(widgets.action_button(action))
 
     def fill(self) -> None:
         desk, recording = self._desk, self._desk.shown()
@@ -62,14 +57,12 @@ class RecordingPanel(LazyPanel):
         )
         self._name.setText(recording.name if recording else "No recording")
         self._hash.setText(f"SHA-256 {recording.sha256}" if recording else "")
-        found = desk.comparison.examined(recording.id) if desk.comparison and recording else None
+        found = desk.examined().get(recording.id) if recording else None
         lines = [str(found.format)] if found and found.format else []
         if found and found.quality:
             lines += [f"{name}: {value}" for name, value in found.quality.measures()]
         self.verdict.setText(str(found.quality or found.problem) if found else "")
         self.measures.setText("\n".join(lines))
-        for part in (self.verdict, self.measures):
-            part.setEnabled(not desk.stale)
         regions = desk.contents.regions_of(recording.id) if recording else ()
         if regions != self._regions:
             self._regions = regions

@@ -12,6 +12,7 @@ from forensic_gui.casework.summaries import figure
 from forensic_gui.methods.registry import METHODS
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
+from forensic_gui.ui.inquiry import Inquiry
 from forensic_gui.ui.panels.lazy import LazyPanel
 from forensic_gui.ui.plots import GraphChart
 from forensic_gui.ui.tables import Cell, Row, Table
@@ -21,7 +22,6 @@ class SensitivityPanel(LazyPanel):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk = desk
-        self._asked: object = None
         self._found: Sensitivity | Blocks | None = None
         self._wanted: str | None = None
         self.method = QComboBox()
@@ -29,6 +29,7 @@ class SensitivityPanel(LazyPanel):
         self.method.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.method.activated.connect(self._choose)
         self.verdict = widgets.Line(bold=True)
+        self._inquiry = Inquiry(desk, Lane.BACKGROUND, "Testing sensitivity", self.verdict.setText)
         self._key = widgets.Line(quiet=True)
         self.charts = GraphChart("Sensitivity, left"), GraphChart("Sensitivity, right")
         self.table = Table("Ranks")
@@ -46,10 +47,11 @@ class SensitivityPanel(LazyPanel):
     def fill(self) -> None:
         desk, ranking = self._desk, self._desk.ranking
         session, contents = desk.session, desk.contents
-        if (asked := (ranking, desk.stale, self._wanted)) != self._asked:
-            self._asked, self._found = asked, None
-            desk.runner.drop("sensitivity")
-            self.verdict.setText("There is no ranking to test yet.")
+        if self._inquiry.changed(
+            desk.comparison, desk.speaker("questioned"), desk.stale, self._wanted
+        ):
+            self._found = None
+            self.verdict.setText(desk.waiting if desk.stale else "There is no ranking to test yet.")
             if session is not None and ranking is not None and ranking.rows and not desk.stale:
                 method = self._wanted if self._wanted in ranking.methods else ranking.method
                 self.method.clear()
@@ -63,19 +65,8 @@ class SensitivityPanel(LazyPanel):
                     return test(lineup, ranking, method, contents.analysis.settings, progress)
 
                 self.verdict.setText("Ranking again…")
-                desk.runner.submit(
-                    Lane.BACKGROUND,
-                    work,
-                    self._draw,
-                    key="sensitivity",
-                    title="Testing sensitivity",
-                    cancelled=self._cancelled,
-                )
+                self._inquiry.run(work, self._draw)
         self._draw(self._found)
-
-    def _cancelled(self) -> None:
-        self._asked = None
-        self.verdict.setText("Cancelled.")
 
     def _draw(self, found: Sensitivity | Blocks | None) -> None:
         self._found, chosen = found, self._desk.speaker("suspect")

@@ -1,7 +1,5 @@
 """The proposed speakers of the recording that was used last."""
 
-from PySide6.QtGui import QAction
-
 from forensic_gui.base import colours
 from forensic_gui.case.turns import Separation
 from forensic_gui.casework.separating import differences, speakers_table
@@ -24,12 +22,19 @@ class SpeakersPanel(LazyPanel):
         self.title = widgets.Line(bold=True)
         self.cautions = widgets.Banner()
         self.table = Table("Proposed speakers")
-        self._rows = widgets.row(None), widgets.row(None)
+        self.buttons, self.lane_buttons = widgets.row(), widgets.row()
         notice = widgets.Line(quiet=True)
         notice.setText(_HELP)
-        top = widgets.row((self.title, 1), self._rows[0])
+        top = widgets.row((self.title, 1), self.buttons)
         self.setLayout(
-            widgets.column(top, self.cautions, (self.table, 1), self._rows[1], notice, margin=6)
+            widgets.column(
+                top,
+                self.cautions,
+                (self.table, 1),
+                widgets.row(self.lane_buttons, None),
+                notice,
+                margin=6,
+            )
         )
         for signal in (desk.contents_changed, desk.selection_changed):
             signal.connect(self.fill)
@@ -42,12 +47,6 @@ class SpeakersPanel(LazyPanel):
     @property
     def lane(self) -> int | None:
         return next(iter(self.table.selected_keys()), None)
-
-    def offer(self, row: int, *actions: QAction) -> None:
-        for action in actions:
-            self._rows[row].insertWidget(
-                self._rows[row].count() - row, widgets.action_button(action)
-            )
 
     def fill(self) -> None:
         contents, recording, found = self._desk.contents, self._desk.shown(), self.separation

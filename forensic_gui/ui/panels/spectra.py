@@ -1,36 +1,26 @@
 """LPC spectra: one segment, each speaker's mean, and the nearest pairs of frames."""
 
-from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtCore import Signal
 
 from forensic_gui.base import colours
-from forensic_gui.base.progress import Progress, part
 from forensic_gui.base.settings import RATE_HZ
 from forensic_gui.base.words import clock
 from forensic_gui.casework import spectra
-from forensic_gui.casework.compare import Lineup
 from forensic_gui.casework.jobs import Lane
 from forensic_gui.casework.pictures import Picture
-from forensic_gui.casework.spectra import MeanSpectrum, Pair, SegmentSpectrum
+from forensic_gui.casework.spectra import SegmentSpectrum
 from forensic_gui.casework.summaries import figure
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
+from forensic_gui.ui.inquiry import Inquiry
 from forensic_gui.ui.panels.lazy import LazyPanel
 from forensic_gui.ui.plots import Chart, pen
 from forensic_gui.ui.tables import Cell, Table
 
-_OTHERS_SHOWN = 9
 _PAIR_HEADERS = (Cell("Distance"), Cell("Questioned"), Cell("Suspect"), Cell("Recording"))
 _INVITATION = "Click a segment on a waveform, or a pair of frames"
-
-
-@dataclass(frozen=True)
-class _Found:
-    questioned: MeanSpectrum
-    suspect: MeanSpectrum | None
-    others: list[MeanSpectrum]
-    pairs: list[Pair]
 
 
 class SpectraPanel(LazyPanel):
@@ -39,8 +29,7 @@ class SpectraPanel(LazyPanel):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk = desk
-        self._asked: object = None
-        self._found: _Found | None = None
+        self._found: spectra.Overview | None = None
         self._segment_of: Picture | None = None
         self.detail_title, self.mean_title, pairs_title = (
             widgets.Line(bold=True) for _ in range(3)
@@ -48,6 +37,7 @@ class SpectraPanel(LazyPanel):
         self.detail_title.setText(_INVITATION)
         pairs_title.setText("Nearest pairs of frames")
         self._detail_key, self._mean_key = widgets.Line(quiet=True), widgets.Line(quiet=True)
+        self._inquiry = Inquiry(desk, Lane.DETAIL, "Finding spectra", self._mean_key.setText)
         self.detail = Chart("Segment spectrum", "Frequency (Hz)", "Level (dB)")
         self.detail.plot.setRange(xRange=(0, RATE_HZ / 2), yRange=(-100, -20))
         self.means = Chart("Mean LPC spectra", "Frequency (Hz)", "Level (dB)")
@@ -99,51 +89,26 @@ class SpectraPanel(LazyPanel):
     def fill(self) -> None:
         desk, ranking = self._desk, self._desk.ranking
         session, contents, chosen = desk.session, desk.contents, desk.speaker("suspect")
-        asked = (ranking, chosen, desk.stale)
-        if asked == self._asked:
+        if not self._inquiry.changed(
+            desk.comparison, desk.speaker("questioned"), chosen, desk.stale
+        ):
             return
-        self._asked, self._found = asked, None
-        desk.runner.drop("spectra")
+        self._found = None
         self.means.plot.clear()
         self.pairs.show_rows(_PAIR_HEADERS, [], (10, 12, 11))
         self.mean_title.setText("Mean LPC spectra")
-        self._mean_key.setText("")
+        self._mean_key.setText(desk.waiting if desk.stale else "")
         if self._segment_of is None:
             self._retitle(_INVITATION, "")
         if desk.stale or session is None or ranking is None or ranking.problem or not ranking.band:
             return
-        band, analysis = ranking.band, contents.analysis
-        others = [row.speaker for row in ranking.rows if row.speaker != chosen][:_OTHERS_SHOWN]
-        row = ranking.row(chosen)
-
-        def work(progress: Progress) -> _Found:
-            lineup = Lineup(session.bench, contents, part(progress, 0, 0.1))
-
-            def mean(speaker: int) -> MeanSpectrum:
-                progress(0.1)
-                return spectra.mean_spectrum(lineup.person(speaker), analysis.settings, band)
-
-            people = [lineup.person(s) for s in (ranking.speaker, row.speaker)] if row else []
-            pairs = (
-                spectra.nearest_pairs(
-                    people[0], people[1], analysis.method, analysis.settings, band, progress
-                )
-                if people
-                else []
-            )
-            return _Found(
-                mean(ranking.speaker),
-                mean(row.speaker) if row else None,
-                list(map(mean, others)),
-                pairs,
-            )
-
-        self.mean_title.setText(
-            "Mean LPC spectra" + (f": questioned and {row.name}" if row else "")
+        if row := ranking.row(chosen):
+            self.mean_title.setText(f"Mean LPC spectra: questioned and {row.name}")
+        self._inquiry.run(
+            partial(spectra.overview, session.bench, contents, ranking, chosen), self._draw
         )
-        desk.runner.submit(Lane.DETAIL, work, self._draw, key="spectra", title="Finding spectra")
 
-    def _draw(self, found: _Found) -> None:
+    def _draw(self, found: spectra.Overview) -> None:
         self._found = found
         for other in found.others:
             self.means.curve(other.frequencies_hz, other.mean_db, pen(colours.NEUTRAL, alpha=0.6))

@@ -18,6 +18,7 @@ class Status(QStatusBar):
         self._title = widgets.Line()
         self._title.setAlignment(Qt.AlignmentFlag.AlignRight)
         self._bar = QProgressBar(maximum=100, textVisible=False)
+        self._bar.setAccessibleName("Progress")
         self._bar.setFixedSize(160, 12)
         self.cancel = widgets.button("Cancel", desk.runner.cancel)
         self.cancel.setFixedHeight(self.fontMetrics().height() + 4)
@@ -30,8 +31,12 @@ class Status(QStatusBar):
         timer = QTimer(self, interval=100)
         timer.timeout.connect(self._show_job)
         timer.start()
-        desk.informed.connect(lambda text: self.showMessage(" ".join(text.split()), 8000))
+        desk.informed.connect(self._inform)
         desk.session_changed.connect(self._show_place)
+
+    def _inform(self, text: str) -> None:
+        room, right = self.width() - self.place.width() - 40, Qt.TextElideMode.ElideRight
+        self.showMessage(self.fontMetrics().elidedText(" ".join(text.split()), right, room), 8000)
 
     def _show_job(self) -> None:
         jobs = [
@@ -50,6 +55,6 @@ class Status(QStatusBar):
         if session is None or session.folder is None:
             self.place.setText("Not saved as a case" if session else "")
         elif self._desk.writable:
-            self.place.setText(f"Every change is saved in {session.folder.path.name}")
+            self.place.setText(f"Every change is saved in “{session.folder.path.name}”")
         else:
             self.place.setText("Read-only: nothing is saved or logged")

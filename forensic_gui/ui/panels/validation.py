@@ -1,19 +1,18 @@
 """The selected comparison's likelihood ratio, and the validation behind it."""
 
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox
 
 from forensic_gui.base.progress import Progress
 from forensic_gui.casework.compare import Lineup
 from forensic_gui.casework.evidence import wording
 from forensic_gui.casework.evidence.graphs import TITLES, validation_graphs
-from forensic_gui.casework.evidence.outcomes import Strength
 from forensic_gui.casework.jobs import Lane
 from forensic_gui.inference.bounds import RULE
 from forensic_gui.inference.validation import UPPER_LIMIT
 from forensic_gui.report.graphs import Graph
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
+from forensic_gui.ui.inquiry import Inquiry
 from forensic_gui.ui.panels.lazy import LazyPanel
 from forensic_gui.ui.plots import GraphChart
 from forensic_gui.ui.tables import Cell, Table
@@ -35,7 +34,7 @@ class ValidationPanel(LazyPanel):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk = desk
-        self._shown: Strength | None = None
+        self._inquiry = Inquiry(desk, Lane.DETAIL)
         self._graphs: list[Graph] = []
         self.sentence = widgets.label(bold=True)
         self.cautions = widgets.Banner()
@@ -46,16 +45,17 @@ class ValidationPanel(LazyPanel):
         self.kind.addItems(TITLES)
         self.kind.currentIndexChanged.connect(self._draw)
         self.chart = GraphChart("Validation graph")
-        self._buttons = widgets.row(None)
-        left = widgets.column(self.sentence, self.cautions, (self.table, 1), self._buttons)
-        self._buttons.addWidget(self.kind)
+        self.buttons = widgets.row()
+        left = widgets.column(
+            self.sentence,
+            self.cautions,
+            (self.table, 100),
+            None,
+            widgets.row(self.buttons, None, self.kind),
+        )
         self.setLayout(widgets.row((left, 3), (self.chart, 2), margin=6))
         for signal in (desk.comparison_changed, desk.selection_changed):
             signal.connect(self.invalidate)
-
-    def offer(self, *actions: QAction) -> None:
-        for place, action in enumerate(actions):
-            self._buttons.insertWidget(place, widgets.action_button(action))
 
     def fill(self) -> None:
         desk = self._desk
@@ -65,20 +65,21 @@ class ValidationPanel(LazyPanel):
         if contents.population is None:
             self.sentence.setText(_NONE)
         elif row is None or strength is None:
-            waiting = "The likelihood ratios are being computed. A new population takes minutes."
-            self.sentence.setText(waiting if desk.stale else "Select a suspect who was compared.")
+            self.sentence.setText(
+                desk.waiting if desk.stale else "Select a suspect who was compared."
+            )
         else:
             self.sentence.setText(wording.sentence(strength, row.name, contents.population.scale))
-        if strength == self._shown and self._graphs:
+        if not self._inquiry.changed(strength):
             return
-        self._shown, validation = strength, strength.validation if strength else None
+        validation = strength.validation if strength else None
         self.cautions.show_lines(wording.cautions(strength) if strength else [])
         facts = wording.validation_facts(validation) if validation else []
         rows = [
             (n, [Cell(n, quiet=True, tip=_EXPLAINED.get(n, n)), Cell(text)]) for n, text in facts
         ]
         self.table.show_rows([Cell("Measure"), Cell("Value")], rows, [20])
-        desk.runner.drop("validation")
+        self.table.setVisible(bool(rows))
         self._arrived([])
         if session is not None and strength is not None and validation is not None:
 
@@ -88,7 +89,7 @@ class ValidationPanel(LazyPanel):
                     assessor.validated(validation.design, progress), [strength]
                 )
 
-            desk.runner.submit(Lane.DETAIL, work, self._arrived, key="validation")
+            self._inquiry.run(work, self._arrived)
 
     def _arrived(self, graphs: list[Graph]) -> None:
         self._graphs = graphs

@@ -35,6 +35,7 @@ class RoomDialog(Dialog):
             decimals=1, minimum=_UNCALIBRATED, maximum=180, suffix=" dB SPL at 0 dBFS"
         )
         self.full_scale.setSpecialValueText("Uncalibrated")
+        self.full_scale.setAccessibleName("Calibration")
         self.full_scale.setKeyboardTracking(False)
         self.full_scale.setToolTip(
             "A calibrator's level, minus the dBFS that it gives on this microphone"

@@ -1,5 +1,6 @@
 """The spectrogram of what is in view, with the pitch and formant tracks over it."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from forensic_gui.casework.jobs import Lane
 from forensic_gui.casework.phonetics.tracks import Spectrogram, Tracks, tracks_of
 from forensic_gui.casework.pictures import Picture
 from forensic_gui.ui.desk import Desk
+from forensic_gui.ui.inquiry import Inquiry
 from forensic_gui.ui.plots import pen
 from forensic_gui.ui.theme import tinted
 from forensic_gui.ui.waveform.items import InView
@@ -92,10 +94,10 @@ class SpectrogramItem(InView):
 class Spectrographer:
     """Keeps one view's spectrogram up to date, off the event loop."""
 
-    def __init__(self, desk: Desk, item: SpectrogramItem, key: str) -> None:
-        self._desk, self._item, self._key = desk, item, key
-        self._drawn: object = None
-        self._tracked: object = None
+    def __init__(self, desk: Desk, item: SpectrogramItem) -> None:
+        self._desk, self._item = desk, item
+        self._drawing = Inquiry(desk, Lane.SPECTROGRAM)
+        self._tracking = Inquiry(desk, Lane.TRACKS, "Tracking pitch and formants")
         self._sound: object = None
 
     def update(
@@ -103,9 +105,9 @@ class Spectrographer:
     ) -> None:
         desk, item = self._desk, self._item
         if picture is None or not band or desk.session is None:
-            self._drawn = self._tracked = self._sound = None
-            desk.runner.drop(f"spectrogram {self._key}")
-            desk.runner.drop(f"tracks {self._key}")
+            self._sound = None
+            self._drawing.changed()
+            self._tracking.changed()
             return
         speech, bench, contents = picture.excerpt.speech, desk.session.bench, desk.contents
         if (sound := (picture.excerpt.source.sha256, picture.excerpt.number)) != self._sound:
@@ -113,36 +115,17 @@ class Spectrographer:
             item.show_spectrogram(None)
 
         def draw(_: Progress) -> tuple[Spectrogram, np.ndarray]:
-            return (
-                found := Spectrogram.of(speech, span_s, max(columns, 1), band)
-            ), found.darkness()
+            found = Spectrogram.of(speech, span_s, max(columns, 1), band)
+            return found, found.darkness()
 
         def tracked(tracks: Tracks | None) -> None:
             item.tracks = tracks
             item.update()
 
-        if (drawn := (sound, band, span_s, columns, item.inverted)) != self._drawn:
-            self._drawn = drawn
-            desk.runner.submit(
-                Lane.SPECTROGRAM,
-                draw,
-                lambda made: item.show_spectrogram(*made),
-                key=f"spectrogram {self._key}",
-            )
+        if self._drawing.changed(sound, band, span_s, columns, item.inverted):
+            self._drawing.run(draw, lambda made: item.show_spectrogram(*made))
         own = contents.get(Recording, picture.recording.id)
-        if (
-            wanted := (
-                speech,
-                contents.get(Speaker, own.speaker).tracking,
-                contents.corrections(own.id),
-            )
-        ) != self._tracked:
-            self._tracked = wanted
+        tracking = contents.get(Speaker, own.speaker).tracking
+        if self._tracking.changed(speech, tracking, contents.corrections(own.id)):
             tracked(None)
-            desk.runner.submit(
-                Lane.TRACKS,
-                lambda progress: tracks_of(bench, contents, own, progress),
-                tracked,
-                key=f"tracks {self._key}",
-                title="Tracking pitch and formants",
-            )
+            self._tracking.run(partial(tracks_of, bench, contents, own), tracked)

@@ -22,14 +22,15 @@ from forensic_gui.dsp.outline import Outline
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
 from forensic_gui.ui.playback import Playback
+from forensic_gui.ui.theme import icon
 from forensic_gui.ui.waveform.canvas import WaveformCanvas
 from forensic_gui.ui.waveform.spectrogram import Spectrographer
 from forensic_gui.ui.waveform.strip import Strip
 
 _EDGE = 3
 _EMPTY = {
-    "questioned": "Drop the questioned recording here.",
-    "suspect": "Drop suspects' recordings here: a file or a folder for each person.",
+    "questioned": "Drop the questioned recording here, or choose Add questioned or Record.",
+    "suspect": "Drop a file or a folder for each suspect here, or choose Add suspects or Record.",
 }
 
 
@@ -54,7 +55,7 @@ class RecordingView(QFrame):
         self.channels.toggled.connect(self._update)
         self.canvas = WaveformCanvas(f"{role.capitalize()} waveform", self.colour)
         self._band_shown = ""
-        self._spectrographer = Spectrographer(desk, self.canvas.spectrogram, role)
+        self._spectrographer = Spectrographer(desk, self.canvas.spectrogram)
         self.readout = widgets.Line()
         self.message = widgets.label(quiet=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -63,8 +64,20 @@ class RecordingView(QFrame):
         self._pages = QStackedWidget()
         for page in (self.message, self.canvas, self._chooser):
             self._pages.addWidget(page)
+        self.separate = widgets.tool_button("Separate the speakers", icon("alert", colours.CAUTION))
+        self.confirm = widgets.tool_button("It is one voice")
+        for remedy in (self.separate, self.confirm):
+            remedy.setToolTip("It seems to hold more than one voice. Listen, and decide.")
+            remedy.clicked.connect(lambda: desk.activate(role))
         header = widgets.row(
-            self._title, self.channels, None, self.readout, self._selected, self.counts
+            self._title,
+            self.separate,
+            self.confirm,
+            self.channels,
+            None,
+            self.readout,
+            self._selected,
+            self.counts,
         )
         header.setSpacing(12)
         layout = widgets.column(header, (self._pages, 1))
@@ -122,6 +135,8 @@ class RecordingView(QFrame):
     def _update(self) -> None:
         desk, recording = self._desk, self._desk.shown(self.role)
         self.update(0, 0, _EDGE, self.height())
+        for remedy in (self.separate, self.confirm):
+            remedy.setVisible(desk.doubts_voice(self.role) and desk.writable)
         if recording is None or desk.session is None:
             self._asked = self.canvas.shown = None
             desk.runner.drop(self.role)
@@ -173,7 +188,7 @@ class RecordingView(QFrame):
 
     def _cancelled(self) -> None:
         self._asked = None
-        self._say("Cancelled. Choose Analysis ▸ Compare again to go on.")
+        self._say("Cancelled. Press F5 to go on.")
 
     def _draw(self, drawn: Picture) -> None:
         self.canvas.show_picture(drawn)

@@ -1,0 +1,159 @@
+"""The keyboard, screen readers, small screens and the manual."""
+
+import re
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QHeaderView,
+    QLineEdit,
+    QPlainTextEdit,
+    QScrollBar,
+    QTabBar,
+    QToolBar,
+    QWidget,
+)
+
+from forensic_gui.ui.dialogs.manual import Manual
+from forensic_gui.ui.plots import Canvas
+from tests.ui.user import pixels
+
+CONTROLS = (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QComboBox,
+    QLineEdit,
+    QPlainTextEdit,
+    QTabBar,
+    Canvas,
+)
+DIALOGS = (
+    "Case details", "New case", "Add to a speaker", "Rename the speaker", "Label or note",
+    "Assign to", "Separate the speakers", "Pitch range and formant ceiling",
+    "Correct the tracks in the selection",
+    "Reference population", "Neural models", "Validate methods", "Variability study", "Report",
+    "Verify the case", "Explain what has the focus",
+)  # fmt: skip
+RECORDING_DIALOGS = ("Record", "Guided recording of a suspect", "Room check")
+
+
+def controls(top):
+    """What a user works, without the parts inside a control and the toolbar's copies of menus."""
+    return [
+        widget
+        for widget in top.findChildren(QWidget)
+        if isinstance(widget, CONTROLS)
+        and widget.isVisible()
+        and widget.window() is top
+        and not isinstance(widget, QScrollBar | QHeaderView)
+        and not isinstance(widget.parent(), (*CONTROLS, QToolBar))
+    ]
+
+
+def faults(user, top):
+    top.activateWindow()
+    user.until(top.isActiveWindow)
+    reached, found = set(), []
+    for _ in range(len(controls(top)) + 45):
+        QTest.keyClick(QApplication.focusWidget() or top, Qt.Key.Key_Tab)
+        reached.add(QApplication.focusWidget())
+    for widget in controls(top):
+        name = QAccessible.queryAccessibleInterface(widget).text(QAccessible.Text.Name)
+        if isinstance(widget, QComboBox):  # on Linux, Qt names it by its value and its label
+            name = widget.accessibleName()
+        where = f"{type(widget).__name__} {name!r} in {top.windowTitle()}"
+        found += [f"No name: {where}"] * (not name)
+        found += [f"Tab misses {where}"] * (widget.isEnabled() and widget not in reached)
+    size = top.minimumSizeHint()
+    return found + [f"{top.windowTitle()} needs {size}"] * (
+        size.width() > 1366 or size.height() > 700
+    )
+
+
+def test_every_control_has_a_name_is_reached_by_tab_and_fits_a_small_screen(user, case):
+    found = faults(user, user.window)
+    user.drop([case])
+    user.workspace.settings.more.click()
+    for index in range(user.workspace.tabs.count() - 1):
+        user.press(f"Alt+{index + 1}")
+        found += faults(user, user.window)
+    for command in DIALOGS:
+        user.workspace.view.canvas.select((1, 3))
+        user.choose(command)
+        found += faults(user, user.dialog)
+        QTest.keyClick(user.dialog, Qt.Key.Key_Escape)
+        user.wait()
+    assert sorted(set(found)) == []
+
+
+def test_the_same_holds_for_the_recording_dialogs(user, case, monkeypatch):
+    monkeypatch.setattr("forensic_gui.ui.recording.setup.SetupForm.find_devices", lambda _: None)
+    user.drop([case])
+    for command in RECORDING_DIALOGS:
+        user.choose(command)
+        assert faults(user, user.dialog) == []
+        QTest.keyClick(user.dialog, Qt.Key.Key_Escape)
+
+
+def test_no_two_actions_share_a_key_and_each_is_in_a_menu(user):
+    commands = user.window.commands
+    actions = commands.findChildren(type(commands["Quit"]))
+    keys = [key.toString() for action in actions for key in action.shortcuts()]
+    keys += [
+        "Alt+" + re.search("&(.)", menu.title())[1].upper() for menu in commands.menus.values()
+    ]
+    assert len(keys) == len(set(keys)) > 50
+    assert all(any(type(o).__name__ == "QMenu" for o in a.associatedObjects()) for a in actions)
+
+
+def test_space_works_a_control_that_tab_reached_and_otherwise_plays(loaded):
+    played, box = [], loaded.workspace.settings.controls["voiced_only"].box
+    loaded.window.playback.start = played.append
+    loaded.press("Space")
+    box.setFocus(Qt.FocusReason.TabFocusReason)
+    loaded.press("Space")
+    assert (len(played), loaded.desk.contents.analysis.settings.voiced_only) == (1, False)
+
+
+def test_the_keyboard_sorts_the_ranking_and_reads_its_cautions(loaded):
+    for _ in range(4):
+        loaded.press("F6")
+    assert QApplication.focusWidget() is loaded.workspace.ranking.table
+    loaded.press("Down")
+    loaded.press("Shift+F1")
+    text = loaded.dialog.findChild(QPlainTextEdit).toPlainText()
+    assert f"{loaded.ranking[1][1]} has only one recording session" in text
+    loaded.push("Close")
+    sorting = next(
+        a.menu() for a in loaded.window.commands.menus["View"].actions() if "Sort" in a.text()
+    )
+    sorting.aboutToShow.emit()
+    sorting.actions()[1].trigger()
+    assert [row[1] for row in loaded.ranking] == ["other_man", "other_woman", "same"]
+
+
+@pytest.mark.parametrize("look", ["Light", "Dark"])
+def test_the_manual_opens_searches_and_follows_links(user, look):
+    user.choose(look)
+    user.press("F1")
+    reader = user.window.findChild(Manual)
+    assert faults(user, reader) == []
+    assert (pixels(reader.page).mean() > 128) == (look == "Light")
+    reader.page.anchorClicked.emit("window.md#tabs")
+    assert reader.page.toPlainText().startswith("The window")
+    assert reader.page.verticalScrollBar().value() > 0
+    user.type(reader.search, "ELUB")
+    QTest.keyClick(reader.search, Qt.Key.Key_Return)
+    assert reader.page.textCursor().selectedText().upper() == "ELUB"
+    reader.read("first-case")
+    assert len(set(map(tuple, pixels(reader.page).reshape(-1, 3)[::50]))) > 300  # a picture

@@ -1,0 +1,119 @@
+"""Every long job, held in its middle while the examiner does something else."""
+
+import shutil
+import threading
+import time
+
+import pytest
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from forensic_gui.casework.jobs import Job, Lane
+from forensic_gui.casework.session import Session
+from tests.ui.checks import assert_honest, assert_recovers
+
+
+class Brake:
+    """Holds the jobs of one lane once they have got somewhere. They can still be cancelled."""
+
+    def __init__(self, monkeypatch):
+        self.lane, self.holding = None, threading.Event()
+        report = Job.report
+
+        def held(job, share):
+            report(job, share)
+            while job.lane is self.lane and share > 0:
+                self.holding.set()
+                time.sleep(0.002)
+                report(job, share)
+
+        monkeypatch.setattr(Job, "report", held)
+
+
+def start(user, command, path=None):
+    user.choose(command, wait=False)
+    if path:
+        user.name_file(path, wait=False)
+
+
+def accepted(user, command):
+    user.choose(command, wait=False)
+    user.dialog.accept()
+
+
+def population(user, scene):
+    user.choose("Reference population", wait=False)
+    user.type(user.dialog.form.folder.box, scene.corpora.clean)
+    user.dialog.accept()
+
+
+def disclosure(user, scene):
+    start(user, "Export for disclosure", scene.out / "sent")
+
+
+JOBS = {
+    "import": (Lane.FILES, lambda u, s: u.window.files.open_paths(s.corpora.lineup()[1:3])),
+    "waveform": (
+        Lane.QUESTIONED,
+        lambda u, _: u.workspace.settings.controls["order"].moved.emit(12),
+    ),
+    "compare": (Lane.COMPARE, lambda u, _: start(u, "Compare again")),
+    "spectra": (Lane.DETAIL, lambda u, _: start(u, "LPC spectra")),
+    "sensitivity": (Lane.BACKGROUND, lambda u, _: start(u, "Sensitivity")),
+    "phonetics": (Lane.TRACKS, lambda u, _: start(u, "Phonetics")),
+    "separate": (Lane.FILES, lambda u, _: accepted(u, "Separate the speakers")),
+    "population": (Lane.DIALOG, population),
+    "report": (Lane.FILES, lambda u, _: start(u, "Report")),
+    "verify": (Lane.FILES, lambda u, _: start(u, "Verify the case")),
+    "disclose": (Lane.FILES, disclosure),
+    "export": (Lane.FILES, lambda u, s: start(u, "Export the tracks", s.out / "tracks.csv")),
+}
+INTERRUPTIONS = {
+    "cancel": lambda u, _: start(u, "Cancel running work"),
+    "undo": lambda u, _: start(u, "Undo"),
+    "remove": lambda u, _: start(u, "Remove from the case"),
+    "switch": lambda u, s: u.window.files.open_case(s.other),
+    "close": lambda u, _: start(u, "Close"),
+    "quit": lambda u, _: start(u, "Quit"),
+}
+
+
+class Scene:
+    def __init__(self, corpora, small_case, folder):
+        self.corpora, self.out = corpora, folder
+        self.case, self.other = (shutil.copytree(small_case, folder / name) for name in "AB")
+
+
+@pytest.mark.parametrize("job", JOBS)
+def test_no_interruption_hangs_loses_work_or_leaves_a_stale_figure(
+    user, corpora, small_case, tmp_path, monkeypatch, job
+):
+    brake, (lane, begin) = Brake(monkeypatch), JOBS[job]
+    for name, interrupt in INTERRUPTIONS.items():
+        scene = Scene(corpora, small_case, tmp_path / name)
+        user.choose("Ranking")
+        user.drop([scene.case])
+        log = user.desk.snapshot.log
+        brake.holding.clear()
+        brake.lane = lane
+        begin(user, scene)
+        user.until(brake.holding.is_set)
+        if (dialog := QApplication.activeModalWidget()) and name in ("cancel", "switch", "close"):
+            dialog.reject()
+        interrupt(user, scene)
+        if isinstance(QApplication.activeModalWidget(), QMessageBox):
+            user.push("Stop importing", wait=False)
+        user.until(lambda: not any(own.lane is Lane.EDIT for own in user.desk.runner.jobs))
+        assert_honest(user)
+        brake.lane = None
+        user.wait()
+        while dialog := QApplication.activeModalWidget():
+            dialog.reject()
+        if name != "quit":
+            assert_recovers(user)
+        with Session.open(scene.case, writable=False) as stored:
+            assert stored.store.snapshot.log[: len(log)] == log
+            assert stored.record_problems() == []
+        if name not in ("undo", "remove"):
+            assert sorted(path.name for path in scene.out.iterdir()) == ["A", "B"]
+    assert not user.window.isVisible()
+    Session.open(scene.case).close()  # the lock is free

@@ -1,0 +1,146 @@
+"""Three cases from the empty window to the end, by the steps of the manual, on real speech."""
+
+import shutil
+
+import numpy as np
+from PySide6.QtWidgets import QLabel, QListWidget, QSpinBox
+
+from forensic_gui.ui.forms import TextForm
+from tests.pdfs import text_of
+from tests.sounds import read
+from tests.ui.microphone import opened, take
+
+
+def start_case(user, path):
+    user.push("New case", user.window)
+    user.type(user.dialog.findChild(TextForm).inputs["number"], "2027/31")
+    user.push("OK")
+    user.name_file(path)
+
+
+def add(user, command, folder, files):
+    """`files` has each file by the name that the examiner gave it."""
+    folder.mkdir(exist_ok=True)
+    copies = [
+        shutil.copyfile(path, folder / f"{name}{path.suffix}") for name, path in files.items()
+    ]
+    user.choose(command)
+    user.name_files(copies)
+
+
+def choose_population(user, corpora):
+    user.choose("Reference population")
+    user.type(user.dialog.form.folder.box, corpora.clean)
+    user.type(user.dialog.form.questioned.box, corpora.telephone)
+    user.push("Log and compute")
+    return {row.name: row.strength for row in user.desk.ranking.rows}
+
+
+def verified_report(user, path):
+    user.press("Ctrl+P")
+    user.push("Export as PDF…")
+    user.name_file(path)
+    user.choose("Verify a report against the case")
+    user.name_file(path)
+    assert "Verification passed." in [label.text() for label in user.dialog.findChildren(QLabel)]
+    assert user.dialog.findChild(QListWidget).count() == 5
+    user.push("Close")
+    assert not user.notices
+    return " ".join(text_of(path).split())
+
+
+def five_suspects(corpora, first):
+    men = [first, *corpora.suspects[1:], corpora.outsiders[0]]
+    return {
+        f"Suspect {n}": corpora.file("clean", man, 1) for n, man in zip("CABDE", men, strict=True)
+    }
+
+
+def test_a_telephone_threat_against_five_suspects_ends_in_a_verified_ratio(user, corpora, tmp_path):
+    start_case(user, tmp_path / "case")
+    add(user, "Add questioned", tmp_path / "in", {"threat": corpora.lineup()[0]})
+    add(user, "Add suspects", tmp_path / "in", five_suspects(corpora, corpora.suspects[0]))
+    assert user.ranking[0][1] == "Suspect C"
+    assert "different channels" in " ".join(user.workspace.ranking.warnings.lines)
+    assert "This order is unreliable" in user.workspace.ranking.headline.text()
+    user.click_row(
+        user.workspace.ranking.table, [row[1] for row in user.ranking].index("Suspect E")
+    )
+    user.push("It is one voice", user.suspect)  # this reader acts two parts
+    user.push("Only one person speaks")
+    assert "unreliable" not in user.workspace.ranking.headline.text()
+    user.click_row(user.workspace.ranking.table, 0)
+    assert user.tab(user.workspace.spectra).pairs.keys
+    assert "Suspect C is closest" in user.tab(user.workspace.sensitivity).verdict.text()
+    assert len(user.tab(user.workspace.phonetics).profiles) == 2
+    user.tab(user.workspace.validation)
+
+    strengths = choose_population(user, corpora)
+    assert strengths.pop("Suspect C").log10_lr > 0.5
+    assert np.median([strength.log10_lr for strength in strengths.values()]) < 0
+    sentence = user.workspace.validation.sentence.text()
+    assert "support for the same-speaker proposition" in sentence
+    user.tab(user.workspace.ranking)
+    report = verified_report(user, tmp_path / "report.pdf")
+    assert sentence in report
+    assert "The examiner listened, and confirmed one." in report
+    assert "logged before any likelihood ratio was shown" in report
+
+
+def test_with_the_speaker_absent_nothing_supports_any_suspect(user, corpora, model, tmp_path):
+    folder = tmp_path / "in"
+    folder.mkdir()
+    files = {"threat": corpora.lineup()[0]} | five_suspects(corpora, corpora.outsiders[1])
+    user.drop([shutil.copyfile(p, folder / f"{name}{p.suffix}") for name, p in files.items()])
+    assert "says nothing of whether" in user.workspace.ranking.sentence.text()
+    user.choose("Reference population")
+    user.push("Save as a case…")
+    user.name_file(tmp_path / "case")
+    user.push("Cancel")
+
+    assert all(strength.log10_lr < 0 for strength in choose_population(user, corpora).values())
+    assert "No likelihood ratio supports any suspect" in user.workspace.ranking.headline.text()
+    report = verified_report(user, tmp_path / "report.pdf")
+    assert "No likelihood ratio supports any suspect" in report
+    assert "support for the same-speaker" not in report
+
+
+def test_a_call_is_separated_and_meets_a_suspect_recorded_live(device, user, shared, tmp_path):
+    call = sorted((shared / "speech" / "calls").glob("*.flac"))[0]
+    turns = [line.split() for line in call.with_suffix(".rttm").read_text().splitlines()]
+    caller, other = dict.fromkeys(turn[7] for turn in turns)
+    start_case(user, tmp_path / "case")
+    add(user, "Add questioned", tmp_path / "in", {"call": call})
+    user.push("Separate the speakers", user.questioned)
+    user.dialog.findChild(QSpinBox).setValue(2)
+    user.push("OK")
+    assert user.workspace.speakers.isVisible()
+    user.click_row(user.workspace.speakers.table, 0)
+    user.push("Accept as", user.workspace.speakers)
+    user.push("OK")
+    regions = [
+        r for r in user.desk.contents.regions_of(user.desk.shown().id) if r.kind == "include"
+    ]
+    heard = [
+        sum(
+            max(min(r.end_s, float(t[3]) + float(t[4])) - max(r.start_s, float(t[3])), 0)
+            for r in regions
+            for t in turns
+            if t[7] == who
+        )
+        for who in (caller, other)
+    ]
+    assert heard[0] > max(8, 20 * heard[1])
+
+    def known(speaker):
+        return sorted((shared / "speech" / "known" / speaker).iterdir())[-1]
+
+    add(user, "Add suspects", tmp_path / "in", {"Other party": known(other)})
+    dialog = opened(user, "Record", "Interviewed")
+    take(user, dialog, device, read(known(caller), 48_000)[: 8 * 48_000])
+    user.push("Close")
+    assert [row[1] for row in user.ranking] == ["Interviewed", "Other party"]
+    assert user.workspace.ranking.isVisible()
+    report = verified_report(user, tmp_path / "report.pdf")
+    assert "proposed by a separation of speakers" in report
+    assert "Recorded live" in report
