@@ -81,7 +81,7 @@ def main() -> None:
         if name in workloads.SIZES:
             table(name, options.through, options.inputs or SCRATCH / "inputs")
         else:
-            importlib.import_module(f"speed_{name}").main(options.inputs or SCRATCH / "inputs")
+            importlib.import_module(f"speed_{name}").main()
 
 
 if __name__ == "__main__":

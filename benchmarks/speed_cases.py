@@ -51,7 +51,7 @@ def _watch(user: Any, monkeypatch: pytest.MonkeyPatch) -> Iterator[None]:
     print(f"\nLongest pause: {1000 * max(pauses):.0f}")
 
 
-def main(_: Path) -> None:
+def main() -> None:
     from common import header, row
 
     def pytest_says(*arguments: str) -> list[str]:

@@ -94,7 +94,7 @@ def _embedding(name: str, paths: list[Path]) -> Pairs:
     )
 
 
-def main(_: Path) -> None:
+def main() -> None:
     header("Work", "Peer", "Seconds", "Times as fast")
     embeddings = (_embedding(name, files(name)[::9]) for name in ("known", "telephone"))
     for pairs in (_against_praat(15), _against_praat(600), _distances(), *embeddings):

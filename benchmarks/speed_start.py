@@ -6,8 +6,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-import workloads
-from common import SCRATCH, command_seconds, header, row
+from common import SCRATCH, command_seconds, files, header, row
 
 import forensic_gui
 
@@ -28,7 +27,8 @@ class Watcher(QObject):
 
     def look(self):
         desk = self.window.desk
-        if not sys.argv[1:] or (desk.ranking and not desk.busy):
+        drawn = all(view.picture for view in self.window.workspace.views.values())
+        if not sys.argv[1:] or (drawn and desk.ranking and not desk.stale):
             print(time.time(), flush=True)
             os._exit(0)
 
@@ -45,17 +45,16 @@ def _window_s(*arguments: Path) -> list[float]:
     return [float(line) - start for line in printed.split()]
 
 
-def main(kept: Path) -> None:
-    workloads.make("suspects", 50, inputs := kept / "suspects-50")
-    w = workloads.Workload(inputs, SCRATCH)
-    forensic_gui.make_case(w.case, w.questioned, w.suspects)
-    _window_s(w.case)
-    with_case = np.array([_window_s(w.case) for _ in range(7)])
+def main() -> None:
+    forensic_gui.make_case(case := SCRATCH / "case", files("telephone")[0], files("known")[-50:])
+    forensic_gui.compare_case(case)
+    _window_s(case)
+    with_case = np.array([_window_s(case) for _ in range(7)])
     header("From starting the program, in seven runs", "Median (s)", "Most (s)")
     for title, times_s in {
         "`--help`": [command_seconds("--help")[0] for _ in range(7)],
         "The window is painted": [_window_s()[0] for _ in range(7)],
-        "A cached case of 50 suspects is ranked and drawn": with_case[:, 1],
+        "A cached case of 50 suspects of 45 s is ranked and drawn": with_case[:, 1],
         "The same, from the window's first paint": with_case[:, 1] - with_case[:, 0],
     }.items():
         row(title, f"{np.median(times_s):.2f}", f"{max(times_s):.2f}")

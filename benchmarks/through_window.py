@@ -39,13 +39,17 @@ class Driver:
         now = time.perf_counter()
         self.longest_s, self._tick = max(self.longest_s, now - self._tick), now
 
-    def do(self, *acts: Callable[[], object]) -> None:
+    def do(self, *acts: Callable[[], object], until: Callable[[], object] = lambda: False) -> None:
         for act in acts:
             self._tick = time.perf_counter()
             act()
             self.application.processEvents()
-            while self.desk.busy:
+            while self.desk.busy and not until():
                 self.application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+
+    def is_ranked(self) -> object:
+        drawn = all(view.picture for view in self.workspace.views.values())
+        return drawn and self.desk.ranking and not self.desk.stale
 
     def step(self, title: str, *acts: Callable[[], object]) -> tuple[str, Callable[[], None]]:
         return title, lambda: self.do(*acts)
@@ -75,7 +79,8 @@ class Driver:
         self.do(self.command("Ranking"), self.command("Save as a case"))
         yield self.step("Save as a case", lambda: self.name(w.case))
         self.do(self.command("Close"))
-        yield self.step("Open the cached case", self.load([w.case]))
+        yield "Open the cached case", lambda: self.do(self.load([w.case]), until=self.is_ranked)
+        self.do(lambda: None)
         yield self.step("Report's preview", self.command("Report"))
         self.do(self.accept)
         yield self.step("Report", lambda: self.name(w.pdf))

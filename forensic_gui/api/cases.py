@@ -54,7 +54,7 @@ def compare_case(
     with open_case(Path(case))[0] as session:
         if request:
             adopt_population(session, request, session.contents.analysis.method)
-        require_result(comparison := session.compare())
+        require_result(comparison := session.recall() or session.compare())
     return comparison_json(comparison)
 
 

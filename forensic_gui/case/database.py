@@ -36,13 +36,18 @@ CREATE TRIGGER log_no_delete BEFORE DELETE ON log
 def storage_errors() -> Iterator[None]:
     try:
         yield
-    except sqlite3.OperationalError as error:
-        raise Refusal(
-            f"The case could not be read or saved ({error}). Nothing was changed. Check that its "
-            "disk is connected and has room."
+    except (sqlite3.Error, msgspec.DecodeError, UnicodeDecodeError) as error:
+        # A missing table is an operational error too, but has the code for no cause in particular.
+        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR)
+        if isinstance(error, sqlite3.OperationalError) and code != sqlite3.SQLITE_ERROR:
+            raise Refusal(
+                f"The case could not be read or saved ({error}). Nothing was changed. Check that "
+                "its "
+                "disk is connected and has room."
+            ) from error
+        raise Damaged(
+            f"The case is damaged ({str(error)[:80]}). Restore it from a backup."
         ) from error
-    except (sqlite3.Error, msgspec.DecodeError) as error:
-        raise Damaged(f"The case is damaged ({error}). Restore it from a backup.") from error
 
 
 def in_memory() -> sqlite3.Connection:

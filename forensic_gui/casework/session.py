@@ -21,13 +21,14 @@ from forensic_gui.case.contents import Analysis, Contents, Details
 from forensic_gui.case.database import storage_errors
 from forensic_gui.case.folder import CaseFolder
 from forensic_gui.case.integrity import record_problems
-from forensic_gui.case.store import Store, to_json
-from forensic_gui.casework.compare import compare, fingerprint
+from forensic_gui.case.store import Store, text_sha256, to_json
+from forensic_gui.casework.compare import compare, fingerprint, versions
 from forensic_gui.casework.intake import Arrival, Rejection
 from forensic_gui.casework.reference import Supply
 from forensic_gui.casework.results import Comparison
-from forensic_gui.casework.summaries import headline, sentences, warnings
+from forensic_gui.casework.summaries import log_summary
 from forensic_gui.casework.workbench import Workbench
+from forensic_gui.methods import models
 from forensic_gui.methods.registry import AUTO
 
 _CHANGED = "it changed while it was being read. Wait until it is complete, and add it again."
@@ -191,18 +192,30 @@ class Session:
 
     def record(self, comparison: Comparison) -> None:
         if self.store.writable and comparison.has_figures and not comparison.missing:
-            analysis = comparison.analysis
-            outcomes = (
-                " ".join([f"{r.name}:", headline(r), *warnings(r)]) for r in comparison.rankings
-            )
-            ratios = (f"{r.name}: {text}" for r, _, text in sentences(comparison))
-            summary = f"With {analysis.settings.describe()}. {' '.join([*outcomes, *ratios])}"
             self.store.add_result(
-                summary,
-                to_json(comparison),
+                log_summary(comparison),
+                text := to_json(comparison),
                 lambda now: fingerprint(now) == comparison.fingerprint,
                 {sha256: self.bench.supply.made[sha256] for sha256 in comparison.arrays.values()},
             )
+            self.bench.library.cache.keep(_voucher(text), list)
+
+    def recall(self, progress: Progress = unreported) -> Comparison | None:
+        """The last stored result, if this user computed it and all that it rests on is the same."""
+        contents, text = self.contents, self.store.last_result()
+        if text is None or self.bench.library.cache.read(_voucher(text)) is None:
+            return None
+        found = msgspec.json.decode(text, type=Comparison)
+        if (found.fingerprint, found.versions) != (fingerprint(contents), versions()):
+            return None
+        originals = list({sha256 for r in contents.recordings for sha256 in r.originals})
+        try:
+            spread_jobs(self.bench.require_intact, originals, progress)
+            if contents.analysis.model:
+                models.locate(contents.analysis.model)
+        except (Refusal, OSError):  # comparing says what is wrong
+            return None
+        return None if any(own.problem for own in found.recordings) else found
 
     def _stored_array(self, name: str) -> bytes | None:
         results = reversed(self.stored_results().values())
@@ -233,3 +246,8 @@ class Session:
             or self.store.has_original(sha256_of(path))
         ):
             raise Refusal("that is a recording in use, and evidence is never overwritten.")
+
+
+def _voucher(result: str) -> str:
+    """The key of an empty entry in the cache, whose signature shows who computed a result."""
+    return f"computed {text_sha256(result)}"

@@ -122,6 +122,12 @@ def sentences(comparison: Comparison) -> Iterator[tuple[Ranking, Row, str]]:
                 yield ranking, row, wording.sentence(row.strength, row.name, framework.scale)
 
 
+def log_summary(comparison: Comparison) -> str:
+    outcomes = (" ".join([f"{r.name}:", headline(r), *warnings(r)]) for r in comparison.rankings)
+    ratios = (f"{r.name}: {text}" for r, _, text in sentences(comparison))
+    return " ".join([f"With {comparison.analysis.settings.describe()}.", *outcomes, *ratios])
+
+
 def ratio_cautions(ranking: Ranking) -> list[str]:
     found = (
         text for row in ranking.rows if row.strength for text in wording.cautions(row.strength)

@@ -366,7 +366,7 @@ def compare(case: Path, out: Path | None, as_json: bool, **options: Any) -> None
             adopt_population(
                 session, request, session.contents.analysis.method, part(progress, 0, 0.1)
             )
-        comparison = session.compare(part(progress, 0.1, 1))
+        comparison = session.recall() or session.compare(part(progress, 0.1, 1))
         require_result(comparison)
         if out:
             export_results(session, comparison, out)

@@ -22,6 +22,7 @@ T = TypeVar("T")
 
 ROLES: tuple[Role, Role] = ("questioned", "suspect")
 _PAUSE_MS = 60
+_RECHECK_MS = 700
 _REST_MS = 400
 _SAVING = "Saving"
 
@@ -65,7 +66,7 @@ class Desk(QObject):
         self._trial: Settings | None = None
         self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
         # The segments are drawn first, without the comparison competing for the cores.
-        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause = QTimer(self, singleShot=True)
         self._pause.timeout.connect(self._compare)
         self._rest.timeout.connect(self._save_trial)
 
@@ -139,6 +140,16 @@ class Desk(QObject):
         self.snapshot = Snapshot(Contents())
         self.refresh()
         self.session_changed.emit()
+        if session is not None:
+            self._pause.stop()
+            self.runner.submit(
+                Lane.COMPARE,
+                session.recall,
+                self._recalled,
+                key="compare",
+                failed=self._fail,
+                cancelled=self._cancelled,
+            )
 
     def shut(self) -> None:
         if self.session is not None:
@@ -250,7 +261,7 @@ class Desk(QObject):
         was_stale, self.stale = self.stale and not self.halted, self.session is not None
         self.halted = ""
         self.runner.drop("compare")
-        self._pause.start()
+        self._pause.start(_PAUSE_MS)
         if not (was_stale and self.stale):
             self.comparison_changed.emit()
 
@@ -268,12 +279,22 @@ class Desk(QObject):
                 self._compared,
                 key="compare",
                 title="Computing likelihood ratios" if contents.population else "Comparing",
-                failed=lambda cause: self._halt(str(cause)),
-                cancelled=lambda: self._halt("The comparison was cancelled."),
+                failed=self._fail,
+                cancelled=self._cancelled,
             )
 
-    def _halt(self, why: str) -> None:
-        self.halted = f"{why} Press F5 to compare again."
+    def _recalled(self, comparison: Comparison | None) -> None:
+        """It is computed again all the same, so that the first change finds every stage ready."""
+        if comparison is not None:
+            self._show(comparison)
+        self._pause.start(_RECHECK_MS if comparison else 0)
+
+    def _cancelled(self) -> None:
+        if self.stale:
+            self._fail(Refusal("The comparison was cancelled."))
+
+    def _fail(self, cause: Refusal) -> None:
+        self.stale, self.halted = True, f"{cause} Press F5 to compare again."
         self.comparison_changed.emit()
 
     def show_recording(self, identifier: int) -> None:
@@ -297,14 +318,17 @@ class Desk(QObject):
         outcome()
 
     def _compared(self, comparison: Comparison) -> None:
+        self._show(comparison)
+        if not self._rest.isActive():
+            self._record()
+
+    def _show(self, comparison: Comparison) -> None:
         self.comparison, self._examined_in, self.stale = comparison, self.contents, False
         # Until the examiner picks a suspect, the lower view follows the closest.
         if not self._suspect_chosen and self.ranking and self.ranking.rows:
             self._shown["suspect"] = self.contents.recordings_of(self.ranking.rows[0].speaker)[0].id
             self.selection_changed.emit()
         self.comparison_changed.emit()
-        if not self._rest.isActive():
-            self._record()
 
     def _record(self) -> None:
         session, comparison = self.session, self.comparison

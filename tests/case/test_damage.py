@@ -54,6 +54,12 @@ def test_a_damaged_database_gives_the_same_result_or_none(copy):
     assert refused > len(SEEDS) / 3
 
 
+def test_a_schema_that_is_not_text_is_called_damage(copy, run):
+    database = copy[0] / "case.sqlite"
+    database.write_bytes(database.read_bytes().replace(b"TABLE items", b"TA\xecLE items"))
+    assert "is damaged" in run("compare", copy[0], status=2).err
+
+
 def test_a_changed_setting_that_the_log_lacks_is_not_used(copy, run):
     with sqlite3.connect(copy[0] / "case.sqlite") as database:
         database.execute("UPDATE items SET json = replace(json, '0.07', '0.09')")
@@ -90,6 +96,22 @@ def test_a_damaged_or_shuffled_cache_changes_no_result(copy):
     for path, other in zip(entries, np.roll(list(entries), 1), strict=True):
         path.write_bytes(entries[other])
     assert forensic_gui.compare_case(case) == sound
+
+
+def test_a_stored_result_is_shown_again_only_to_the_user_who_computed_it(
+    copy, tmp_path, monkeypatch
+):
+    def recalled():
+        with Session.open(copy[0]) as session:
+            return session.recall()
+
+    assert recalled().rankings[0].rows[0].scores == copy[1]["ranking"][0]["scores"]
+    with monkeypatch.context() as patch:
+        patch.setenv("FORENSIC_GUI_HOME", str(tmp_path / "another user"))
+        assert recalled() is None
+    (original := next((copy[0] / "originals").iterdir())).chmod(0o600)
+    original.write_bytes(harmed(original.read_bytes(), 2))
+    assert recalled() is None
 
 
 def test_an_entry_that_another_laboratory_rewrote_is_not_believed(tmp_path, monkeypatch):

@@ -10,7 +10,7 @@ from forensic_gui.case.edits import Mark, Owner
 from forensic_gui.casework.regions import KINDS
 from forensic_gui.ui import widgets
 from forensic_gui.ui.dialogs.asking import Dialog
-from forensic_gui.ui.forms import TextForm
+from forensic_gui.ui.forms import TextForm, add_field
 
 
 def ask_details(
@@ -30,7 +30,7 @@ def ask_details(
 def ask_name(parent: QWidget, name: str, given: Callable[[str], object]) -> None:
     box, form = QLineEdit(name), QFormLayout()
     box.selectAll()
-    form.addRow("Name", box)
+    add_field(form, "Name", box)
     Dialog(parent, "Rename").ask(form, lambda: given(box.text()))
 
 
@@ -40,7 +40,7 @@ def ask_questioned(
     """A file dialog gives no order, so the questioned recording must be named."""
     box, form = QComboBox(), QFormLayout()
     box.addItems([path.name for path in paths])
-    form.addRow("Questioned recording", box)
+    add_field(form, "Questioned recording", box)
     form.addRow(widgets.label("Each of the others becomes a suspect.", quiet=True))
     Dialog(parent, "Open recordings").ask(
         form, lambda: ordered([paths.pop(box.currentIndex()), *paths])
@@ -81,8 +81,8 @@ def ask_owner(
     who.setCurrentIndex(owners.index(holder) if holder else 0)
     who.currentIndexChanged.connect(update)
     form = QFormLayout()
-    form.addRow("Speaker", who)
-    form.addRow("Name", name)
+    add_field(form, "Speaker", who)
+    add_field(form, "Name", name)
     dialog.ask(widgets.column(form, pooling), accept)
     update()
     name.setFocus()
@@ -94,15 +94,15 @@ def ask_mark(
     text, kind, form = QLineEdit(mark.label), QComboBox(), QFormLayout()
     kind.addItems(KINDS)
     kind.setCurrentText(mark.kind)
-    form.addRow("Label", text)
-    form.addRow("Region", kind)
+    add_field(form, "Label", text)
+    add_field(form, "Region", kind)
     times = []
     for name, value in (("Start", mark.start_s), ("End", mark.end_s)):
         times.append(
             QDoubleSpinBox(decimals=4, maximum=max(duration_s, value), singleStep=0.01, suffix=" s")
         )
         times[-1].setValue(value)
-        form.addRow(name, times[-1])
+        add_field(form, name, times[-1])
 
     def accept() -> None:
         start_s, end_s = sorted(box.value() for box in times)

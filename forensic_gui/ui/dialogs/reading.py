@@ -21,6 +21,7 @@ from forensic_gui.casework.pictures import Preview, preview
 from forensic_gui.dsp.outline import Outline
 from forensic_gui.ui import widgets
 from forensic_gui.ui.dialogs.asking import Dialog
+from forensic_gui.ui.forms import add_field
 from forensic_gui.ui.playback import Playback
 from forensic_gui.ui.waveform.strip import Strip
 
@@ -50,7 +51,7 @@ class ReadingDialog(Dialog):
         form = QFormLayout()
         raw = {"Encoding": self.encoding, "Sample rate": self.rate, "Channels": self.channels}
         for title, box in (raw if headerless else {"Sound track": self.track}).items():
-            form.addRow(title, box)
+            add_field(form, title, box)
         self.strip = Strip("Preview", playback)
         self.strip.setMinimumSize(560, 130)
         self.outcome = widgets.label(quiet=True)

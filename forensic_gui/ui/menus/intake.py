@@ -7,12 +7,12 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from forensic_gui.base.errors import Refusal
 from forensic_gui.base.files import printable
 from forensic_gui.base.progress import Progress
 from forensic_gui.base.reading import TrackNeeded, UnknownFormat
 from forensic_gui.case.edits import Owner
 from forensic_gui.casework.intake import Arrival, Rejection, dropped
+from forensic_gui.casework.jobs import Lane
 from forensic_gui.casework.session import Session
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
@@ -69,13 +69,16 @@ class Intake:
         self._import(work)
 
     def _import(self, work: Callable[[Session, Progress], list[Rejection]]) -> None:
+        def started(session: Session) -> None:
+            session.close() if self._desk.session else self._desk.install(session)
+            self._import(work)
+
         if self._desk.session is None:
-            try:
-                self._desk.install(Session.unsaved(for_ranking=True))
-            except Refusal as cause:  # the model that the environment names may be missing
-                self._desk.complain(cause)
-                return
-        self._desk.work(_IMPORTING, work, self._report)
+            self._desk.runner.submit(
+                Lane.EDIT, lambda _: Session.unsaved(for_ranking=True), started
+            )
+        else:
+            self._desk.work(_IMPORTING, work, self._report)
 
     def _report(self, rejected: list[Rejection]) -> None:
         for rejection in rejected:
