@@ -12,11 +12,11 @@ import soundfile
 from common import DATA, SCRATCH, Protocol, files, header, neural_model, row
 
 from forensic_gui.case.contents import Analysis
+from forensic_gui.casework.comparing.scoring import score_folders
+from forensic_gui.casework.evidence.populations import Request
 from forensic_gui.casework.evidence.standalone import validate
 from forensic_gui.casework.evidence.validating import Validated
 from forensic_gui.casework.files import Choices
-from forensic_gui.casework.populations import Request
-from forensic_gui.casework.scoring import score_folders
 from forensic_gui.inference import metrics
 from forensic_gui.inference.backend import Choice, VectorBackend
 from forensic_gui.inference.crossfit import Roster, cross_fit

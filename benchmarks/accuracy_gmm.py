@@ -7,7 +7,7 @@ from sklearn.mixture import GaussianMixture
 from forensic_gui.base.progress import unreported
 from forensic_gui.base.settings import DEFAULTS, Settings
 from forensic_gui.base.threads import spread
-from forensic_gui.casework.corpus import load
+from forensic_gui.casework.corpora.corpus import load
 from forensic_gui.dsp.mixture import mean_log_likelihoods
 from forensic_gui.inference.metrics import discrimination
 from forensic_gui.inference.trials import Trials

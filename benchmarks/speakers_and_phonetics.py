@@ -19,10 +19,11 @@ from pyannote.metrics.diarization import DiarizationErrorRate
 from forensic_gui.base.threads import spread
 from forensic_gui.base.tracking import Tracking
 from forensic_gui.case.labels.files import read_labels
-from forensic_gui.casework import corpus, separating
+from forensic_gui.casework.corpora import corpus
 from forensic_gui.casework.files import Choices, opened
 from forensic_gui.casework.phonetics.tracks import find_tracks
-from forensic_gui.methods import models
+from forensic_gui.casework.speakers import separating
+from forensic_gui.methods import fetching, models
 from forensic_gui.methods.separation.turns import Networks
 from forensic_gui.methods.separation.windows import has_several_voices
 from forensic_gui.methods.speech import Speech
@@ -56,7 +57,7 @@ def separated(path: Path, networks: Networks) -> tuple[float, float, float, int]
 def install_models() -> Networks:
     neural_model()
     if not models.installed(models.SEGMENTATION):
-        models.download(models.SEGMENTATION)
+        fetching.download(models.SEGMENTATION)
     return separating.networks()
 
 

@@ -15,7 +15,7 @@ from forensic_gui.base.files import sha256_of
 from forensic_gui.base.progress import unreported
 from forensic_gui.base.settings import DEFAULTS, RATE_HZ
 from forensic_gui.base.threads import spread
-from forensic_gui.casework.corpus import load
+from forensic_gui.casework.corpora.corpus import load
 from forensic_gui.dsp.band import FULL_BAND
 from forensic_gui.dsp.formants import track_formants
 from forensic_gui.dsp.lpc import cepstra

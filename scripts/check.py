@@ -6,10 +6,10 @@ import sys
 from environment import PYTHON, ROOT, prepare, say
 
 prepare(for_tests=True)
-# Sound runs against the clock, so its tests get the machine to themselves.
+# Sound runs against the clock, so its tests, which mostly wait, have no others beside them.
 all_tests = [
     ["pytest", "-q", "-m", "not realtime", "-n", "auto", "--maxprocesses", "4"],
-    ["pytest", "-q", "-m", "realtime"],
+    ["pytest", "-q", "-m", "realtime", "-n", "2"],
 ]
 checks = (
     ["ruff", "check"],

@@ -1,49 +1,87 @@
-"""Make docs/'s picture and sample report from the demo. It needs .venv and a display."""
+"""Make the manual's pictures and the sample report. Run it with the Python of .venv.
+
+It drives the window with the tests' own fixtures, so it needs what they need: the test speech and,
+for the recording dialog, PulseAudio.
+"""
 
 import os
-import subprocess
 import sys
-import tempfile
-from dataclasses import replace
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtTest import QTest
+import pytest
 
-from forensic_gui.ui.application import prepare
-from forensic_gui.ui.main_window import MainWindow
-
-DOCS = Path(__file__).parents[1] / "docs"
-
-
-def settle(window: MainWindow) -> None:
-    QTest.qWait(300)
-    while window.desk.busy:
-        QTest.qWait(300)
-    QTest.qWait(300)
+ROOT = Path(__file__).parents[1]
+DOCS = ROOT / "docs"
 
 
-def main() -> None:
-    prepare()
-    window = MainWindow()
-    window.desk.prefer(replace(window.desk.preferences, appearance="light"))
-    window.resize(1366, 860)
-    window.show()
-    window.files.open_demo()
-    settle(window)
-    for view in window.workspace.views.values():
+@pytest.fixture
+def shoot(user: Any, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Callable[..., None]:
+    def save(name: str, widget: Any = user.window) -> None:
+        user.window.statusBar().clearMessage()
+        user.qtbot.wait(300)
+        assert widget.grab().save(str(DOCS / "images" / f"{name}.png"))
+
+    monkeypatch.chdir(tmp_path)
+    user.choose("Light")
+    user.window.resize(1366, 860)
+    return save
+
+
+def make_demo(user: Any, shoot: Callable[..., None], run: Callable[..., object]) -> None:
+    user.choose("Open the demo")
+    for view in (user.questioned, user.suspect):
         view.canvas.zoom_to((2, 8))
-    settle(window)
-    window.grab().save(str(DOCS / "images" / "window.png"))
-    window.close_unasked()
+    shoot("window")
+    run("demo", "--save", "demo")
+    run("report", "demo", "--out", DOCS / "sample-report.pdf")
+
+
+def make_first_case(user: Any, shoot: Callable[..., None], corpora: Any, tmp_path: Path) -> None:
+    from tests.ui.steps import add, start_case
+
+    start_case(user, tmp_path / "K-31")
+    add(user, "Add questioned", tmp_path / "in", {"threat": corpora.lineup()[0]})
+    men = zip("CABDE", [*corpora.suspects, corpora.outsiders[2]], strict=True)
+    known = {f"Suspect {name}": corpora.file("known", man, 1) for name, man in men}
+    add(user, "Add suspects", tmp_path / "in", known)
+    shoot("ranking")
+    for corpus, name in (("known", "men"), ("telephone", "men-by-phone")):
+        corpora.copy(corpus, tmp_path / name)
+    user.push("Choose a population…", user.workspace.ranking)
+    user.type(user.dialog.form.folder.box, "men")
+    user.type(user.dialog.form.questioned.box, "men-by-phone")
+    shoot("population", user.dialog)
+    user.push("Log and compute")
+    user.tab(user.workspace.validation)
+    shoot("validation")
+    user.choose("Report")
+    user.dialog.resize(1140, 760)
+    shoot("report", user.dialog)
+
+
+def make_call(
+    device: Any, user: Any, shoot: Callable[..., None], shared: Path, tmp_path: Path
+) -> None:
+    from tests.sounds import read
+    from tests.ui.microphone import opened, take
+    from tests.ui.steps import add, start_case
+
+    start_case(user, tmp_path / "K-31")
+    add(user, "Add questioned", tmp_path / "in", {"call": min(shared.glob("speech/calls/*.flac"))})
+    user.choose("Separate the speakers")
+    user.push("OK")
+    user.choose("Show this recording alone")
+    user.window.resize(1366, 700)
+    shoot("speakers")
+    dialog = opened(user, "Record", "Suspect A")
+    speech = read(shared / "golden" / "same.flac", 48_000)[: 8 * 48_000]
+    take(user, dialog, device, speech, lambda: shoot("recording", dialog))
+    user.push("Close")
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["FORENSIC_GUI_HOME"] = home
-        os.environ["LOGNAME"] = "demo"  # the account that the sample's log names
-        main()
-        for arguments in (
-            ["demo", "--save", "demo"],
-            ["report", "demo", "--out", DOCS / "sample-report.pdf"],
-        ):
-            subprocess.run([sys.executable, "-m", "forensic_gui", *arguments], cwd=home, check=True)
+    os.environ["LOGNAME"] = "demo"  # the account that the sample's log names
+    options = ["-p", "tests.conftest", "-p", "tests.ui.conftest", "-o", "python_functions=make_*"]
+    sys.exit(pytest.main(["-q", *options, __file__]))

@@ -8,16 +8,16 @@ from forensic_gui.api.arguments import File, names_of
 from forensic_gui.api.files import request_of
 from forensic_gui.case.contents import Details
 from forensic_gui.case.edits import Owner
+from forensic_gui.casework.comparing.result_json import comparison_json
+from forensic_gui.casework.comparing.results import require_result
+from forensic_gui.casework.evidence.populations import adopt_population
 from forensic_gui.casework.files import Choices
 from forensic_gui.casework.intake import arrivals
 from forensic_gui.casework.opening import open_case
-from forensic_gui.casework.populations import adopt_population
 from forensic_gui.casework.preferences import load_preferences
 from forensic_gui.casework.reporting.making import export_report, layout_of
 from forensic_gui.casework.reporting.material import gather
-from forensic_gui.casework.results import require_result
 from forensic_gui.casework.session import Session
-from forensic_gui.casework.summaries import comparison_json
 from forensic_gui.casework.verification import verify_folder
 
 

@@ -9,8 +9,9 @@ from forensic_gui.api.arguments import File, names_of, settings_of
 from forensic_gui.base.arrays import Samples
 from forensic_gui.base.errors import Refusal
 from forensic_gui.case.contents import Analysis
-from forensic_gui.casework import separating
+from forensic_gui.casework.comparing.result_json import comparison_json
 from forensic_gui.casework.evidence import standalone
+from forensic_gui.casework.evidence.populations import SEXES, Request
 from forensic_gui.casework.files import (
     Choices,
     add_people,
@@ -22,9 +23,8 @@ from forensic_gui.casework.files import (
 )
 from forensic_gui.casework.phonetics import showing
 from forensic_gui.casework.phonetics.profiles import profiles
-from forensic_gui.casework.populations import SEXES, Request
 from forensic_gui.casework.session import Session
-from forensic_gui.casework.summaries import comparison_json
+from forensic_gui.casework.speakers import separating, turn_tables
 from forensic_gui.methods.registry import AUTO
 
 
@@ -66,7 +66,7 @@ def diarize(
     networks = separating.networks(built_in=built_in)
     with opened(os.fspath(file), Choices(channel)) as (session, recording):
         found = separating.separate(session.bench, session.contents, recording, networks, speakers)
-    return separating.separation_json(found)
+    return turn_tables.separation_json(found)
 
 
 def phonetics(

@@ -92,10 +92,8 @@ def _joined(clips: Sequence[Clip], rate_hz: int, *, loop: bool) -> Iterator[Samp
     for own_hz, run in itertools.groupby(rounds, lambda clip: clip.rate_hz):
         resampler = Resampler(own_hz, rate_hz)
         for clip in run:
-            first, last = (
-                round(clip.start_s * own_hz),
-                min(round(clip.end_s * own_hz), len(clip.samples)),
-            )
+            first = round(clip.start_s * own_hz)
+            last = min(round(clip.end_s * own_hz), len(clip.samples))
             for start in range(first, last, own_hz // 10):
                 places = np.arange(start, min(start + own_hz // 10, last))
                 block = clip.samples[places] * clip.gain

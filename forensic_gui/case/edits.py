@@ -75,6 +75,12 @@ def unused_name(name: str, taken: Sequence[str]) -> str:
     return next(option for option in (name, *numbered) if _folded(option) not in folded)
 
 
+def free_name(name: str, taken: Sequence[str]) -> str:
+    if not name.strip() or unused_name(name, taken) != name:
+        raise Refusal("Choose a name that is not empty and that no one else has.")
+    return name.strip()
+
+
 def title_of(speaker: Speaker) -> str:
     return f"{'suspect' if speaker.role == 'suspect' else 'questioned voice'} “{speaker.name}”"
 
@@ -152,9 +158,7 @@ def rename_speaker(identifier: int, name: str) -> Edit:
     def edit(contents: Contents) -> Change:
         speaker = contents.get(Speaker, identifier)
         others = [s.name for s in contents.speakers(speaker.role) if s.id != identifier]
-        if not name.strip() or unused_name(name, others) != name:
-            raise Refusal("Choose a name that is not empty and that no one else has.")
-        renamed = replace(speaker, name=name.strip())
+        renamed = replace(speaker, name=free_name(name, others))
         return Change(
             "edit", f"Renamed {title_of(speaker)} to “{renamed.name}”", contents.put(renamed)
         )

@@ -7,9 +7,20 @@ from typing import NamedTuple
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.words import clock, count
 from forensic_gui.case.contents import Contents, Recording, Region, Speaker
-from forensic_gui.case.edits import Change, Edit, Owner, placed, speaker_for, title_of, with_regions
+from forensic_gui.case.edits import (
+    Change,
+    Edit,
+    Owner,
+    free_name,
+    placed,
+    speaker_for,
+    title_of,
+    with_regions,
+)
 from forensic_gui.case.sharing import same_audio
 from forensic_gui.case.turns import CORRECTED, Separation, Span, common, without
+
+_CHANGED = "The proposed speakers have changed meanwhile. Do that again."
 
 
 def separation_of(contents: Contents, recording: int) -> Separation:
@@ -21,10 +32,8 @@ def separation_of(contents: Contents, recording: int) -> Separation:
 
 def propose(separation: Separation) -> Edit:
     def edit(contents: Contents) -> Change:
-        name, before = (
-            contents.get(Recording, separation.recording).name,
-            contents.separation(separation.recording),
-        )
+        name = contents.get(Recording, separation.recording).name
+        before = contents.separation(separation.recording)
         if contents.get(Recording, separation.recording).channel != separation.channel:
             raise Refusal(f"The channel of {name} has changed meanwhile. Separate it again.")
         changed = contents.put(replace(separation, id=before.id if before else contents.next_id()))
@@ -60,16 +69,14 @@ def _unchanged(contents: Contents, seen: Separation) -> Separation:
     """A lane's number means nothing once the lanes have changed."""
     now = separation_of(contents, seen.recording)
     if (now.names, now.origin) != (seen.names, seen.origin):
-        raise Refusal("The proposed speakers have changed meanwhile. Do that again.")
+        raise Refusal(_CHANGED)
     return now
 
 
 def rename(seen: Separation, lane: int, name: str) -> Edit:
     def change(now: Separation) -> Separation:
         others = now.names[:lane] + now.names[lane + 1 :]
-        if not name.strip() or name.strip().casefold() in map(str.casefold, others):
-            raise Refusal("Choose a name that is not empty and that no one else has.")
-        return replace(now, names=(*others[:lane], name.strip(), *others[lane:]))
+        return replace(now, names=(*others[:lane], free_name(name, others), *others[lane:]))
 
     return _changing(seen, f"renamed “{seen.names[lane]}” to “{name.strip()}”", change)
 
@@ -98,7 +105,7 @@ def split(seen: Separation, lane: int, halves: Separation) -> Edit:
 
     def change(now: Separation) -> Separation:
         if now.sure(lane) != seen.sure(lane):
-            raise Refusal("The proposed speakers have changed meanwhile. Do that again.")
+            raise Refusal(_CHANGED)
         kept = [turn for turn in now.turns if turn.lane != lane or turn.doubt]
         new = (t._replace(lane=len(now.names) if t.lane else lane) for t in halves.turns)
         return now.with_new_lane().with_turns([*kept, *new])

@@ -10,10 +10,11 @@ import msgspec
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.tables import Table, write_csv
 from forensic_gui.case.log import log_table
+from forensic_gui.casework.comparing.result_json import comparison_json
+from forensic_gui.casework.comparing.result_tables import ranking_table
+from forensic_gui.casework.comparing.results import Comparison
 from forensic_gui.casework.preferences import load_preferences
-from forensic_gui.casework.results import Comparison
 from forensic_gui.casework.session import Session
-from forensic_gui.casework.summaries import comparison_json, ranking_table
 from forensic_gui.report.document import Block, Document, Section
 
 

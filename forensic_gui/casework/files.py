@@ -15,10 +15,10 @@ from forensic_gui.base.progress import Progress, part, unreported
 from forensic_gui.base.reading import MAX_RATE_HZ, Reading
 from forensic_gui.case.contents import Analysis, Contents, Recording
 from forensic_gui.case.edits import Owner
-from forensic_gui.casework.compare import compare, examine
+from forensic_gui.casework.comparing.compare import compare, examine
+from forensic_gui.casework.comparing.results import Comparison, Examined, LeftOut
+from forensic_gui.casework.evidence.populations import Request, fitting_population
 from forensic_gui.casework.intake import Arrival, Rejection, arrivals
-from forensic_gui.casework.populations import Request, fitting_population
-from forensic_gui.casework.results import Comparison, Examined, LeftOut
 from forensic_gui.casework.session import Session
 
 

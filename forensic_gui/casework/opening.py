@@ -5,8 +5,8 @@ from pathlib import Path
 
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.files import printable
+from forensic_gui.casework.live.takes import recover_takes
 from forensic_gui.casework.session import Session
-from forensic_gui.casework.takes import recover_takes
 
 
 class FailsChecks(Refusal):

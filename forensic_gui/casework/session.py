@@ -22,11 +22,11 @@ from forensic_gui.case.database import storage_errors
 from forensic_gui.case.folder import CaseFolder
 from forensic_gui.case.integrity import record_problems
 from forensic_gui.case.store import Store, text_sha256, to_json
-from forensic_gui.casework.compare import compare, fingerprint, versions
+from forensic_gui.casework.comparing.compare import compare, fingerprint, versions
+from forensic_gui.casework.comparing.results import Comparison
+from forensic_gui.casework.comparing.summaries import log_summary
+from forensic_gui.casework.evidence.reference import Supply
 from forensic_gui.casework.intake import Arrival, Rejection
-from forensic_gui.casework.reference import Supply
-from forensic_gui.casework.results import Comparison
-from forensic_gui.casework.summaries import log_summary
 from forensic_gui.casework.workbench import Workbench
 from forensic_gui.methods import models
 from forensic_gui.methods.registry import AUTO

@@ -1,6 +1,5 @@
 """Checking a case, and a report against it, with nothing taken from the cache."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -18,10 +17,11 @@ from forensic_gui.base.words import count
 from forensic_gui.case.contents import Contents, Recording
 from forensic_gui.case.integrity import history, record_problems
 from forensic_gui.case.store import Snapshot
-from forensic_gui.casework.compare import compare, versions
+from forensic_gui.casework.comparing.compare import compare, versions
+from forensic_gui.casework.comparing.results import TOLERANCE, Comparison
+from forensic_gui.casework.disagreements import disagreements
 from forensic_gui.casework.reporting.making import Provenance, typesetter
 from forensic_gui.casework.reporting.material import material_at
-from forensic_gui.casework.results import TOLERANCE, Comparison
 from forensic_gui.casework.session import Session
 from forensic_gui.casework.workbench import Workbench
 from forensic_gui.report.pdf import read_attachment
@@ -204,7 +204,7 @@ class _Verifier:
         ]
         # Another version may word a caution differently or add figures, which changes no result.
         wording = stored.versions.get("forensic-gui") == __version__
-        found = [f" differs at {text}." for text in _differences(sides[0], sides[1], "", wording)]
+        found = [f" differs at {text}." for text in disagreements(sides[0], sides[1], "", wording)]
         more = len(found) - _DIFFERENCES_SHOWN
         return found[:_DIFFERENCES_SHOWN] + [f" differs in {more} more places."] * (more > 0)
 
@@ -265,30 +265,3 @@ class _Verifier:
             ).pdf()
         except Refusal:
             return None
-
-
-def _differences(stored: Any, again: Any, place: str, wording: bool) -> Iterator[str]:
-    if not wording and place.endswith(" notes"):
-        return
-    if (
-        isinstance(stored, dict)
-        and isinstance(again, dict)
-        and (stored.keys() == again.keys() if wording else stored.keys() <= again.keys())
-    ):
-        place = f"{place} “{stored['name']}”" if "name" in stored else place
-        for key in stored:
-            yield from _differences(
-                stored[key], again[key], f"{place} {key}".strip(), wording or key == "name"
-            )
-    elif (
-        isinstance(stored, list | tuple)
-        and isinstance(again, list | tuple)
-        and len(stored) == len(again)
-    ):
-        for one, other in zip(stored, again, strict=True):
-            yield from _differences(one, other, place, wording)
-    elif isinstance(stored, float) and isinstance(again, float | int):
-        if not math.isclose(stored, again, rel_tol=TOLERANCE, abs_tol=TOLERANCE):
-            yield f"{place}: stored {stored:.8g}, recomputed {again:.8g}"
-    elif stored != again and (wording or not (isinstance(stored, str) and isinstance(again, str))):
-        yield f"{place}: stored {str(stored)[:80]}, recomputed {str(again)[:80]}"

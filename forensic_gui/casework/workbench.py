@@ -14,7 +14,7 @@ from forensic_gui.base.reading import Reading
 from forensic_gui.base.settings import RATE_HZ
 from forensic_gui.case.contents import Contents, Recording, Region
 from forensic_gui.case.population import Population
-from forensic_gui.casework.reference import Reference, Supply
+from forensic_gui.casework.evidence.reference import Reference, Supply
 from forensic_gui.dsp import spans
 from forensic_gui.dsp.levels import POWER
 from forensic_gui.methods.speech import Speech

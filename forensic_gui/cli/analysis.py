@@ -121,7 +121,7 @@ def rank(
 def score(questioned: Path, known: Path, out: Path, as_json: bool, **options: Any) -> None:
     """Score every questioned file against every known file. Higher is more alike."""
     from forensic_gui.case.contents import Analysis
-    from forensic_gui.casework.scoring import score_folders
+    from forensic_gui.casework.comparing.scoring import score_folders
 
     analysis = Analysis(settings_from(options)).ordered_by(options["method"] or AUTO)
     with output.progress_bar("Scoring") as progress:

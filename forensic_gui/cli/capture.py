@@ -21,7 +21,7 @@ from forensic_gui.base.words import clock, count
 from forensic_gui.case import edits
 from forensic_gui.case.contents import Entries
 from forensic_gui.cli import output
-from forensic_gui.cli.cases import open_case, owner_from
+from forensic_gui.cli.case_access import open_case, owner_from
 from forensic_gui.cli.options import (
     F,
     all_of,
@@ -34,7 +34,7 @@ from forensic_gui.cli.options import (
 )
 
 if TYPE_CHECKING:
-    from forensic_gui.casework.capture import Capture, Journal
+    from forensic_gui.casework.live.capture import Capture, Journal
 
 
 def _take_options(command: F) -> F:
@@ -106,8 +106,8 @@ def _require_whole(journal: "Journal") -> None:
 def capture(out: Path | None, case: Path | None, as_json: bool, **options: Any) -> None:
     """Record to OUT.wav or into a case: 12 bits at 10 kHz, with the full stream beside it."""
     from forensic_gui.audio.devices import find_device, list_devices
-    from forensic_gui.casework.capture import Capture, Purpose
-    from forensic_gui.casework.takes import record_take, shortcomings, todays_session
+    from forensic_gui.casework.live.capture import Capture, Purpose
+    from forensic_gui.casework.live.takes import record_take, shortcomings, todays_session
 
     if options["list_devices"]:
         find_device("input")
@@ -164,9 +164,9 @@ def capture(out: Path | None, case: Path | None, as_json: bool, **options: Any) 
 @_take_options
 def guided(case: Path, suspect: str, prompts: Path | None, **options: Any) -> None:
     """Record a suspect prompt by prompt. Enter starts and stops each take."""
-    from forensic_gui.casework.capture import Capture, Purpose
-    from forensic_gui.casework.guided import Sitting, load_script
-    from forensic_gui.casework.takes import record_take, shortcomings, todays_session
+    from forensic_gui.casework.live.capture import Capture, Purpose
+    from forensic_gui.casework.live.guided import Sitting, load_script
+    from forensic_gui.casework.live.takes import record_take, shortcomings, todays_session
 
     script, owner = load_script(prompts), owner_from(False, suspect)
     sitting = Sitting(owner.name, printable(options["session"] or todays_session()))

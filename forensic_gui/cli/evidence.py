@@ -11,7 +11,7 @@ from forensic_gui.base.files import printable
 from forensic_gui.base.words import count
 from forensic_gui.case import edits
 from forensic_gui.cli import output
-from forensic_gui.cli.cases import (
+from forensic_gui.cli.case_access import (
     apply,
     case_commands,
     find_recording,
@@ -47,7 +47,7 @@ _new_folder = click.option(
 @click.option("--remove", is_flag=True, help="Go on without one.")
 def population(case: Path, method: str, remove: bool, **options: Any) -> None:
     """Log the reference population, both propositions and the method of the likelihood ratios."""
-    from forensic_gui.casework.populations import adopt_population
+    from forensic_gui.casework.evidence.populations import adopt_population
 
     request = request_from(options)
     if remove == bool(request):
@@ -98,7 +98,7 @@ def set_model(case: Path, remove: bool) -> None:
 @_new_folder
 def corpus(case: Path, out: Path) -> None:
     """Export the takes of guided recordings as a corpus."""
-    from forensic_gui.casework.corpus_export import export_corpus
+    from forensic_gui.casework.corpora.corpus_export import export_corpus
 
     with open_case(case) as session, output.progress_bar("Exporting") as progress:
         takes = export_corpus(session, out, progress)
@@ -113,7 +113,7 @@ def corpus(case: Path, out: Path) -> None:
 @click.option("--with-audio", is_flag=True, help="Include the reference population's recordings.")
 def disclose(case: Path, out: Path, with_audio: bool) -> None:
     """Export a case with all that `verify` needs on another machine, offline."""
-    from forensic_gui.casework import disclosure
+    from forensic_gui.casework.evidence import disclosure
 
     with open_case(case) as session, output.progress_bar("Exporting") as progress:
         disclosure.disclose(session, out, with_audio, progress)

@@ -19,8 +19,10 @@ from forensic_gui.cli import (
     models,
     phonetics,
     play,
+    recordings,  # noqa: F401 (it adds to `case`)
     reports,
     room,
+    sensitivity,
     speakers,
 )
 from forensic_gui.cli.output import json_option, print_comparison, print_table, warn
@@ -115,6 +117,7 @@ def read_manual(page: str | None) -> None:
 for _command in (
     *analysis.COMMANDS,
     *cases.COMMANDS,
+    sensitivity.sensitivity,
     *reports.COMMANDS,
     *phonetics.COMMANDS,
     speakers.diarize,

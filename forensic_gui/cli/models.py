@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from forensic_gui.cli import output
-from forensic_gui.methods import models
+from forensic_gui.methods import fetching, models
 
 _role = click.option(
     "--role", type=click.Choice(list(models.PINS)), default=models.SPEAKER, show_default=True
@@ -43,7 +43,7 @@ def list_models(as_json: bool) -> None:
 def download(role: str) -> None:
     """Fetch the default model from Hugging Face, and check it against its pinned hash."""
     with output.progress_bar("Downloading") as progress:
-        output.say(models.PINS[role].state(models.download(role, progress)))
+        output.say(models.PINS[role].state(fetching.download(role, progress)))
 
 
 @model.command("import")

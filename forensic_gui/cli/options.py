@@ -15,8 +15,8 @@ from forensic_gui.base.settings import DEFAULTS, PARAMETERS, Parameter, Settings
 from forensic_gui.methods.registry import AUTO, METHODS
 
 if TYPE_CHECKING:
+    from forensic_gui.casework.evidence.populations import Request
     from forensic_gui.casework.files import Choices
-    from forensic_gui.casework.populations import Request
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
@@ -205,7 +205,7 @@ def request_from(options: Options) -> "Request | None":
             raise click.UsageError(f"--{name.replace('_', '-')} needs --population.")
         return None
     from forensic_gui.base.files import printable
-    from forensic_gui.casework.populations import Request
+    from forensic_gui.casework.evidence.populations import Request
 
     given: Options = {name: printable(text) for name, text in texts.items()}
     if "scale" in given:

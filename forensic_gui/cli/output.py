@@ -12,7 +12,7 @@ import click
 from forensic_gui.base.progress import Progress, unreported
 
 if TYPE_CHECKING:
-    from forensic_gui.casework.results import Comparison, Examined, Framework, Ranking
+    from forensic_gui.casework.comparing.results import Comparison, Examined, Framework, Ranking
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
@@ -69,24 +69,28 @@ def print_examined(found: "Examined") -> None:
 
 
 def print_comparison(comparison: "Comparison", as_json: bool, **more: object) -> None:
-    from forensic_gui.casework import summaries
-    from forensic_gui.casework.results import NOT_AN_IDENTIFICATION
+    from forensic_gui.casework.comparing import result_json, result_tables
+    from forensic_gui.casework.comparing.results import NOT_AN_IDENTIFICATION
 
     problems = (out.problem for ranking in comparison.rankings for out in ranking.left_out)
     for problem in dict.fromkeys([*comparison.missing, *problems]):
         warn(problem)
     if as_json:
-        print_json(summaries.comparison_json(comparison) | more)
+        print_json(result_json.comparison_json(comparison) | more)
         return
     for ranking in comparison.rankings:
         _print_ranking(ranking)
         if comparison.framework and ranking.assessed:
             _print_ratios(ranking, comparison.framework)
-    for title, rankings in summaries.cross_tables(comparison).items():
-        names, rows = summaries.cross_table(rankings)
-        say(f"{title}: {summaries.cross_caption(rankings)}")
+    for title, rankings in result_tables.cross_tables(comparison).items():
+        names, rows = result_tables.cross_table(rankings)
+        say(f"{title}: {result_tables.cross_caption(rankings)}")
         body = [
-            [ranking.name, ranking.band or "", *(summaries.cell(r, ranking.method) for r in cells)]
+            [
+                ranking.name,
+                ranking.band or "",
+                *(result_tables.cell(r, ranking.method) for r in cells),
+            ]
             for ranking, cells in zip(rankings, rows, strict=True)
         ]
         print_table([["Questioned", "Band", *names], *body])
@@ -96,12 +100,12 @@ def print_comparison(comparison: "Comparison", as_json: bool, **more: object) ->
 
 
 def _print_ranking(ranking: "Ranking") -> None:
-    from forensic_gui.casework import summaries
+    from forensic_gui.casework.comparing import result_tables, summaries
 
     detail = f" ({ranking.frames} frames, compared within {ranking.band})" if ranking.rows else ""
     say(f"Questioned: {ranking.name}{detail}")
     if ranking.rows:
-        print_table(summaries.display_table(ranking))
+        print_table(result_tables.display_table(ranking))
     lines = summaries.headline(ranking), *summaries.warnings(ranking)
     for line in dict.fromkeys(filter(None, [*lines, summaries.references_text(ranking)])):
         say(line)
@@ -109,7 +113,7 @@ def _print_ranking(ranking: "Ranking") -> None:
 
 
 def _print_ratios(ranking: "Ranking", framework: "Framework") -> None:
-    from forensic_gui.casework import summaries
+    from forensic_gui.casework.comparing import summaries
     from forensic_gui.casework.evidence import wording
 
     say(f"Reference population {framework.population}")

@@ -20,7 +20,7 @@ from forensic_gui.base.tracking import (
 from forensic_gui.case import edits
 from forensic_gui.case.contents import Speaker
 from forensic_gui.cli import output
-from forensic_gui.cli.cases import (
+from forensic_gui.cli.case_access import (
     apply,
     case_commands,
     find_recording,
@@ -100,10 +100,10 @@ def tracks(case: Path, recording: str, correct: Any, names: Any, **options: Any)
 @output.json_option
 def phonetics(files: tuple[str, ...], case: Path | None, as_json: bool, **options: Any) -> None:
     """Measure pitch, formants and the long-term spectrum, of files or of a case's speakers."""
+    from forensic_gui.casework.evidence.populations import choose_population
     from forensic_gui.casework.files import add_people
-    from forensic_gui.casework.phonetics import showing
+    from forensic_gui.casework.phonetics import exporting, showing
     from forensic_gui.casework.phonetics.profiles import profiles
-    from forensic_gui.casework.populations import choose_population
     from forensic_gui.casework.session import Session
 
     changes, request = given_numbers(options, TRACKING_PARAMETERS), request_from(options)
@@ -129,9 +129,9 @@ def phonetics(files: tuple[str, ...], case: Path | None, as_json: bool, **option
             )
         found, problems = profiles(session.bench, contents, part(progress, 0.3, 1))
         if options["out"]:
-            showing.export_profiles(session, found, options["out"])
+            exporting.export_profiles(session, found, options["out"])
         if options["tracks_out"]:
-            showing.export_tracks(session, options["tracks_out"])
+            exporting.export_tracks(session, options["tracks_out"])
     for problem in problems:
         output.warn(problem)
     if as_json:
@@ -157,7 +157,7 @@ def spectrogram(
     """Write a spectrogram's levels, in dB below a full-scale sine, for every 5 ms."""
     from forensic_gui.base.errors import naming
     from forensic_gui.casework.files import opened
-    from forensic_gui.casework.phonetics.showing import export_table
+    from forensic_gui.casework.phonetics.exporting import export_table
     from forensic_gui.casework.phonetics.tracks import spectrogram_rows
 
     with opened(file, choices_from(options)) as (session, recording):

@@ -1,6 +1,7 @@
 """The command that plays."""
 
 import math
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,8 +9,8 @@ import click
 
 from forensic_gui.base.capturing import Aids
 from forensic_gui.base.files import printable
-from forensic_gui.case import edits
-from forensic_gui.cli.cases import find_recording, open_case
+from forensic_gui.case import edits, turn_edits
+from forensic_gui.cli.case_access import find_recording, open_case
 from forensic_gui.cli.options import (
     case_option,
     choices_from,
@@ -23,6 +24,7 @@ from forensic_gui.cli.options import (
 @case_option
 @click.option("--selection", default=(0, math.inf), **span_type)
 @click.option("--only", type=click.Choice(["included", "segments"]), help="Play only these parts.")
+@click.option("--speaker", help="With --case: play only this proposed speaker.")
 @click.option("--against", metavar="RECORDING", help="Alternate with this one, at equal loudness.")
 @click.option("--gain-db", type=float, default=0)
 @click.option("--band", type=(float, float), metavar="LOW_HZ HIGH_HZ", help="Filter to this band.")
@@ -48,10 +50,13 @@ def play(recording: str, case: Path | None, against: str | None, **options: Any)
         contents = session.contents
         found = [find_recording(contents, name) for name in names] if case else contents.recordings
         part: Part = options["only"] or "everything"
-        first, *others = (
-            Passage(found[0], options["selection"], part),
-            *(Passage(r, part=part) for r in found[1:]),
-        )
+        first = Passage(found[0], options["selection"], part)
+        others = [Passage(own, part=part) for own in found[1:]]
+        if options["speaker"]:
+            proposal = turn_edits.separation_of(contents, found[0].id)
+            first = replace(
+                first, only_s=tuple(proposal.sure(proposal.lane_named(options["speaker"])))
+            )
         clips = (
             alternation(session.bench, contents, (first, others[0]))
             if others

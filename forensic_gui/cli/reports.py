@@ -13,7 +13,7 @@ from forensic_gui.base.layout import OPTIONAL_SECTIONS, Paper
 from forensic_gui.base.progress import part
 from forensic_gui.casework.preferences import Preferences, load_preferences, save_preferences
 from forensic_gui.cli import output
-from forensic_gui.cli.cases import open_case
+from forensic_gui.cli.case_access import open_case
 from forensic_gui.cli.options import F, Options, all_of, case_argument, out_path
 
 

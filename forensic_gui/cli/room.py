@@ -10,7 +10,7 @@ import msgspec
 from forensic_gui.base.files import printable
 from forensic_gui.case import edits
 from forensic_gui.cli import output
-from forensic_gui.cli.cases import open_case
+from forensic_gui.cli.case_access import open_case
 from forensic_gui.cli.options import case_option, input_options, session_option, setup_from
 
 
@@ -26,9 +26,9 @@ from forensic_gui.cli.options import case_option, input_options, session_option,
 @output.json_option
 def room(case: Path | None, as_json: bool, **options: Any) -> None:
     """Measure a room against the 1998 paper's studio: live, or from the files given."""
-    from forensic_gui.casework import room_check
     from forensic_gui.casework.files import Choices, read_channel
-    from forensic_gui.casework.takes import todays_session
+    from forensic_gui.casework.live import room_check
+    from forensic_gui.casework.live.takes import todays_session
 
     setup, choices = setup_from(options), Choices(next(iter(options["channel"]), None))
     response, *files = (options[name] for name in ("impulse_response", "silence", "speech"))

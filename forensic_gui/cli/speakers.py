@@ -9,7 +9,7 @@ from forensic_gui.base.files import printable
 from forensic_gui.case import edits, turn_edits
 from forensic_gui.case.contents import Speaker
 from forensic_gui.cli import output
-from forensic_gui.cli.cases import (
+from forensic_gui.cli.case_access import (
     apply,
     case_commands,
     find_recording,
@@ -52,7 +52,7 @@ def _separating_options(command: F) -> F:
 
 
 def _separate(session: "Session", recording: "Recording", options: Options) -> "Separation":
-    from forensic_gui.casework import separating
+    from forensic_gui.casework.speakers import separating
 
     networks = separating.networks(built_in=options["built_in"])
     with output.progress_bar("Separating") as progress:
@@ -68,25 +68,25 @@ def _separate(session: "Session", recording: "Recording", options: Options) -> "
 
 
 def _show(session: "Session", found: "Separation", options: Options) -> None:
-    from forensic_gui.casework import separating
+    from forensic_gui.casework.speakers import turn_files, turn_tables
 
-    for text in separating.differences(session.contents, found):
+    for text in turn_tables.differences(session.contents, found):
         output.warn(text)
     if options.get("speakers") and not options["like"] and len(found.names) < options["speakers"]:
         output.warn(f"Only {len(found.names)} of the speakers could be told apart.")
     if options["out"]:
-        separating.export_turns(
+        turn_files.export_turns(
             session, found, options["out"], keep_doubtful=options["keep_doubtful"]
         )
     if options["as_json"]:
-        output.print_json(separating.separation_json(found))
+        output.print_json(turn_tables.separation_json(found))
         return
     if not options["out"]:
         output.print_table(
             (f"{t.start_s:.2f}", f"{t.end_s:.2f}", found.names[t.lane], t.doubt)
             for t in found.turns
         )
-    output.print_table(separating.speakers_table(session.contents, found))
+    output.print_table(turn_tables.speakers_table(session.contents, found))
     output.say(f"Proposed by {found.origin}. Listen before you rely on it.")
 
 
@@ -109,7 +109,7 @@ def diarize(file: str, **options: Any) -> None:
 @_separating_options
 def separate(case: Path, recording: str, source: Path | None, **options: Any) -> None:
     """Propose who speaks when. Nothing is used until `case accept`."""
-    from forensic_gui.casework.separating import read_turns
+    from forensic_gui.casework.speakers.turn_files import read_turns
 
     with open_case(case) as session:
         own = find_recording(session.contents, recording)
@@ -132,12 +132,13 @@ def separate(case: Path, recording: str, source: Path | None, **options: Any) ->
     metavar="START_S END_S SPEAKER",
     help="Or to “new” or “none”.",
 )
+@click.option("--discard", is_flag=True, help="Drop the proposal. What was accepted stays.")
 @click.option("--out", type=out_path, help="Write the turns as they now are.")
 @_keep_doubtful
 @output.json_option
 def turns(case: Path, recording: str, **options: Any) -> None:
     """Show or correct the proposed speakers. SPEAKER is a name, or a number from 1."""
-    from forensic_gui.casework.separating import halves
+    from forensic_gui.casework.speakers.separating import halves
 
     with open_case(case) as session:
         identifier, store = find_recording(session.contents, recording).id, session.store
@@ -145,6 +146,9 @@ def turns(case: Path, recording: str, **options: Any) -> None:
         def now() -> "Separation":
             return turn_edits.separation_of(session.contents, identifier)
 
+        if options["discard"]:
+            apply(session, turn_edits.discard(identifier))
+            return
         if options["rename"]:
             lane, name = options["rename"]
             store.apply(turn_edits.rename(now(), now().lane_named(lane), printable(name)))
@@ -177,10 +181,8 @@ def accept(case: Path, recording: str, speaker: str, questioned: bool, suspect: 
     owner = owner_from(questioned, suspect)
     with open_case(case) as session:
         own = find_recording(session.contents, recording)
-        holder, found = (
-            session.contents.get(Speaker, own.speaker),
-            turn_edits.separation_of(session.contents, own.id),
-        )
+        holder = session.contents.get(Speaker, own.speaker)
+        found = turn_edits.separation_of(session.contents, own.id)
         if questioned and holder.role == "questioned":
             owner = edits.Owner(holder.role, holder.name)
         apply(session, turn_edits.accept(found, found.lane_named(speaker), owner))

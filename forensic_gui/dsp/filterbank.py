@@ -114,10 +114,8 @@ def _slopes(table: Samples, places: Indices, source: int, width: int, target: in
         for reach in (1, 2):
             before -= int(before > 0 and places[before - 1] == places[before] - 1)
             after += int(after + 1 < len(places) and places[after + 1] == places[after] + 1)
-            weight, later, earlier = (
-                np.float32(reach / 10),
-                table[after, source:],
-                table[before, source:],
-            )
+            weight = np.float32(reach / 10)
+            later = table[after, source:]
+            earlier = table[before, source:]
             for term in range(width):
                 out[term] += weight * (later[term] - earlier[term])

@@ -52,13 +52,11 @@ def _newton(scores: Floats, same: Mask, doubt: float) -> tuple[float, float]:
             chance = 1 / (1 + np.exp(-slope * x - offset))
             error = weight * (chance - (1 - doubt if same[index] else doubt))
             bend = weight * chance * (1 - chance)
-            gx, g, hxx, hx, h = (
-                gx + error * x,
-                g + error,
-                hxx + bend * x * x,
-                hx + bend * x,
-                h + bend,
-            )
+            gx = gx + error * x
+            g = g + error
+            hxx = hxx + bend * x * x
+            hx = hx + bend * x
+            h = h + bend
         determinant = hxx * h - hx * hx
         steps = (h * gx - hx * g) / determinant, (hxx * g - hx * gx) / determinant
         size = abs(steps[0]) + abs(steps[1])

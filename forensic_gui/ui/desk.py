@@ -12,10 +12,10 @@ from forensic_gui.case import edits
 from forensic_gui.case.contents import Contents, Recording, Role, Speaker, key_of
 from forensic_gui.case.log import Entry
 from forensic_gui.case.store import Snapshot
-from forensic_gui.casework.compare import compare
+from forensic_gui.casework.comparing.compare import compare
+from forensic_gui.casework.comparing.results import Comparison, Examined, Ranking
 from forensic_gui.casework.jobs import Lane, Runner
 from forensic_gui.casework.preferences import Preferences, load_preferences, save_preferences
-from forensic_gui.casework.results import Comparison, Examined, Ranking
 from forensic_gui.casework.session import Session
 
 T = TypeVar("T")

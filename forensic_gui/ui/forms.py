@@ -5,8 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Signal
-from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QWidget,
+)
 
+from forensic_gui.base.condition import CODECS, CONDITION_PARAMETERS, Condition
 from forensic_gui.base.settings import Parameter
 from forensic_gui.ui import widgets
 from forensic_gui.ui.dialogs.asking import ask_folder
@@ -26,6 +34,33 @@ def number_box(parameter: Parameter) -> QDoubleSpinBox:
     box.setSingleStep({2: 0.01, 3: 0.005}.get(parameter.decimals, 1))
     box.setSuffix(f" {parameter.unit}".rstrip())
     return box
+
+
+def add_numbers(form: QFormLayout, parameters: dict[str, Parameter]) -> dict[str, QDoubleSpinBox]:
+    boxes = {name: number_box(parameter) for name, parameter in parameters.items()}
+    for name, parameter in parameters.items():
+        add_field(form, parameter.label, boxes[name], parameter.help)
+    return boxes
+
+
+class ConditionFields:
+    """A simulated condition, as rows of a form."""
+
+    def __init__(self, form: QFormLayout) -> None:
+        self.codec = QComboBox()
+        self.codec.addItems(CODECS)
+        add_field(form, "Codec", self.codec, "The codec that the population is put through.")
+        self.numbers = add_numbers(form, CONDITION_PARAMETERS)
+        self.show(Condition())
+
+    def condition(self) -> Condition:
+        numbers = {name: box.value() for name, box in self.numbers.items()}
+        return Condition(CODECS[self.codec.currentIndex()], **numbers)
+
+    def show(self, condition: Condition) -> None:
+        self.codec.setCurrentText(condition.codec)
+        for name, box in self.numbers.items():
+            box.setValue(getattr(condition, name))
 
 
 class FolderBox(QWidget):

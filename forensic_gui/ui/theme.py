@@ -23,6 +23,7 @@ _COLOURS = {
     _Role.Link: ("#0B66A8", "#6DB9F0"),
     _Role.PlaceholderText: ("#626872", "#A3A9B3"),
 }
+_CHECK_BOX = ("#FFFFFF", "#565C68")
 _TEXT = ("#1B1D21", "#E8EAED")
 _TEXT_ROLES = (
     _Role.WindowText,
@@ -43,6 +44,9 @@ def apply_appearance(appearance: Appearance) -> None:
         palette.setColor(role, QColor(_TEXT[dark]))
         palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(colours.NEUTRAL))
     QApplication.setPalette(palette)
+    # Fusion outlines a check box in a darker shade, which a dark window swallows.
+    palette.setColor(_Role.Base, QColor(_CHECK_BOX[dark]))
+    QApplication.setPalette(palette, "QCheckBox")
 
 
 def icon(name: str, colour: str | None = None) -> QIcon:

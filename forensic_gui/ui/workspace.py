@@ -3,11 +3,12 @@
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QSplitter, QTabWidget, QWidget
 
 from forensic_gui.case.contents import Region
 from forensic_gui.case.edits import Owner
-from forensic_gui.casework.spectra import Pair
+from forensic_gui.casework.comparing.spectra import Pair
 from forensic_gui.ui.desk import ROLES, Desk
 from forensic_gui.ui.panels.case_tree import CaseTree
 from forensic_gui.ui.panels.cross_table import CrossTablePanel
@@ -75,12 +76,34 @@ class Workspace(QSplitter):
         self.recording.region_chosen.connect(self._show_region)
         desk.contents_changed.connect(self._offer_cross_table)
         self._ranked = False
+        self._alone: bool | None = None
+        for signal in (desk.selection_changed, desk.contents_changed):
+            signal.connect(self._arrange)
         desk.comparison_changed.connect(self._show_first_ranking)
 
     @property
     def view(self) -> RecordingView:
         """The one that actions apply to."""
         return self.views[self._desk.active]
+
+    @property
+    def alone(self) -> bool:
+        """Whether one recording is shown at a time. A low window has no room for two."""
+        return (
+            self.height() < 30 * self.fontMetrics().height() if self._alone is None else self._alone
+        )
+
+    def show_alone(self, alone: bool) -> None:
+        self._alone = alone
+        self._arrange()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._arrange()
+
+    def _arrange(self) -> None:
+        for view in self.views.values():
+            view.setVisible(view is self.view or not (self.alone and self._desk.shown()))
 
     def context_menu(self, widget: QWidget) -> QMenu:
         if widget not in self._menus:

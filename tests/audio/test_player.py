@@ -3,8 +3,8 @@ import pytest
 
 from forensic_gui.audio.player import Clip, render
 from forensic_gui.base.capturing import Aids
-from forensic_gui.casework.guided import load_script
 from forensic_gui.casework.listening import Passage, alternation, clips_of
+from forensic_gui.casework.live.guided import load_script
 from forensic_gui.casework.session import Session
 from tests.sounds import located, noise, read, write
 

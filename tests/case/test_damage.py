@@ -16,7 +16,7 @@ from forensic_gui.base.cache import Cache
 from forensic_gui.case.labels.files import read_labels
 from forensic_gui.case.log import Data
 from forensic_gui.case.store import to_json
-from forensic_gui.casework.corpus import read_corpus
+from forensic_gui.casework.corpora.corpus import read_corpus
 from forensic_gui.casework.session import Session
 from tests.methods.test_neural import digest, small_model
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from forensic_gui.base.errors import Refusal
-from forensic_gui.casework.corpus import load, read_corpus
+from forensic_gui.casework.corpora.corpus import load, read_corpus
 from forensic_gui.casework.study import material
 from forensic_gui.casework.study.experiments import Take
 from tests.pdfs import text_of

@@ -4,7 +4,7 @@ from scipy import signal
 
 from forensic_gui import Refusal
 from forensic_gui.base.capturing import Setup
-from forensic_gui.casework.room_check import Observations, sweep_room
+from forensic_gui.casework.live.room_check import Observations, sweep_room
 from forensic_gui.dsp import room
 from tests.sounds import noise, rasti_of_decay, read, synthetic_room, write
 

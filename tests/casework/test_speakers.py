@@ -13,7 +13,7 @@ from forensic_gui.case.labels.files import read_labels
 from forensic_gui.case.sharing import share_stretch
 from forensic_gui.case.turns import Separation, Turn
 from forensic_gui.casework.session import Session
-from forensic_gui.methods import models
+from forensic_gui.methods import fetching, models
 from tests.pdfs import text_of
 from tests.sounds import read, write
 
@@ -29,7 +29,7 @@ def segmentation(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("FORENSIC_GUI_HOME", str(tmp_path_factory.mktemp("download")))
         try:
-            return models.locate(models.download(models.SEGMENTATION))
+            return models.locate(fetching.download(models.SEGMENTATION))
         except Refusal as cause:
             pytest.skip(f"the segmentation model cannot be had: {cause}")
 

@@ -109,3 +109,45 @@ def test_hours_of_speech_are_thinned_evenly():
     kept = thinned(np.arange(3_600_000))
     assert (len(set(kept)), kept[0], kept[-1]) == (60_000, 0, 3_599_999)
     assert np.ptp(np.bincount(kept // 360_000)) <= 400
+
+
+@pytest.mark.parametrize(("method", "closest"), [("lpc-cepstral", "of 22"), ("gmm-ubm", "–")])
+def test_sensitivity_is_on_the_command_line(run, case, method, closest):
+    (found,) = run("sensitivity", case, "--method", method, "--json").json["sensitivity"]
+    assert found["table"][1][:2] == ["Suspect A", "1"]
+    assert found["table"][1][3].endswith(closest)
+    assert "Suspect A is closest" in run("sensitivity", case, "--method", method).out
+    assert "has no neural score" in run("sensitivity", case, "--method", "neural", status=2).err
+
+
+def test_speakers_are_renamed_moved_and_pooled_on_the_command_line(run, case):
+    run("case", "rename", case, "same.flac", "Renamed")
+    run("case", "move", case, "other_man.flac", "--suspect", "renamed")
+    assert (
+        "Pooled"
+        in run("case", "move", case, "other_woman.flac", "--pool-with", "questioned.flac").out
+    )
+    shown = run("case", "show", case, "--json").json["recordings"]
+    assert [r["speaker"] for r in shown] == [
+        "questioned.flac",
+        "Renamed",
+        "Renamed",
+        "questioned.flac",
+    ]
+
+
+def test_a_confirmation_of_one_voice_holds_only_for_what_was_heard(run, case, shared):
+    def flagged():
+        return run("compare", case, "--json").json["recordings"][-1]["quality"]["several_voices"]
+
+    run("case", "add", case, call := min(shared.glob("speech/calls/*.flac")), "--suspect", "D")
+    assert flagged()
+    run("case", "edit", case, call.name, "--one-voice")
+    assert not flagged()
+    run("case", "edit", case, call.name, "--exclude", 0, 0.1)
+    assert flagged()
+    run("case", "separate", case, call.name)
+    assert "no speaker “9”" in run("play", call.name, "--case", case, "--speaker", 9, status=2).err
+    run("case", "turns", case, call.name, "--discard")
+    assert "not been separated" in run("case", "turns", case, call.name, status=2).err
+    assert run("verify", case, "--json").json["passed"]

@@ -14,7 +14,7 @@ from onnx import TensorProto, helper
 
 from forensic_gui.base.errors import Cancelled
 from forensic_gui.dsp.filterbank import Filterbank
-from forensic_gui.methods import models
+from forensic_gui.methods import fetching, models
 from forensic_gui.methods.neural import Network
 from tests.sounds import read, write
 
@@ -184,5 +184,5 @@ def test_a_download_can_be_cancelled(hub):
         raise Cancelled
 
     with pytest.raises(Cancelled):
-        models.download("speaker", cancel)
+        fetching.download("speaker", cancel)
     assert models.installed("speaker") is None

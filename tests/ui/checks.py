@@ -2,7 +2,7 @@
 
 from forensic_gui.audio.library import Library
 from forensic_gui.base.cache import Cache
-from forensic_gui.casework.compare import compare, fingerprint
+from forensic_gui.casework.comparing.compare import compare, fingerprint
 from forensic_gui.casework.workbench import Workbench
 
 

@@ -157,3 +157,13 @@ def test_the_manual_opens_searches_and_follows_links(user, look):
     assert reader.page.textCursor().selectedText().upper() == "ELUB"
     reader.read("first-case")
     assert len(set(map(tuple, pixels(reader.page).reshape(-1, 3)[::50]))) > 300  # a picture
+
+
+def test_a_full_hd_screen_at_double_scale_shows_one_recording_at_a_time(loaded):
+    loaded.window.resize(960, 510)
+    loaded.click_row(loaded.workspace.ranking.table, 1)
+    assert loaded.window.size().toTuple() == (960, 510)
+    assert (loaded.questioned.isVisible(), loaded.suspect.isVisible()) == (False, True)
+    assert loaded.suspect.canvas.wave.vb.height() > 50
+    loaded.press("F11")
+    assert loaded.questioned.isVisible()

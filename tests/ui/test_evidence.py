@@ -31,7 +31,7 @@ def test_a_population_is_logged_and_then_gives_ratios_with_their_validation(
 
     user.desk.activate("questioned")
     user.push("Match the conditions", panel)
-    user.dialog.numbers["snr_db"].setValue(25)
+    user.dialog.fields.numbers["snr_db"].setValue(25)
     user.push("OK")
     assert panel.sentence.text().startswith("Indicative only")
     user.choose("Undo")

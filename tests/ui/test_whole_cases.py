@@ -5,35 +5,10 @@ import shutil
 import numpy as np
 from PySide6.QtWidgets import QLabel, QListWidget, QSpinBox
 
-from forensic_gui.ui.forms import TextForm
 from tests.pdfs import text_of
 from tests.sounds import read
 from tests.ui.microphone import opened, take
-
-
-def start_case(user, path):
-    user.push("New case", user.window)
-    user.type(user.dialog.findChild(TextForm).inputs["number"], "2027/31")
-    user.push("OK")
-    user.name_file(path)
-
-
-def add(user, command, folder, files):
-    """`files` has each file by the name that the examiner gave it."""
-    folder.mkdir(exist_ok=True)
-    copies = [
-        shutil.copyfile(path, folder / f"{name}{path.suffix}") for name, path in files.items()
-    ]
-    user.choose(command)
-    user.name_files(copies)
-
-
-def choose_population(user, corpora):
-    user.choose("Reference population")
-    user.type(user.dialog.form.folder.box, corpora.clean)
-    user.type(user.dialog.form.questioned.box, corpora.telephone)
-    user.push("Log and compute")
-    return {row.name: row.strength for row in user.desk.ranking.rows}
+from tests.ui.steps import add, choose_population, start_case
 
 
 def verified_report(user, path):

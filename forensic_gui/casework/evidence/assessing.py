@@ -15,7 +15,9 @@ from forensic_gui.base.settings import Settings
 from forensic_gui.base.threads import spread
 from forensic_gui.case.contents import Recording
 from forensic_gui.case.population import Population
-from forensic_gui.casework.cautions import cautions
+from forensic_gui.casework.comparing.cautions import cautions
+from forensic_gui.casework.comparing.ranking import Person, speech_shortage
+from forensic_gui.casework.comparing.scorer import Scorer, relevant
 from forensic_gui.casework.evidence.cohort import (
     LEAST_SPEAKERS,
     MOST_SESSIONS,
@@ -26,8 +28,6 @@ from forensic_gui.casework.evidence.cohort import (
 from forensic_gui.casework.evidence.matching import Party, Usual
 from forensic_gui.casework.evidence.outcomes import Design, Strength
 from forensic_gui.casework.evidence.validating import Validated
-from forensic_gui.casework.ranking import Person, speech_shortage
-from forensic_gui.casework.scorer import Scorer, relevant
 from forensic_gui.dsp import copies
 from forensic_gui.inference.backend import Choice
 from forensic_gui.inference.normalisation import Spread
@@ -76,18 +76,18 @@ class Assessor:
     @cached_property
     def usual(self) -> tuple[Usual, Usual]:
         """The questioned side, and the known."""
-        return Usual(self.cohort.questioned), Usual(self.cohort.known)
+        real = bool(self.population.questioned)
+        return Usual(self.cohort.questioned, trusted=real), Usual(self.cohort.known, trusted=True)
 
     def design(self, questioned: Party, known: Party) -> Design:
-        real = bool(self.population.questioned)
         feasible = sum(paired >= LEAST_SPEAKERS for paired in self._paired)
         return Design(
             self.population.method,
-            self.usual[0].side(questioned, trusted=real),
-            self.usual[1].side(known, trusted=True),
+            self.usual[0].side(questioned),
+            self.usual[1].side(known),
             min(len(known.sessions), feasible),
             int(min(side.top_hz for side in (questioned.measures, known.measures, *self.usual))),
-            real,
+            bool(self.population.questioned),
         )
 
     def validated(self, design: Design, progress: Progress = unreported) -> Validated:
@@ -186,21 +186,16 @@ class Assessor:
             np.arange(len(fitted.rows) + len(voices[0])),
             np.arange(len(fitted.columns) + len(voices[1])),
         )
-        scores, likeness = (
-            backend.scores(fitted, roster.same, every),
-            backend.likeness(every).copy(),
-        )
+        scores = backend.scores(fitted, roster.same, every)
+        likeness = backend.likeness(every).copy()
         others = np.where(roster.questioned[:, None] == roster.known, -np.inf, fitted.of(likeness))
 
         def standing(party: Party, places: Indices, side: int) -> _Standing:
             alike, usual = (table.T if side else table for table in (likeness, others))
-            speakers, own = (
-                roster.questioned if side else roster.known,
-                alike[places, : usual.shape[1]],
-            )
-            nearest = list(dict.fromkeys(speakers[np.argsort(-own.mean(axis=0))].tolist()))[
-                :_NEAREST
-            ]
+            speakers = roster.questioned if side else roster.known
+            own = alike[places, : usual.shape[1]]
+            by_likeness = speakers[np.argsort(-own.mean(axis=0))].tolist()
+            nearest = list(dict.fromkeys(by_likeness))[:_NEAREST]
             against = {
                 self.cohort.names[n]: validated.against(backend, places, side, n) for n in nearest
             }

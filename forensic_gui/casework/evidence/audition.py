@@ -5,9 +5,9 @@ from forensic_gui.base.condition import WIDE_RATE_HZ, Condition
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.progress import Progress, unreported
 from forensic_gui.case.contents import Contents, Recording
-from forensic_gui.casework.compare import Lineup
+from forensic_gui.casework.comparing.compare import Lineup
+from forensic_gui.casework.comparing.ranking import Person
 from forensic_gui.casework.evidence.matching import Party
-from forensic_gui.casework.ranking import Person
 from forensic_gui.casework.workbench import Workbench
 
 _HEARD_S = 8
@@ -21,9 +21,8 @@ def measured_condition(
     person = lineup.person(recording.speaker)
     if not (parts := tuple(part for part in person.parts if part[0].id == recording.id)):
         raise Refusal(f"{recording.name} holds no speech that can be compared.")
-    assessor, known = lineup.assessor(progress), person.speaker.role == "suspect"
-    trusted = known or bool(assessor.population.questioned)
-    return assessor.usual[known].condition(Party.of(Person(person.speaker, parts)), trusted=trusted)
+    usual = lineup.assessor(progress).usual[person.speaker.role == "suspect"]
+    return usual.condition(Party.of(Person(person.speaker, parts)))
 
 
 def example(

@@ -16,7 +16,7 @@ from forensic_gui.base.words import count, listed
 from forensic_gui.case.population import Member, Population
 from forensic_gui.casework.evidence.measures import Measures, measure
 from forensic_gui.casework.evidence.outcomes import Side
-from forensic_gui.casework.reference import Reference
+from forensic_gui.casework.evidence.reference import Reference
 from forensic_gui.dsp import copies
 from forensic_gui.inference.crossfit import Roster
 from forensic_gui.methods.method import LEAST_SPEECH_S, Voice, cut

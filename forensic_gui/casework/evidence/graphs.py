@@ -6,7 +6,7 @@ import numpy as np
 
 from forensic_gui.base import colours
 from forensic_gui.base.arrays import Floats
-from forensic_gui.casework.error_graphs import det_graph
+from forensic_gui.casework.evidence.error_graphs import det_graph
 from forensic_gui.casework.evidence.outcomes import Strength
 from forensic_gui.casework.evidence.validating import Validated
 from forensic_gui.inference import metrics

@@ -10,12 +10,12 @@ import numpy as np
 
 from forensic_gui.base.condition import Codec, Condition
 from forensic_gui.case.contents import Recording, by_session
-from forensic_gui.casework.cautions import several_voices
+from forensic_gui.casework.comparing.cautions import several_voices
+from forensic_gui.casework.comparing.quality import assess
+from forensic_gui.casework.comparing.ranking import Person
 from forensic_gui.casework.evidence.cohort import Sitting
 from forensic_gui.casework.evidence.measures import Measures, codec_named, measure
 from forensic_gui.casework.evidence.outcomes import Side
-from forensic_gui.casework.quality import assess
-from forensic_gui.casework.ranking import Person
 from forensic_gui.dsp.band import FULL_BAND
 from forensic_gui.methods.method import LEAST_SPEECH_S, Voice, cut, net_speech_s
 from forensic_gui.methods.neural import FULL_HZ
@@ -89,7 +89,10 @@ def _pieces(voice: Voice, length_s: float) -> list[Voice]:
 class Usual:
     """What one side of the population is like."""
 
-    def __init__(self, sittings: Sequence[Sitting]) -> None:
+    def __init__(self, sittings: Sequence[Sitting], *, trusted: bool) -> None:
+        """`trusted` recordings are said to be in the case's condition, and are left as they are
+        unless that is clearly poorer."""
+        self._trusted = trusted
         every = [sitting.measures for sitting in sittings]
         self.net_s = round(median(sitting.net_s for sitting in sittings), 1)
         self.top_hz = int(Counter(sorted(m.top_hz for m in every)).most_common(1)[0][0])
@@ -106,10 +109,8 @@ class Usual:
         self._rooms_s = np.percentile([m.reverberation_s for m in every], _USUAL, method="nearest")
         self._labels = [member.labels for sitting in sittings for member, _ in sitting.files]
 
-    def side(self, party: Party, *, trusted: bool) -> Side:
-        """`trusted` recordings are said to be in the party's condition, and are left as they are
-        unless it is clearly poorer."""
-        condition = party.recording.condition or self.condition(party, trusted=trusted)
+    def side(self, party: Party) -> Side:
+        condition = party.recording.condition or self.condition(party)
         if party.net_s >= self.net_s / _SIMILAR:
             return self.whole(condition)
         length_s = max([_LENGTHS_S[0], *(s for s in _LENGTHS_S if s <= 1.15 * party.net_s)])
@@ -118,8 +119,11 @@ class Usual:
     def whole(self, condition: Condition = Condition()) -> Side:
         return Side(self.net_s, math.ceil(1.5 * self.net_s), condition)
 
-    def condition(self, party: Party, *, trusted: bool) -> Condition:
+    def condition(self, party: Party) -> Condition:
         """What the population must be put through, from what is measured."""
+        return self._needed(party, trusted=self._trusted)
+
+    def _needed(self, party: Party, *, trusted: bool) -> Condition:
         own, found = party.measures, Condition()
         if own.top_hz < self.top_hz and own.band != FULL_BAND:
             # A telephone call that was saved as PCM has been through a codec all the same.
@@ -147,7 +151,7 @@ class Usual:
             )
         if (
             party.recording.condition
-            and (needed := self.condition(party, trusted=True)) != Condition()
+            and (needed := self._needed(party, trusted=True)) != Condition()
         ):
             yield (
                 f"For {name}, the measures call for {needed}, and the examiner chose "

@@ -12,15 +12,15 @@ from forensic_gui.base.progress import Progress, part, steps, unreported
 from forensic_gui.base.tables import Cell
 from forensic_gui.case.contents import Analysis
 from forensic_gui.case.population import Population
-from forensic_gui.casework.error_graphs import det_graph
+from forensic_gui.casework.comparing.scorer import Scorer
 from forensic_gui.casework.evidence import wording
 from forensic_gui.casework.evidence.assessing import SIMULATED, Assessor
+from forensic_gui.casework.evidence.error_graphs import det_graph
 from forensic_gui.casework.evidence.graphs import validation_graphs
 from forensic_gui.casework.evidence.outcomes import Design, Side
+from forensic_gui.casework.evidence.populations import Request, choose_population
 from forensic_gui.casework.evidence.validating import Validated
 from forensic_gui.casework.exports import export_figures
-from forensic_gui.casework.populations import Request, choose_population
-from forensic_gui.casework.scorer import Scorer
 from forensic_gui.casework.session import Session
 from forensic_gui.inference.validation import UPPER_LIMIT
 from forensic_gui.methods import neural
@@ -112,10 +112,8 @@ def trial_rows(each: Sequence[Validated]) -> Iterator[Sequence[Cell]]:
             for side in ([(row,) for row in rows], columns)
         )
         for row, column in zip(*found.roster.allowed.nonzero(), strict=True):
-            same, values = (
-                int(found.roster.same[row, column]),
-                found.crossed[:, row, column].round(6),
-            )
+            same = int(found.roster.same[row, column])
+            values = found.crossed[:, row, column].round(6)
             yield [found.design.method, ours[row], theirs[column], same, *values.tolist()]
 
 

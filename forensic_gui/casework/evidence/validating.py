@@ -9,10 +9,10 @@ from forensic_gui.base.arrays import Floats, Indices
 from forensic_gui.base.progress import Progress, part, unreported
 from forensic_gui.base.settings import Settings
 from forensic_gui.base.threads import spread
+from forensic_gui.casework.comparing.scorer import Scorer, relevant
 from forensic_gui.casework.evidence.cohort import Cohort, Sitting
 from forensic_gui.casework.evidence.outcomes import Design, Side, Validation
-from forensic_gui.casework.reference import Array, Reference
-from forensic_gui.casework.scorer import Scorer, relevant
+from forensic_gui.casework.evidence.reference import Array, Reference
 from forensic_gui.inference.backend import Backend, Choice, ScoreBackend, VectorBackend
 from forensic_gui.inference.crossfit import cross_fit
 from forensic_gui.inference.trials import Trials

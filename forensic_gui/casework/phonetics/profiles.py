@@ -16,11 +16,11 @@ from forensic_gui.base.threads import spread
 from forensic_gui.base.tracking import Tracking
 from forensic_gui.case.contents import Contents, Speaker
 from forensic_gui.case.population import Member
-from forensic_gui.casework.compare import examine
+from forensic_gui.casework.comparing.compare import examine
+from forensic_gui.casework.comparing.quality import NOISY_BELOW_DB, QUIET_FROM_DB
 from forensic_gui.casework.evidence.measures import measure
+from forensic_gui.casework.evidence.reference import Reference
 from forensic_gui.casework.phonetics.tracks import Tracks, find_tracks, tracks_of
-from forensic_gui.casework.quality import NOISY_BELOW_DB, QUIET_FROM_DB
-from forensic_gui.casework.reference import Reference
 from forensic_gui.casework.workbench import Workbench
 from forensic_gui.dsp import spectrogram
 from forensic_gui.dsp.band import FULL_BAND, RADIO_BAND, Band, common_band

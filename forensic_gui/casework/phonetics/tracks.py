@@ -96,10 +96,8 @@ def find_tracks(speech: Speech, tracking: Tracking, progress: Progress = unrepor
         ceiling_hz = int(min(wanted_hz, end_hz))
         poles = max(6, round(2 * _FORMANTS * ceiling_hz / wanted_hz))
         rate_hz = RATE_HZ if ceiling_hz <= 0.45 * RATE_HZ else WIDE_RATE_HZ
-        samples, times_s = (
-            speech.sound.samples(rate_hz, part(progress, 0.4, 0.5)),
-            (cells + 0.5) / 100,
-        )
+        samples = speech.sound.samples(rate_hz, part(progress, 0.4, 0.5))
+        times_s = (cells + 0.5) / 100
         formants = track_formants(
             samples, rate_hz, times_s, ceiling_hz, poles, part(progress, 0.5, 1)
         )

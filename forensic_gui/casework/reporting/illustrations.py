@@ -8,9 +8,9 @@ import numpy as np
 from forensic_gui.base import colours
 from forensic_gui.base.settings import RATE_HZ
 from forensic_gui.base.words import clock, count
-from forensic_gui.casework.ranking import Person
+from forensic_gui.casework.comparing.ranking import Person
+from forensic_gui.casework.comparing.spectra import MeanSpectrum, mean_spectrum
 from forensic_gui.casework.reporting.material import Material
-from forensic_gui.casework.spectra import MeanSpectrum, mean_spectrum
 from forensic_gui.dsp.band import Band
 from forensic_gui.dsp.outline import time_step_s
 from forensic_gui.methods.speech import Speech

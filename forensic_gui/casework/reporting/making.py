@@ -13,10 +13,13 @@ from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.layout import OPTIONAL_SECTIONS, Layout
 from forensic_gui.base.progress import Progress, steps, unreported
 from forensic_gui.base.words import listed
+from forensic_gui.casework.comparing.result_json import comparison_json
 from forensic_gui.casework.preferences import Preferences
 from forensic_gui.casework.reporting import (
     findings,
     illustrations,
+    limits,
+    order,
     phonetics,
     record,
     speakers,
@@ -25,13 +28,12 @@ from forensic_gui.casework.reporting import (
 )
 from forensic_gui.casework.reporting.material import Material
 from forensic_gui.casework.session import Session
-from forensic_gui.casework.summaries import comparison_json
 from forensic_gui.report.document import Block, Document, Paragraph, Section
 from forensic_gui.report.pdf import Typesetter
 
 SECTIONS: dict[str, Callable[[Material], Iterator[Block]]] = {
-    "Ranking": findings.ranking,
-    "Limits of this case": findings.limits,
+    "Ranking": order.ranking,
+    "Limits of this case": limits.limits,
     strength.TITLE: strength.section,
     "recordings": record.recordings,
     "waveforms": illustrations.waveforms,

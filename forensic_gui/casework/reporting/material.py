@@ -8,12 +8,12 @@ from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.progress import Progress, part, steps, unreported
 from forensic_gui.case.contents import Contents
 from forensic_gui.case.store import Snapshot
-from forensic_gui.casework.blocks import Blocks, blocks
-from forensic_gui.casework.compare import Lineup, compare
-from forensic_gui.casework.results import Comparison, Ranking, require_result
-from forensic_gui.casework.sensitivity import Sensitivity, sensitivity
+from forensic_gui.casework.comparing.blocks import Blocks, blocks
+from forensic_gui.casework.comparing.compare import Lineup, compare
+from forensic_gui.casework.comparing.result_json import comparison_json
+from forensic_gui.casework.comparing.results import Comparison, Ranking, require_result
+from forensic_gui.casework.comparing.sensitivity import Sensitivity, sensitivity
 from forensic_gui.casework.session import Session
-from forensic_gui.casework.summaries import comparison_json
 from forensic_gui.casework.workbench import Workbench
 from forensic_gui.methods.registry import METHODS, distance_for
 

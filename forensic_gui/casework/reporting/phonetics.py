@@ -8,7 +8,7 @@ from forensic_gui.base import colours
 from forensic_gui.base.settings import RATE_HZ
 from forensic_gui.base.words import count
 from forensic_gui.case.contents import Recording
-from forensic_gui.casework.phonetics import showing
+from forensic_gui.casework.phonetics import graphs, showing
 from forensic_gui.casework.phonetics.profiles import profile
 from forensic_gui.casework.phonetics.tracks import Spectrogram, tracks_of
 from forensic_gui.casework.reporting.illustrations import time_ticks
@@ -47,7 +47,7 @@ def measures(material: Material) -> Iterator[Block]:
         yield Bullets(notes)
         for suspect in known[:_DRAWN]:
             yield Paragraph(f"{ranking.name} (orange) and {suspect.speaker.name} (blue)", "small")
-            plots = [graph.plot(1.2, 12) for graph in showing.graphs([unknown, suspect])]
+            plots = [graph.plot(1.2, 12) for graph in graphs.graphs([unknown, suspect])]
             yield Plots(plots, 4 if len(plots) == 4 else 3, 27)
 
 
@@ -65,10 +65,8 @@ def spectrograms(material: Material) -> Iterator[Block]:
 
 def _spectrogram(material: Material, recording: Recording) -> Plot:
     speech = material.bench.excerpt(material.contents, recording).speech
-    tracks, end_s = (
-        tracks_of(material.bench, material.contents, recording),
-        len(speech.samples) / RATE_HZ,
-    )
+    tracks = tracks_of(material.bench, material.contents, recording)
+    end_s = len(speech.samples) / RATE_HZ
     following = np.searchsorted(tracks.times_s, tracks.times_s + _SHOWN_S) - np.arange(
         len(tracks.cells)
     )

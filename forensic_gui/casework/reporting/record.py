@@ -7,9 +7,9 @@ from importlib import metadata
 from forensic_gui.base.settings import DEFAULTS, PARAMETERS, RATE_HZ
 from forensic_gui.base.words import clock, count, listed
 from forensic_gui.case.contents import Entries, Recording, Speaker
-from forensic_gui.casework import summaries
+from forensic_gui.casework.comparing import summaries
+from forensic_gui.casework.comparing.results import TOLERANCE, Examined
 from forensic_gui.casework.reporting.material import Material
-from forensic_gui.casework.results import TOLERANCE, Examined
 from forensic_gui.dsp.lpc import Framing
 from forensic_gui.methods.registry import METHODS
 from forensic_gui.report.document import Block, Bullets, Facts, Paragraph, Signatures, Table

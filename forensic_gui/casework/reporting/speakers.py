@@ -7,7 +7,7 @@ import numpy as np
 from forensic_gui.base import colours
 from forensic_gui.casework.reporting.illustrations import time_ticks
 from forensic_gui.casework.reporting.material import Material
-from forensic_gui.casework.separating import differences, speakers_table
+from forensic_gui.casework.speakers.turn_tables import differences, speakers_table
 from forensic_gui.report.document import Block, Paragraph, Plots, Table
 from forensic_gui.report.figures import Figure
 

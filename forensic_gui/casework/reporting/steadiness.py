@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from forensic_gui.casework.blocks import Blocks
+from forensic_gui.casework.comparing.blocks import Blocks
+from forensic_gui.casework.comparing.sensitivity import Sensitivity
+from forensic_gui.casework.comparing.sensitivity_graphs import block_graphs, threshold_graphs
+from forensic_gui.casework.comparing.steadiness import rank_table
 from forensic_gui.casework.reporting.material import Material
-from forensic_gui.casework.sensitivity import Sensitivity
-from forensic_gui.casework.sensitivity_graphs import block_graphs, threshold_graphs
 from forensic_gui.methods.registry import METHODS
 from forensic_gui.report.document import Block, Paragraph, Plots, Table
 
@@ -35,12 +36,7 @@ def _blocks(found: Blocks) -> Iterator[Block]:
         "small",
     )
     yield Plots([graph.plot(2) for graph in block_graphs(found, first.speaker)], 2, 33)
-    rows = [
-        [s.name, str(s.whole.rank), s.ranks(s.blocks), s.ranks(s.recordings)]
-        for s in found.suspects
-        if s.whole.rank <= _RANKS_SHOWN or any(o.rank == 1 for o in s.blocks + s.recordings)
-    ]
-    yield from _ranks(["Ranks in the blocks", "Ranks by recording"], rows, len(found.suspects))
+    yield from _ranks(found, len(found.suspects))
 
 
 def _thresholds(found: Sensitivity) -> Iterator[Block]:
@@ -56,20 +52,11 @@ def _thresholds(found: Sensitivity) -> Iterator[Block]:
         "small",
     )
     yield Plots([graph.plot(2) for graph in threshold_graphs(found, rows[0].speaker)], 2, 33)
-    shown = [
-        [
-            row.name,
-            str(row.rank),
-            found.rank_range(row.speaker),
-            f"{ranks.count(1)} of {len(ranks)}",
-        ]
-        for row in rows
-        if 1 in (ranks := found.ranks(row.speaker)) or row.rank <= _RANKS_SHOWN
-    ]
-    yield from _ranks(["Ranks at all settings", "Settings at which closest"], shown, len(rows))
+    yield from _ranks(found, len(rows))
 
 
-def _ranks(header: list[str], rows: list[list[str]], suspects: int) -> Iterator[Block]:
-    yield Table(["Suspect", "Rank", *header], rows, [1, 0, 0, 0])
+def _ranks(found: Sensitivity | Blocks, suspects: int) -> Iterator[Block]:
+    header, *rows = rank_table(found, _RANKS_SHOWN)
+    yield Table(header, rows, [1, 0, 0, 0])
     if left := suspects - len(rows):
         yield Paragraph(f"The other {left} were never closest.")

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from forensic_gui.base.words import count, listed
 from forensic_gui.case.contents import Contents
 from forensic_gui.case.integrity import history
-from forensic_gui.casework import summaries
-from forensic_gui.casework.compare import compared_parts
+from forensic_gui.casework.comparing import summaries
+from forensic_gui.casework.comparing.compare import compared_parts
+from forensic_gui.casework.comparing.results import NOT_AN_IDENTIFICATION
+from forensic_gui.casework.comparing.scorer import relevant
 from forensic_gui.casework.evidence import wording
 from forensic_gui.casework.evidence.graphs import validation_graphs
 from forensic_gui.casework.evidence.standalone import METHOD
 from forensic_gui.casework.reporting.material import Material
-from forensic_gui.casework.results import NOT_AN_IDENTIFICATION
-from forensic_gui.casework.scorer import relevant
 from forensic_gui.inference.bounds import RULE
 from forensic_gui.methods.registry import METHODS
 from forensic_gui.report.document import Block, Bullets, Facts, Panel, Paragraph, Plots, Table

@@ -12,7 +12,7 @@ from forensic_gui.base.arrays import Samples
 from forensic_gui.base.condition import WIDE_RATE_HZ, Condition
 from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.words import natural
-from forensic_gui.casework.corpus import Item, load
+from forensic_gui.casework.corpora.corpus import Item, load
 from forensic_gui.casework.study.experiments import DURATIONS_S, TRAINING_S, Take
 from forensic_gui.dsp import copies
 from forensic_gui.methods.sound import Signal

@@ -15,8 +15,8 @@ from forensic_gui.base.progress import Progress, part, steps, unreported
 from forensic_gui.base.threads import spread
 from forensic_gui.base.words import count
 from forensic_gui.case.contents import Analysis
-from forensic_gui.casework.corpus import Item, read_corpus
-from forensic_gui.casework.scorer import Scorer
+from forensic_gui.casework.comparing.scorer import Scorer
+from forensic_gui.casework.corpora.corpus import Item, read_corpus
 from forensic_gui.casework.study import material
 from forensic_gui.casework.study.experiments import (
     DURATIONS_S,

@@ -9,7 +9,7 @@ import msgspec
 from forensic_gui.base import colours
 from forensic_gui.base.tables import Cell
 from forensic_gui.base.words import count, listed
-from forensic_gui.casework.error_graphs import det_graph
+from forensic_gui.casework.evidence.error_graphs import det_graph
 from forensic_gui.casework.exports import export_figures
 from forensic_gui.casework.study import material
 from forensic_gui.casework.study.experiments import DURATIONS_S, TRAINING_S

@@ -59,10 +59,8 @@ def built_in_activity(speech: Speech) -> Activity:
 
 def neural_activity(speech: Speech, model: Model, progress: Progress) -> Activity:
     included = speech.included_cells()
-    samples, segmenter = (
-        speech.sound.samples(WIDE_RATE_HZ, part(progress, 0, 0.1)),
-        Segmenter(*model),
-    )
+    samples = speech.sound.samples(WIDE_RATE_HZ, part(progress, 0, 0.1))
+    segmenter = Segmenter(*model)
     heard = np.minimum(speech.included * WIDE_RATE_HZ // RATE_HZ, len(samples))
     starts = range(0, max(len(included) - _WINDOW_CELLS // 2, 1), _WINDOW_CELLS // 2)
     starts_in_use = [start for start in starts if included[start : start + _WINDOW_CELLS].any()]

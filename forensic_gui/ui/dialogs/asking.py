@@ -6,7 +6,10 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLayout, QMessageBox, QWidget
 
+from forensic_gui.base.errors import Refusal
+from forensic_gui.case.edits import Edit
 from forensic_gui.ui import widgets
+from forensic_gui.ui.desk import Desk
 
 LABEL_FILES = "Praat TextGrid (*.TextGrid);;Audacity labels (*.txt);;CSV (*.csv)"
 TABLE_FILES = "CSV (*.csv);;JSON (*.json)"
@@ -30,6 +33,22 @@ class Dialog(QDialog):
         self.setLayout(widgets.column((body, 1), self.buttons, margin=12))
         self.accepted.connect(accepted)
         self.open()
+
+    def ask_for_edit(self, body: QLayout, desk: Desk, edit: Callable[[], Edit]) -> None:
+        """The dialog stays open, with the cause, while what it holds is refused."""
+        problem = widgets.Banner()
+
+        def attempt() -> None:
+            try:
+                desk.edit(edit())
+            except Refusal as cause:
+                problem.show_lines([str(cause)])
+            else:
+                self.accept()
+
+        self.buttons.accepted.disconnect()
+        self.buttons.accepted.connect(attempt)
+        self.ask(widgets.column(body, problem), lambda: None)
 
 
 def choose(

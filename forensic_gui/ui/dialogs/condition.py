@@ -3,9 +3,9 @@
 from functools import partial
 from itertools import count
 
-from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QWidget
 
-from forensic_gui.base.condition import CODECS, CONDITION_PARAMETERS, Condition
+from forensic_gui.base.condition import Condition
 from forensic_gui.case import edits
 from forensic_gui.case.contents import Recording
 from forensic_gui.casework.evidence.audition import example, measured_condition
@@ -15,7 +15,7 @@ from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
 from forensic_gui.ui.dialogs.asking import Dialog
 from forensic_gui.ui.dialogs.working import Working
-from forensic_gui.ui.forms import add_field, number_box
+from forensic_gui.ui.forms import ConditionFields
 from forensic_gui.ui.playback import Playback
 
 
@@ -31,16 +31,10 @@ class ConditionDialog(Dialog):
         super().__init__(parent, "Match the conditions")
         bench, contents, examples = session.bench, desk.contents, count()
         self._measured = Condition()
-        self.codec = QComboBox()
-        self.codec.addItems(CODECS)
-        self.numbers = {name: number_box(p) for name, p in CONDITION_PARAMETERS.items()}
-        form = QFormLayout()
-        add_field(form, "Codec", self.codec, "The codec that the population is put through.")
-        for name, parameter in CONDITION_PARAMETERS.items():
-            add_field(form, parameter.label, self.numbers[name], parameter.help)
+        self.fields = ConditionFields(form := QFormLayout())
 
         def hear_example() -> None:
-            chosen, number = self.condition(), next(examples)
+            chosen, number = self.fields.condition(), next(examples)
             playback.start(lambda _: example(bench, contents, recording, chosen, number))
 
         own = partial(clips_of, bench, contents, Passage(recording, part="included"))
@@ -49,7 +43,7 @@ class ConditionDialog(Dialog):
             widgets.button("Hear a simulation", hear_example),
             widgets.button("Silence", playback.stop),
             None,
-            widgets.button("As measured", lambda: self._show(self._measured)),
+            widgets.button("As measured", lambda: self.fields.show(self._measured)),
         )
         body = widgets.holding(widgets.column(form, buttons))
         self.working = Working(self, desk)
@@ -58,12 +52,12 @@ class ConditionDialog(Dialog):
 
         def measured(found: Condition) -> None:
             self._measured = found
-            self._show(recording.condition or found)
+            self.fields.show(recording.condition or found)
             for part in (body, self.ok):
                 part.setEnabled(True)
 
         def save() -> None:
-            chosen = self.condition()
+            chosen = self.fields.condition()
             desk.edit(
                 edits.set_condition(recording.id, None if chosen == self._measured else chosen)
             )
@@ -79,12 +73,3 @@ class ConditionDialog(Dialog):
         )
         self.setMinimumWidth(600)
         self.ask(widgets.column(about, body, self.working), save)
-
-    def condition(self) -> Condition:
-        numbers = {name: box.value() for name, box in self.numbers.items()}
-        return Condition(CODECS[self.codec.currentIndex()], **numbers)
-
-    def _show(self, condition: Condition) -> None:
-        self.codec.setCurrentText(condition.codec)
-        for name, box in self.numbers.items():
-            box.setValue(getattr(condition, name))

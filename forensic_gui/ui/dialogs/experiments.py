@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import (
     QCheckBox,
+    QDoubleSpinBox,
     QFormLayout,
     QGridLayout,
     QLayout,
@@ -22,6 +23,7 @@ from forensic_gui.casework.evidence import standalone, wording
 from forensic_gui.casework.evidence.graphs import validation_graphs
 from forensic_gui.casework.study import showing
 from forensic_gui.casework.study.running import LEAST_SPEAKERS, Study, run_study
+from forensic_gui.methods.method import LEAST_SPEECH_S
 from forensic_gui.methods.registry import BUILT_IN, METHODS
 from forensic_gui.report.graphs import Graph
 from forensic_gui.ui import widgets
@@ -29,7 +31,7 @@ from forensic_gui.ui.desk import Desk
 from forensic_gui.ui.dialogs.asking import TABLE_FILES, Dialog, ask_folder, ask_target
 from forensic_gui.ui.dialogs.population import CorpusForm, method_box
 from forensic_gui.ui.dialogs.working import Working
-from forensic_gui.ui.forms import add_field
+from forensic_gui.ui.forms import ConditionFields, add_field
 from forensic_gui.ui.panels.lazy import LazyPanel
 from forensic_gui.ui.plots import GraphChart
 from forensic_gui.ui.tables import Cell, Table
@@ -53,7 +55,7 @@ class _Experiments(Dialog):
 
     def begin(self, about: str, choices: QLayout) -> None:
         page = widgets.column(widgets.label(about), choices, None, margin=8)
-        self.tabs.addTab(widgets.holding(page), "Choices")
+        self.tabs.addTab(widgets.scrolling(page), "Choices")
         self.ask(widgets.column((self.tabs, 1), self.notes, self.working), lambda: None)
 
     def accept(self) -> None:
@@ -190,6 +192,15 @@ class ValidateDialog(_Experiments):
         for name in (BUILT_IN, desk.contents.analysis.method):
             self.methods[name].setChecked(True)
         self.form.addRow("Methods", widgets.row(*self.methods.values(), None))
+        self.seconds = QDoubleSpinBox(
+            decimals=0, minimum=LEAST_SPEECH_S - 1, maximum=600, suffix=" s"
+        )
+        self.seconds.setSpecialValueText("As recorded")
+        self.form.addRow(widgets.label("To simulate on the questioned side", bold=True))
+        add_field(
+            self.form, "Net speech", self.seconds, "The questioned recordings are cut to this."
+        )
+        self.simulated = ConditionFields(self.form)
         self.begin(
             f"How good are each method's likelihood ratios on a population? {standalone.METHOD}",
             self.form,
@@ -198,8 +209,10 @@ class ValidateDialog(_Experiments):
     def start(self) -> None:
         if not (names := [name for name, box in self.methods.items() if box.isChecked()]):
             raise Refusal("Choose at least one method.")
-        work = partial(standalone.validate, self.form.request(), names, self.desk.contents.analysis)
-        self.working.run("Validating", lambda progress: work(progress=progress), self._show)
+        length_s = self.seconds.value() if self.seconds.value() >= LEAST_SPEECH_S else None
+        chosen = self.desk.contents.analysis, self.simulated.condition(), length_s
+        work = partial(standalone.validate, self.form.request(), names, *chosen)
+        self.working.run("Validating", work, self._show)
 
     def _show(self, found: standalone.Validations) -> None:
         self.add_page(

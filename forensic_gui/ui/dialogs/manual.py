@@ -7,6 +7,7 @@ from PySide6.QtGui import (
     QTextBlock,
     QTextCursor,
     QTextDocument,
+    QTextFormat,
     QTextTable,
 )
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QTextBrowser, QWidget
@@ -25,7 +26,8 @@ class Page(QTextBrowser):
         self.document().setDocumentMargin(16)
 
     def show_page(self, name: str, anchor: str) -> None:
-        self.setMarkdown(manual.text(name))
+        # Qt misreads a table that directly follows code.
+        self.setMarkdown(manual.text(name).replace("```\n\n|", "```\n\n&nbsp;\n\n|"))
         document, heading = self.document(), None
         block = document.begin()
         while block.isValid():
@@ -44,7 +46,9 @@ class Page(QTextBrowser):
         cursor, spaced = QTextCursor(block), block.blockFormat()
         if spaced.headingLevel() > 1:
             spaced.setTopMargin(18)
-        spaced.setNonBreakableLines(False)
+        if spaced.hasProperty(QTextFormat.Property.BlockCodeFence):
+            spaced.setBackground(self.palette().window())
+            spaced.setNonBreakableLines(False)
         cursor.setBlockFormat(spaced)
         cursor.movePosition(cursor.MoveOperation.EndOfBlock, cursor.MoveMode.KeepAnchor)
         if (picture := cursor.charFormat().toImageFormat()).isValid():

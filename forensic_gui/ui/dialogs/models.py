@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from forensic_gui.base.progress import Progress
 from forensic_gui.case import edits
-from forensic_gui.methods import models
+from forensic_gui.methods import fetching, models
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
 from forensic_gui.ui.dialogs.asking import Dialog, ask_file
@@ -36,7 +36,7 @@ class ModelsDialog(Dialog):
         for role, pin in models.PINS.items():
             buttons = (
                 widgets.button(
-                    "Download", partial(self._get, role, partial(models.download, role))
+                    "Download", partial(self._get, role, partial(fetching.download, role))
                 ),
                 widgets.button("Import a file…", partial(self._import, role)),
             )

@@ -1,16 +1,16 @@
 """Choosing the reference population, the propositions and the method, before any LR is seen."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from forensic_gui.base.errors import Refusal
-from forensic_gui.base.progress import Progress
 from forensic_gui.base.scale import ENFSI, Scale
 from forensic_gui.case import edits
 from forensic_gui.case.population import DIFFERENT, SAME, Population
-from forensic_gui.casework.populations import SEXES, Request, fitting_population
+from forensic_gui.casework.evidence.populations import SEXES, Request, located_population
 from forensic_gui.methods.registry import BUILT_IN, METHODS, NEURAL
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
@@ -119,29 +119,20 @@ class PopulationDialog(Dialog):
         ModelsDialog(self, self._desk)
 
     def accept(self) -> None:
-        session, contents, method = (
-            self._desk.session,
-            self._desk.contents,
-            self.method.currentData(),
-        )
+        session = self._desk.session
+        now = self._desk.contents.population
+        method = self.method.currentData()
         try:
             stated: dict[str, Any] = {"same": self.same.text(), "different": self.different.text()}
             stated["scale"] = Scale.parse(self.scale.text())
-            if contents.population and self.form.is_blank:
-                self._adopt(replace(contents.population, method=method, **stated))
-                return
-            request = replace(self.form.request(), **stated)
+            if now and self.form.is_blank:
+                self._adopt(replace(now, method=method, **stated))
+            elif session is not None:
+                request = replace(self.form.request(), **stated)
+                work = partial(located_population, session, request, method)
+                self.working.run("Reading the population", work, self._adopt)
         except Refusal as cause:
             self.working.refuse(cause)
-            return
-
-        def work(progress: Progress) -> Population:
-            assert session is not None
-            population = fitting_population(session.bench, contents, request, method, progress)
-            session.bench.supply.remember(population)
-            return population
-
-        self.working.run("Reading the population", work, self._adopt)
 
     def _adopt(self, population: Population) -> None:
         if self._desk.writable:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from forensic_gui.base.progress import Progress
 from forensic_gui.case import edits
-from forensic_gui.casework.corpus_export import export_corpus, guided_takes
+from forensic_gui.casework.corpora.corpus_export import export_corpus, guided_takes
 from forensic_gui.casework.session import Session
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
@@ -39,7 +39,7 @@ def add_evidence_menu(
 
     def disclose(with_audio: bool) -> None:
         def write(session: Session, path: Path, progress: Progress) -> None:
-            from forensic_gui.casework import disclosure
+            from forensic_gui.casework.evidence import disclosure
 
             disclosure.disclose(session, path, with_audio, progress)
 

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QWidget
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.progress import Progress
 from forensic_gui.base.tables import as_text
-from forensic_gui.casework import exports, regions
+from forensic_gui.casework import exports, regions, selection
+from forensic_gui.casework.comparing.result_tables import ranking_table
 from forensic_gui.casework.session import Session
-from forensic_gui.casework.summaries import ranking_table
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
 from forensic_gui.ui.dialogs.asking import LABEL_FILES, TABLE_FILES, ask_target
@@ -143,7 +143,7 @@ class Exporting:
                 "the selection",
                 f"{Path(recording.name).stem} selection",
                 "WAV (*.wav)",
-                lambda s, path, progress: regions.export_selection(
+                lambda s, path, progress: selection.export_selection(
                     s, recording, span_s, path, progress
                 ),
             )

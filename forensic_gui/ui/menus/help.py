@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from forensic_gui import __version__
-from forensic_gui.casework.results import NOT_AN_IDENTIFICATION
+from forensic_gui.casework.comparing.results import NOT_AN_IDENTIFICATION
 from forensic_gui.ui import keyboard
 from forensic_gui.ui.dialogs.asking import choose
 from forensic_gui.ui.menus.registry import Actions

@@ -4,27 +4,21 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QComboBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from forensic_gui.base.progress import Progress
-from forensic_gui.base.tracking import REMEDIES, TRACKING_PARAMETERS, TRACKS, Correction, Tracking
 from forensic_gui.case import edits
 from forensic_gui.case.contents import Speaker
-from forensic_gui.casework.phonetics import showing
+from forensic_gui.casework.phonetics import exporting
 from forensic_gui.casework.phonetics.profiles import profiles
 from forensic_gui.casework.phonetics.tracks import spectrogram_rows
 from forensic_gui.casework.session import Session
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
-from forensic_gui.ui.dialogs.asking import Dialog
-from forensic_gui.ui.forms import add_field, number_box
+from forensic_gui.ui.dialogs.tracks import ask_correction, ask_tracking
 from forensic_gui.ui.menus.exporting import export_file
 from forensic_gui.ui.menus.registry import Actions
 from forensic_gui.ui.workspace import Workspace
-
-_TRACKS = {"All tracks": TRACKS, "All formants": TRACKS[1:]} | {
-    t.capitalize(): (t,) for t in TRACKS
-}
 
 
 class Phonetics:
@@ -52,9 +46,6 @@ class Phonetics:
             keys="Shift+W",
             checkable=True,
         )
-        self._alone = add("Show this recording alone", self._arrange, keys="F11", checkable=True)
-        desk.selection_changed.connect(self._arrange)
-        desk.contents_changed.connect(self._arrange)
         actions.separate("Phonetics")
         tracking = add("Pitch range and formant ceiling…", self._ask_tracking, when=editable)
         add(
@@ -77,7 +68,7 @@ class Phonetics:
         )
         add(
             "Export the tracks…",
-            partial(self._export, "tracks", showing.export_tracks),
+            partial(self._export, "tracks", exporting.export_tracks),
             when=lambda: desk.contents.recordings,
         )
         add("Export the spectrogram in view…", self._spectrogram)
@@ -90,61 +81,15 @@ class Phonetics:
         for view in self._workspace.views.values():
             view.show_spectrogram(band)
 
-    def _arrange(self) -> None:
-        alone = self._alone.isChecked() and self._desk.shown() is not None
-        for view in self._workspace.views.values():
-            view.setVisible(not alone or view is self._workspace.view)
-
     def _ask_tracking(self) -> None:
-        if (recording := self._desk.shown()) is None:
-            return
-        speaker, form = self._desk.contents.get(Speaker, recording.speaker), QFormLayout()
-        boxes = {name: number_box(parameter) for name, parameter in TRACKING_PARAMETERS.items()}
-        for name, parameter in TRACKING_PARAMETERS.items():
-            boxes[name].setValue(getattr(speaker.tracking, name))
-            boxes[name].setSpecialValueText("By the voice")
-            add_field(form, parameter.label, boxes[name], parameter.help)
-
-        def accepted() -> None:
-            values = {name: box.value() for name, box in boxes.items()}
-            self._desk.edit(
-                lambda contents: edits.set_tracking(speaker.id, Tracking(**values))(contents)
+        if recording := self._desk.shown():
+            ask_tracking(
+                self._window, self._desk, self._desk.contents.get(Speaker, recording.speaker)
             )
-
-        Dialog(self._window, f"Tracks of {speaker.name}").ask(form, accepted)
 
     def _ask_correction(self) -> None:
-        recording, span_s = self._desk.shown(), self._workspace.view.canvas.selection
-        if recording is None or span_s is None:
-            return
-        track, remedy, form = QComboBox(), QComboBox(), QFormLayout()
-        hz = QSpinBox(minimum=20, maximum=8000, value=120, suffix=" Hz")
-        track.addItems(list(_TRACKS))
-        remedy.addItems([name.capitalize() for name in REMEDIES])
-        hz.setEnabled(False)
-
-        def follow(index: int) -> None:
-            hz.setEnabled(REMEDIES[index] == "set")
-            if REMEDIES[index] != "leave out" and len(_TRACKS[track.currentText()]) > 1:
-                track.setCurrentText("Pitch")
-
-        remedy.currentIndexChanged.connect(follow)
-        add_field(form, "Track", track)
-        add_field(
-            form, "Correction", remedy, "Halving and doubling mend a pitch that is an octave out."
-        )
-        add_field(form, "To", hz)
-
-        def accepted() -> None:
-            chosen = (
-                _TRACKS[track.currentText()],
-                REMEDIES[remedy.currentIndex()],
-                hz.value() * hz.isEnabled(),
-            )
-            make = partial(Correction, 0, recording.id, span_s[0], span_s[1])
-            self._desk.edit(lambda contents: edits.add_correction(make(*chosen))(contents))
-
-        Dialog(self._window, "Correct the tracks").ask(form, accepted)
+        if (recording := self._desk.shown()) and (span_s := self._workspace.view.canvas.selection):
+            ask_correction(self._window, self._desk, recording, span_s)
 
     def _clear(self) -> None:
         if recording := self._desk.shown():
@@ -155,7 +100,7 @@ class Phonetics:
 
     def _measures(self) -> None:
         def write(session: Session, path: Path, progress: Progress) -> None:
-            showing.export_profiles(
+            exporting.export_profiles(
                 session, profiles(session.bench, session.contents, progress)[0], path
             )
 
@@ -167,5 +112,5 @@ class Phonetics:
             rows = spectrogram_rows(view.picture.excerpt.speech, view.canvas.view_s, band)
             self._export(
                 "spectrogram",
-                lambda s, path, _: showing.export_table(s, path, "a spectrogram", rows),
+                lambda s, path, _: exporting.export_table(s, path, "a spectrogram", rows),
             )

@@ -27,7 +27,7 @@ def add_record_menu(
         TakeDialog(window, desk, playback).begin()
 
     def guide() -> None:
-        from forensic_gui.casework.guided import load_script
+        from forensic_gui.casework.live.guided import load_script
         from forensic_gui.ui.recording.guided import GuidedDialog
 
         desk.runner.submit(

@@ -4,17 +4,15 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QWidget
 
-from forensic_gui.base import colours
 from forensic_gui.base.progress import Progress
 from forensic_gui.casework.session import Session
-from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
-from forensic_gui.ui.dialogs.asking import Dialog, ask_file
+from forensic_gui.ui.dialogs.asking import ask_file
+from forensic_gui.ui.dialogs.verification import show_verification
 from forensic_gui.ui.menus.files import Files
 from forensic_gui.ui.menus.registry import Actions
-from forensic_gui.ui.theme import icon
 
 if TYPE_CHECKING:
     from forensic_gui.casework.verification import Verification
@@ -34,7 +32,7 @@ def add_report_menu(window: QWidget, desk: Desk, actions: Actions, files: Files)
 
             return verify(session, path, progress)
 
-        desk.work("Verifying", work, partial(_show_verification, window))
+        desk.work("Verifying", work, partial(show_verification, window))
 
     def in_a_case() -> object:
         return desk.session and desk.session.folder
@@ -54,28 +52,4 @@ def add_report_menu(window: QWidget, desk: Desk, actions: Actions, files: Files)
         "Verify a report against the case…",
         lambda: ask_file(window, "Choose a report", check),
         when=in_a_case,
-    )
-
-
-def _show_verification(window: QWidget, found: "Verification") -> None:
-    dialog, checks = Dialog(window, "Verification"), QListWidget()
-    checks.setWordWrap(True)
-    checks.setSpacing(3)
-    checks.setAccessibleName("Checks")
-    checks.setMinimumSize(720, 240)
-    for check in found.checks:
-        mark = (
-            icon("check-circle", colours.SEGMENT)
-            if check.passed
-            else icon("close-octagon", colours.QUESTIONED)
-        )
-        QListWidgetItem(mark, check.text if check.passed else f"Failed: {check.text}", checks)
-    dialog.buttons.setStandardButtons(dialog.buttons.StandardButton.Close)
-    dialog.ask(
-        widgets.column(
-            widgets.label(found.verdict, bold=True),
-            (checks, 1),
-            widgets.label("\n".join(found.notes)),
-        ),
-        lambda: None,
     )

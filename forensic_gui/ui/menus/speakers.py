@@ -6,16 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QSpinBox, QWidget
 
 from forensic_gui.base.progress import Progress
 from forensic_gui.case import edits, turn_edits
 from forensic_gui.case.contents import Recording, Speaker
 from forensic_gui.case.edits import Edit, Owner
 from forensic_gui.case.turns import Separation, Span, Turn
-from forensic_gui.casework import separating
 from forensic_gui.casework.listening import Passage, clips_of
 from forensic_gui.casework.session import Session
+from forensic_gui.casework.speakers import separating, turn_files
 from forensic_gui.methods.separation.windows import MOST_SPEAKERS
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
@@ -39,12 +39,10 @@ class Speakers:
         workspace: Workspace,
         playback: Playback,
     ) -> None:
-        self._window, self._desk, self._workspace, self._playback = (
-            window,
-            desk,
-            workspace,
-            playback,
-        )
+        self._window = window
+        self._desk = desk
+        self._workspace = workspace
+        self._playback = playback
         self._actions, panel = actions, workspace.speakers
 
         def drawn() -> object:
@@ -134,9 +132,9 @@ class Speakers:
 
         self._desk.work(title, make, done, key="separating")
 
-    def _separate(self, number: int | None, sample_s: Span | None) -> None:
+    def _separate(self, number: int | None, sample_s: Span | None, built_in: bool = False) -> None:
         def make(session: Session, recording: Recording, progress: Progress) -> Separation:
-            networks = separating.networks()
+            networks = separating.networks(built_in=built_in)
             return separating.separate(
                 session.bench, session.contents, recording, networks, number, sample_s, progress
             )
@@ -149,13 +147,11 @@ class Speakers:
         add_field(
             form, "Number of speakers", box, "Give it if you know it, which is more accurate."
         )
-        about = widgets.label(
-            "The installed neural models are used, and otherwise the built-in method.", quiet=True
-        )
+        built_in = QCheckBox("Use the built-in method, even if neural models are installed")
         models = widgets.action_button(self._actions["Neural models"])
         Dialog(self._window, "Separate the speakers").ask(
-            widgets.column(form, widgets.row((about, 1), models)),
-            lambda: self._separate(box.value() or None, None),
+            widgets.column(form, built_in, widgets.row(models, None)),
+            lambda: self._separate(box.value() or None, None, built_in.isChecked()),
         )
 
     def _confirm(self) -> None:
@@ -174,7 +170,7 @@ class Speakers:
     def _import(self, path: Path) -> None:
         self._propose(
             "Importing turns",
-            lambda s, recording, _: separating.read_turns(s.bench, recording, path),
+            lambda s, recording, _: turn_files.read_turns(s.bench, recording, path),
         )
 
     def _export(self) -> None:
@@ -186,7 +182,7 @@ class Speakers:
                 "the turns",
                 "turns",
                 kinds,
-                lambda s, path, _: separating.export_turns(s, seen, path),
+                lambda s, path, _: turn_files.export_turns(s, seen, path),
             )
 
     def _pick(self, turn: Turn) -> None:
@@ -218,12 +214,10 @@ class Speakers:
         box.addItems(list(lanes.values()))
         add_field(form, "Speaker", box)
 
-        def accepted() -> None:
-            lane = list(lanes)[box.currentIndex()]
-            self._desk.edit(lambda contents: given(lane)(contents))
-
         if lanes:
-            Dialog(self._window, title).ask(form, accepted)
+            Dialog(self._window, title).ask_for_edit(
+                form, self._desk, lambda: given(list(lanes)[box.currentIndex()])
+            )
 
     def _merge(self, seen: Separation, lane: int) -> None:
         others: dict[int | None, str] = {n: name for n, name in enumerate(seen.names) if n != lane}

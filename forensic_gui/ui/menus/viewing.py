@@ -43,6 +43,13 @@ def add_view_menu(desk: Desk, actions: Actions, workspace: Workspace) -> None:
         keys="Ctrl+0",
         picture="arrow-expand-horizontal",
     )
+    alone = add(
+        "Show this recording alone",
+        lambda: workspace.show_alone(not workspace.alone),
+        keys="F11",
+        checkable=True,
+    )
+    actions.menus["View"].aboutToShow.connect(lambda: alone.setChecked(workspace.alone))
     add("Previous segment", lambda: workspace.view.canvas.step_segment(-1), keys=",")
     add("Next segment", lambda: workspace.view.canvas.step_segment(1), keys=".")
     actions.separate("View")

@@ -7,7 +7,7 @@ from forensic_gui.base import colours
 from forensic_gui.base.words import count
 from forensic_gui.case.contents import Recording, Role, Speaker
 from forensic_gui.case.edits import Owner
-from forensic_gui.casework.results import Examined
+from forensic_gui.casework.comparing.results import Examined
 from forensic_gui.ui.desk import ROLES, Desk
 from forensic_gui.ui.theme import icon
 from forensic_gui.ui.widgets import tooltip

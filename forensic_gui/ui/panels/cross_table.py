@@ -1,7 +1,7 @@
 """Several questioned voices against the suspects and against each other."""
 
-from forensic_gui.casework import summaries
-from forensic_gui.casework.results import Row
+from forensic_gui.casework.comparing import result_tables
+from forensic_gui.casework.comparing.results import Row
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
 from forensic_gui.ui.panels.lazy import LazyPanel
@@ -32,12 +32,12 @@ class CrossTablePanel(LazyPanel):
             self._caption.setText(self._desk.waiting)
             return
         self._caption.setText(
-            f"{summaries.cross_caption(comparison.rankings)} The closest is bold."
+            f"{result_tables.cross_caption(comparison.rankings)} The closest is bold."
         )
         for table, rankings in zip(
-            self.tables, summaries.cross_tables(comparison).values(), strict=False
+            self.tables, result_tables.cross_tables(comparison).values(), strict=False
         ):
-            names, rows = summaries.cross_table(rankings)
+            names, rows = result_tables.cross_table(rankings)
             headers = [Cell("Questioned"), Cell("Band"), *(Cell(name, tip=name) for name in names)]
             body = [
                 (
@@ -51,7 +51,7 @@ class CrossTablePanel(LazyPanel):
 
 def _cell(row: Row | None, method: str) -> Cell:
     return Cell(
-        summaries.cell(row, method),
+        result_tables.cell(row, method),
         0,
         tip="\n".join(caution.text for caution in row.cautions[:8]) if row else "",
         quiet=row is None or row.unreliable(method),

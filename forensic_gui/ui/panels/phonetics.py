@@ -2,9 +2,9 @@
 
 from forensic_gui.base.progress import Progress
 from forensic_gui.case.contents import Speaker
-from forensic_gui.casework.compare import compared_parts
+from forensic_gui.casework.comparing.compare import compared_parts
 from forensic_gui.casework.jobs import Lane
-from forensic_gui.casework.phonetics import showing
+from forensic_gui.casework.phonetics import graphs, showing
 from forensic_gui.casework.phonetics.profiles import Profile, profiles
 from forensic_gui.report.graphs import Graph
 from forensic_gui.ui import widgets
@@ -59,7 +59,7 @@ class PhoneticsPanel(LazyPanel):
 
         def work(progress: Progress) -> _Found:
             found, problems = profiles(session.bench, contents, progress, people)
-            return found, problems, showing.display_table(found), showing.graphs(found)
+            return found, problems, showing.display_table(found), graphs.graphs(found)
 
         self.notes.setText("Measuring…")
         self._inquiry.run(work, self._show)

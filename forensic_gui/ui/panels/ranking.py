@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from PySide6.QtWidgets import QWidget
 
-from forensic_gui.casework import summaries
+from forensic_gui.casework.comparing import result_tables, summaries
+from forensic_gui.casework.comparing.results import NOT_AN_IDENTIFICATION, Ranking
 from forensic_gui.casework.evidence import wording
 from forensic_gui.casework.evidence.outcomes import Strength
-from forensic_gui.casework.results import NOT_AN_IDENTIFICATION, Ranking
 from forensic_gui.methods.registry import METHODS, NEURAL
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
@@ -145,7 +145,7 @@ def _rows(ranking: Ranking) -> list[Row]:
             tip="\n".join(summaries.caution_texts(row)[:10]),
             caution=row.unreliable(ranking.method),
         )
-        frames = Cell(summaries.frames_text(row), row.frames)
+        frames = Cell(result_tables.frames_text(row), row.frames)
         rows.append(
             (
                 row.speaker,

@@ -1,14 +1,15 @@
 """How a method's ranking moves: with the two thresholds, or with which speech is used."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QComboBox
 
-from forensic_gui.base.progress import Progress, part
-from forensic_gui.casework.blocks import Blocks, Outcome, blocks
-from forensic_gui.casework.compare import Lineup
+from forensic_gui.casework.comparing.blocks import Blocks, Outcome
+from forensic_gui.casework.comparing.sensitivity import Sensitivity
+from forensic_gui.casework.comparing.sensitivity_graphs import block_graphs, threshold_graphs
+from forensic_gui.casework.comparing.steadiness import steadiness_of
+from forensic_gui.casework.comparing.summaries import figure
 from forensic_gui.casework.jobs import Lane
-from forensic_gui.casework.sensitivity import Sensitivity, sensitivity
-from forensic_gui.casework.sensitivity_graphs import block_graphs, threshold_graphs
-from forensic_gui.casework.summaries import figure
 from forensic_gui.methods.registry import METHODS
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
@@ -59,10 +60,7 @@ class SensitivityPanel(LazyPanel):
                     self.method.addItem(METHODS[name].title, name)
                 self.method.setCurrentIndex(self.method.findData(method))
 
-                def work(progress: Progress) -> Sensitivity | Blocks:
-                    lineup = Lineup(session.bench, contents, part(progress, 0, 0.02))
-                    test = sensitivity if METHODS[method].distance else blocks
-                    return test(lineup, ranking, method, contents.analysis.settings, progress)
+                work = partial(steadiness_of, session.bench, contents, ranking, method)
 
                 self.verdict.setText("Ranking again…")
                 self._inquiry.run(work, self._draw)

@@ -2,7 +2,7 @@
 
 from forensic_gui.base import colours
 from forensic_gui.case.turns import Separation
-from forensic_gui.casework.separating import differences, speakers_table
+from forensic_gui.casework.speakers.turn_tables import differences, speakers_table
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
 from forensic_gui.ui.panels.lazy import LazyPanel

@@ -7,11 +7,11 @@ from PySide6.QtCore import Signal
 from forensic_gui.base import colours
 from forensic_gui.base.settings import RATE_HZ
 from forensic_gui.base.words import clock
-from forensic_gui.casework import spectra
+from forensic_gui.casework.comparing import spectra
+from forensic_gui.casework.comparing.spectra import SegmentSpectrum
+from forensic_gui.casework.comparing.summaries import figure
 from forensic_gui.casework.jobs import Lane
 from forensic_gui.casework.pictures import Picture
-from forensic_gui.casework.spectra import SegmentSpectrum
-from forensic_gui.casework.summaries import figure
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
 from forensic_gui.ui.inquiry import Inquiry

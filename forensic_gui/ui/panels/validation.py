@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QComboBox
 
 from forensic_gui.base.progress import Progress
-from forensic_gui.casework.compare import Lineup
+from forensic_gui.casework.comparing.compare import Lineup
 from forensic_gui.casework.evidence import wording
 from forensic_gui.casework.evidence.graphs import TITLES, validation_graphs
 from forensic_gui.casework.jobs import Lane

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QListWidget, QProgressBar, QWidget
 
 from forensic_gui.base import colours
 from forensic_gui.case.contents import Recording
-from forensic_gui.casework.capture import Purpose
-from forensic_gui.casework.guided import Script, Sitting, editable_prompts
 from forensic_gui.casework.jobs import Lane
+from forensic_gui.casework.live.capture import Purpose
+from forensic_gui.casework.live.guided import Script, Sitting, editable_prompts
 from forensic_gui.casework.session import Session
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk

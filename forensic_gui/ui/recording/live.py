@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from forensic_gui.base import colours
 from forensic_gui.base.settings import RATE_HZ
 from forensic_gui.base.words import clock, count
-from forensic_gui.casework.monitor import SHOWN_S, Live
+from forensic_gui.casework.live.monitor import SHOWN_S, Live
 from forensic_gui.dsp.outline import Outline
 from forensic_gui.ui import widgets
 from forensic_gui.ui.plots import Canvas, Chart, pen

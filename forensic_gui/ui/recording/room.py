@@ -12,9 +12,9 @@ from forensic_gui.base.errors import Refusal
 from forensic_gui.base.progress import Progress
 from forensic_gui.base.room import Room
 from forensic_gui.case import edits
-from forensic_gui.casework import room_check
 from forensic_gui.casework.jobs import Lane
-from forensic_gui.casework.room_check import SILENCE_S, SPEECH_S, Observations, Sound
+from forensic_gui.casework.live import room_check
+from forensic_gui.casework.live.room_check import SILENCE_S, SPEECH_S, Observations, Sound
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
 from forensic_gui.ui.dialogs.asking import Dialog, ask_file

@@ -8,7 +8,7 @@ from forensic_gui.base.capturing import DEPTHS, RATES_HZ, Setup
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.progress import Progress
 from forensic_gui.casework.jobs import Lane
-from forensic_gui.casework.takes import todays_session
+from forensic_gui.casework.live.takes import todays_session
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
 

@@ -9,11 +9,11 @@ from forensic_gui.base.errors import Refusal
 from forensic_gui.base.progress import Progress
 from forensic_gui.base.words import clock, count
 from forensic_gui.case.contents import Entries, Recording
-from forensic_gui.casework.capture import Capture, Journal, Purpose
 from forensic_gui.casework.jobs import Lane
 from forensic_gui.casework.listening import Passage, clips_of
+from forensic_gui.casework.live.capture import Capture, Journal, Purpose
+from forensic_gui.casework.live.takes import record_take, shortcomings
 from forensic_gui.casework.session import Session
-from forensic_gui.casework.takes import record_take, shortcomings
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
 from forensic_gui.ui.playback import Playback
@@ -80,10 +80,8 @@ class TakeDialog(QDialog):
         return [_QUESTIONED]
 
     def purpose(self) -> Purpose:
-        name, entries = (
-            self.speaker.currentText().strip(),
-            Entries(session=self.form.session.text().strip()),
-        )
+        name = self.speaker.currentText().strip()
+        entries = Entries(session=self.form.session.text().strip())
         if name in self.other_speakers():
             return Purpose("questioned", "", entries, self.form.microphones())
         return Purpose("suspect", name, entries, self.form.microphones())

@@ -113,6 +113,7 @@ class WaveformCanvas(Canvas):
             plot.getAxis("left").setWidth(7 * self.fontMetrics().horizontalAdvance("0"))
         for plot in (self.overview, self.lanes):
             plot.getAxis("left").setTicks([])
+        self.wave.vb.sigResized.connect(self._fit_label)
         self.sonagram.setYRange(0, TOP_HZ, padding=0)
         self.sonagram.getAxis("left").setTicks([[(1000 * khz, str(khz)) for khz in range(1, 5)]])
         self.sonagram.setToolTip("Red: formants. Blue: pitch, on the scale at the right.")
@@ -131,6 +132,11 @@ class WaveformCanvas(Canvas):
             "The distance between neighbouring frames; grey where there is no voice. "
             "Drag the line to set the threshold."
         )
+
+    def _fit_label(self) -> None:
+        """In a low plot it would run into the next one's."""
+        axis = self.wave.getAxis("left")
+        axis.label.setOpacity(self.wave.vb.height() > 0.55 * axis.label.boundingRect().width())
 
     def show_sonagram(self, shown: bool) -> None:
         """It takes the place of the distance curve."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
@@ -10,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QStackedWidget
 
 from forensic_gui.base import colours
 from forensic_gui.base.errors import Refusal
-from forensic_gui.base.settings import PARAMETERS, RATE_HZ
+from forensic_gui.base.settings import PARAMETERS
 from forensic_gui.base.words import clock, count
 from forensic_gui.case import edits
 from forensic_gui.case.contents import Recording, Role, Speaker
@@ -24,8 +23,8 @@ from forensic_gui.ui.desk import Desk
 from forensic_gui.ui.playback import Playback
 from forensic_gui.ui.theme import icon
 from forensic_gui.ui.waveform.canvas import WaveformCanvas
+from forensic_gui.ui.waveform.channels import ChannelChooser
 from forensic_gui.ui.waveform.spectrogram import Spectrographer
-from forensic_gui.ui.waveform.strip import Strip
 
 _EDGE = 3
 _EMPTY = {
@@ -41,7 +40,7 @@ class RecordingView(QFrame):
 
     def __init__(self, desk: Desk, role: Role, playback: Playback) -> None:
         super().__init__()
-        self.role, self._desk, self._playback = role, desk, playback
+        self.role, self._desk = role, desk
         self.colour = colours.QUESTIONED if role == "questioned" else colours.SUSPECT
         self._lane = Lane.QUESTIONED if role == "questioned" else Lane.SUSPECT
         self._asked: object = None
@@ -59,8 +58,9 @@ class RecordingView(QFrame):
         self.readout = widgets.Line()
         self.message = widgets.label(quiet=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._lanes = widgets.column()
-        self._chooser = widgets.scrolling(self._lanes)
+        self._chooser = ChannelChooser(playback, self.colour)
+        self._chooser.used.connect(self._use)
+        self._chooser.offered.connect(self._offer)
         self._pages = QStackedWidget()
         for page in (self.message, self.canvas, self._chooser):
             self._pages.addWidget(page)
@@ -226,28 +226,14 @@ class RecordingView(QFrame):
         self._say("")
         if not self.channels.isChecked():
             self.counts.setText("The channels differ. Choose the one with this speaker.")
-        widgets.clear(self._lanes)
-        peak = max(max(map(abs, outline.extent())) for outline in outlines) or 1
-        for number, outline in enumerate(outlines, 1):
-            strip = Strip(
-                f"Channel {number}",
-                self._playback,
-                self.colour if number == recording.channel else colours.NEUTRAL,
-            )
-            strip.show_outline(outline, RATE_HZ, peak)
-            use = widgets.button(f"Use channel {number}", partial(self._use, recording, number))
-            give = widgets.button("Assign to…", partial(self._offer, number))
-            for button in (use, give):
-                button.setEnabled(self._desk.writable)
-            self._lanes.addWidget(
-                widgets.holding(widgets.row((strip, 1), use, give, strip.play_button()))
-            )
+        self._chooser.show_channels(outlines, recording.channel, writable=self._desk.writable)
         self._pages.setCurrentWidget(self._chooser)
 
-    def _use(self, recording: Recording, number: int) -> None:
-        self._desk.edit(
-            edits.choose_channel(recording.id, number), lambda: self.channels.setChecked(False)
-        )
+    def _use(self, number: int) -> None:
+        if recording := self._desk.shown(self.role):
+            self._desk.edit(
+                edits.choose_channel(recording.id, number), lambda: self.channels.setChecked(False)
+            )
 
     def _offer(self, number: int) -> None:
         self._desk.activate(self.role)

@@ -1,0 +1,1 @@
+"""Ranking suspects: the comparison, its cautions, and whether it holds."""

@@ -1,0 +1,1 @@
+"""Folders of speakers: reading them, and making one."""

@@ -1,0 +1,62 @@
+"""What all commands on a case share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from forensic_gui.base.errors import Refusal
+from forensic_gui.base.files import printable
+from forensic_gui.case import edits
+from forensic_gui.case.contents import Contents, Recording
+from forensic_gui.cli import output
+
+if TYPE_CHECKING:
+    from forensic_gui.casework.session import Session
+
+recording_argument = click.argument("recording")
+
+
+def open_case(path: Path, *, writable: bool = True) -> "Session":
+    from forensic_gui.casework import opening
+
+    session, news = opening.open_case(path, writable=writable)
+    for text in news:
+        output.warn(text)
+    return session
+
+
+def find_recording(contents: Contents, text: str) -> Recording:
+    """By its name, or by the number that `case show` gives it."""
+    found = [r for r in contents.recordings if text in (r.name, str(r.id))]
+    if len(found) != 1:
+        cause = "several recordings have" if found else "no recording has"
+        raise Refusal(f"{text}: {cause} that name. Give the number that `case show` lists.")
+    return found[0]
+
+
+def owner_from(questioned: bool, suspect: str | None) -> edits.Owner:
+    if questioned == bool(suspect and suspect.strip()):
+        raise click.UsageError("Give either --questioned or --suspect NAME.")
+    return (
+        edits.Owner("questioned")
+        if questioned
+        else edits.Owner("suspect", printable(suspect or ""))
+    )
+
+
+def say_logged(session: "Session", before: int) -> None:
+    for entry in session.store.snapshot.log[before:]:
+        output.say(entry.summary)
+
+
+def apply(session: "Session", *changes: edits.Edit) -> None:
+    before = len(session.store.snapshot.log)
+    for change in changes:
+        session.store.apply(change)
+    say_logged(session, before)
+
+
+@click.group("case")
+def case_commands() -> None:
+    """Make, fill and edit a case."""
