@@ -46,7 +46,7 @@ def apply_appearance(appearance: Appearance) -> None:
     QApplication.setPalette(palette)
     # Fusion outlines a check box in a darker shade, which a dark window swallows.
     palette.setColor(_Role.Base, QColor(_CHECK_BOX[dark]))
-    QApplication.setPalette(palette, "QCheckBox")
+    QApplication.setPalette(palette, "QCheckBox")  # type: ignore[arg-type]
 
 
 def icon(name: str, colour: str | None = None) -> QIcon:

@@ -24,6 +24,8 @@ from forensic_gui.ui.panels.validation import ValidationPanel
 from forensic_gui.ui.playback import Playback
 from forensic_gui.ui.waveform.view import RecordingView
 
+_LOWEST_FOR_TWO = 520
+
 
 def _fill(splitter: QSplitter, *parts: tuple[QWidget, int, int]) -> QSplitter:
     """Each part with its first size, and its share of any more room."""
@@ -89,9 +91,7 @@ class Workspace(QSplitter):
     @property
     def alone(self) -> bool:
         """Whether one recording is shown at a time. A low window has no room for two."""
-        return (
-            self.height() < 30 * self.fontMetrics().height() if self._alone is None else self._alone
-        )
+        return self.height() < _LOWEST_FOR_TWO if self._alone is None else self._alone
 
     def show_alone(self, alone: bool) -> None:
         self._alone = alone
