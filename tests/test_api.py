@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pytest
 
 import forensic_gui
@@ -48,3 +49,18 @@ def test_separation_phonetics_and_validation(run, shared, golden, corpora):
         plain(forensic_gui.validate(corpora.clean))
         == run("validate", "--population", corpora.clean, "--json").json
     )
+
+
+@pytest.mark.parametrize(
+    "options", [{"number": 14}, {"nmber": "14"}, {"channel": 0}, {"channel": 1.0}]
+)
+def test_a_bad_option_is_refused_and_makes_no_case(golden, tmp_path, options):
+    with pytest.raises(forensic_gui.Refusal):
+        forensic_gui.make_case(tmp_path / "case", golden[0], golden[1:], **options)
+    assert not (tmp_path / "case").exists()
+
+
+def test_samples_from_a_long_file_are_the_callers_own(golden, monkeypatch):
+    monkeypatch.setattr("forensic_gui.base.cache._MAPPED_FROM_BYTES", 1)
+    samples, _ = forensic_gui.read_audio(golden[0], channel=np.int64(1))
+    assert samples.flags.owndata

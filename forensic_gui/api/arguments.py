@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
+from numbers import Integral
 from typing import Any
 
 from forensic_gui.base.errors import Refusal
@@ -11,11 +12,24 @@ from forensic_gui.base.settings import DEFAULTS, Settings
 File = str | os.PathLike[str]
 
 
+def named(kind: type[Any], given: dict[str, Any]) -> dict[str, Any]:
+    known = [own.name for own in fields(kind)]
+    for name in given.keys() - set(known):
+        raise Refusal(f"There is no option {name!r}. Choose from {', '.join(known)}.")
+    return given
+
+
 def settings_of(all_sounds: bool, changes: dict[str, Any]) -> Settings:
-    return replace(DEFAULTS.to_the_letter() if all_sounds else DEFAULTS, **changes)
+    return replace(DEFAULTS.to_the_letter() if all_sounds else DEFAULTS, **named(Settings, changes))
 
 
 def names_of(suspects: Sequence[File], *, least: int = 1) -> list[str]:
     if isinstance(suspects, str | os.PathLike) or len(suspects) < least:
         raise Refusal("Give the suspects as a list of one or more files or folders.")
     return [os.fspath(suspect) for suspect in suspects]
+
+
+def channel_number(channel: int | None) -> int | None:
+    if channel is not None and not (isinstance(channel, Integral) and channel >= 1):
+        raise Refusal(f"channel must be a whole number from 1, not {channel!r}.")
+    return channel and int(channel)

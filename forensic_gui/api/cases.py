@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from forensic_gui.api.arguments import File, names_of
+from forensic_gui.api.arguments import File, channel_number, named, names_of
 from forensic_gui.api.files import request_of
+from forensic_gui.base.errors import Refusal
 from forensic_gui.case.contents import Details
 from forensic_gui.case.edits import Owner
 from forensic_gui.casework.comparing.result_json import comparison_json
@@ -33,12 +34,14 @@ def make_case(
 
     `details` are its `number`, `examiner`, `question`, `notes` and `opinion`.
     """
+    if not all(isinstance(text, str) for text in details.values()):
+        raise Refusal("A case's details must be texts.")
     found, rejected = arrivals(map(Path, names_of(suspects)), Owner("suspect"))
     unknown, more = arrivals([Path(questioned)], Owner("questioned"))
     for rejection in more + rejected:
         raise rejection.cause
-    with Session.unsaved(Details(**details), for_ranking=True) as session:
-        session.add_all(Choices(channel).applied(unknown + found))
+    with Session.unsaved(Details(**named(Details, details)), for_ranking=True) as session:
+        session.add_all(Choices(channel_number(channel)).applied(unknown + found))
         session.save_as(Path(case)).close()
 
 

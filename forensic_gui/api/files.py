@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from forensic_gui.api.arguments import File, names_of, settings_of
+from forensic_gui.api.arguments import File, channel_number, names_of, settings_of
 from forensic_gui.base.arrays import Samples
 from forensic_gui.base.errors import Refusal
 from forensic_gui.case.contents import Analysis
@@ -30,12 +30,13 @@ from forensic_gui.methods.registry import AUTO
 
 def read_audio(file: File, *, channel: int | None = None) -> tuple[Samples, int]:
     """One channel of any file that the product opens, and its rate in Hz. Channels count from 1."""
-    return read_channel(os.fspath(file), Choices(channel))
+    samples, rate_hz = read_channel(os.fspath(file), Choices(channel_number(channel)))
+    return samples.copy(), rate_hz  # the cache's own array must not be written to
 
 
 def info(file: File, *, channel: int | None = None) -> dict[str, Any]:
     """A file's hash, format and quality."""
-    return file_json(examine_file(os.fspath(file), Choices(channel)))
+    return file_json(examine_file(os.fspath(file), Choices(channel_number(channel))))
 
 
 def rank(
@@ -51,7 +52,7 @@ def rank(
     **settings: Any,
 ) -> dict[str, Any]:
     """Suspects (files or folders), closest first."""
-    names, choices = names_of(suspects), Choices(channel)
+    names, choices = names_of(suspects), Choices(channel_number(channel))
     analysis = Analysis(settings_of(all_sounds, settings)).ordered_by(method)
     request = request_of(population, population_questioned, sex)
     with Session.unsaved() as session:
@@ -64,7 +65,7 @@ def diarize(
 ) -> dict[str, Any]:
     """A proposal of who speaks when, by the installed neural models unless `built_in`."""
     networks = separating.networks(built_in=built_in)
-    with opened(os.fspath(file), Choices(channel)) as (session, recording):
+    with opened(os.fspath(file), Choices(channel_number(channel))) as (session, recording):
         found = separating.separate(session.bench, session.contents, recording, networks, speakers)
     return turn_tables.separation_json(found)
 
@@ -75,7 +76,9 @@ def phonetics(
     """Each voice's pitch and formants."""
     names = names_of(suspects, least=0)
     with Session.unsaved() as session:
-        for rejection in add_people(session, os.fspath(questioned), names, Choices(channel)):
+        for rejection in add_people(
+            session, os.fspath(questioned), names, Choices(channel_number(channel))
+        ):
             raise rejection.cause
         return showing.profiles_json(*profiles(session.bench, session.contents))
 

@@ -11,7 +11,7 @@ import numpy as np
 from forensic_gui.audio.decode import open_audio
 from forensic_gui.base.arrays import Samples
 from forensic_gui.base.cache import Cache, EntryWriter
-from forensic_gui.base.errors import Refusal
+from forensic_gui.base.errors import Refusal, Unavailable
 from forensic_gui.base.files import sha256_of, state_of
 from forensic_gui.base.progress import Progress, part, unreported
 from forensic_gui.base.reading import Reading
@@ -22,7 +22,7 @@ from forensic_gui.dsp.levels import BandwidthMeter, LevelMeter
 from forensic_gui.dsp.resample import Resampler
 
 
-class Altered(Refusal):
+class Altered(Unavailable):
     """A file does not have the hash that it had."""
 
 
@@ -104,7 +104,7 @@ class Library:
         finally:
             lock.release()
         if entry is None:
-            raise Refusal(f"its decoded audio vanished from {self.cache.folder}. Try again.")
+            raise Unavailable(f"its decoded audio vanished from {self.cache.folder}. Try again.")
         found, levels, bandwidth_hz = msgspec.msgpack.decode(
             entry[1], type=tuple[Format, bytes, int]
         )

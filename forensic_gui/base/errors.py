@@ -14,7 +14,7 @@ class Damaged(Refusal):
 
 
 class Unavailable(Refusal):
-    """A model or a population's audio that the case needs is not on this machine."""
+    """A file cannot be had just now. That says nothing about it, so nothing may be kept of it."""
 
 
 class Cancelled(Exception):
@@ -29,4 +29,4 @@ def naming(subject: str | Path) -> Iterator[None]:
     except Refusal as error:
         raise type(error)(f"{subject}: {error}") from error
     except OSError as error:
-        raise Refusal(f"{subject}: {error.strerror or error}.") from error
+        raise Unavailable(f"{subject}: {error.strerror or error}.") from error

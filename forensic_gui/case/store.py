@@ -62,12 +62,16 @@ def _damaged(key: str) -> Damaged:
     return Damaged(f"The case is damaged (item {key}). Restore it from a backup.")
 
 
+def _reads_back(key: str, text: str) -> Item | None:
+    if kind := KINDS.get(key.partition("/")[0]):
+        with suppress(msgspec.DecodeError, Refusal):
+            item = msgspec.json.decode(text, type=kind)
+            return item if key_of(item) == key else None
+    return None
+
+
 def _item(key: str, text: str) -> Item:
-    kind = KINDS.get(key.partition("/")[0])
-    item = None
-    with suppress(msgspec.DecodeError, Refusal):
-        item = None if kind is None else msgspec.json.decode(text, type=kind)
-    if item is None or key_of(item) != key:
+    if (item := _reads_back(key, text)) is None:
         raise _damaged(key)
     return item
 
@@ -221,6 +225,9 @@ class Store:
             )
             for key in keys
         )
+        for key, _, text in changes:
+            if text is not None and not _reads_back(key, text):
+                raise Refusal(f"That cannot be stored ({summary[:200]}). Nothing was changed.")
         with self._transaction(action, summary, Data(changes, reverses), contents):
             for key, _, text in changes:
                 self._connection.execute("DELETE FROM items WHERE key = ?", (key,))

@@ -215,7 +215,7 @@ class Session:
                 models.locate(contents.analysis.model)
         except (Refusal, OSError):  # comparing says what is wrong
             return None
-        return None if any(own.problem for own in found.recordings) else found
+        return found
 
     def _stored_array(self, name: str) -> bytes | None:
         results = reversed(self.stored_results().values())

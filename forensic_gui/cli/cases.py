@@ -1,6 +1,6 @@
 """Commands on a whole case."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -81,7 +81,7 @@ def show(case: Path, as_json: bool) -> None:
         snapshot = session.store.snapshot
     contents = snapshot.contents
     recordings = [
-        msgspec.to_builtins(recording)
+        asdict(recording)
         | {
             "speaker": (speaker := contents.get(Speaker, recording.speaker)).name,
             "role": speaker.role,
@@ -89,7 +89,7 @@ def show(case: Path, as_json: bool) -> None:
         }
         for recording in contents.recordings
     ]
-    details = msgspec.to_builtins(contents.details)
+    details = asdict(contents.details)
     if as_json:
         analysis = msgspec.to_builtins(contents.analysis)
         last_hash = snapshot.log[-1].hash if snapshot.log else None

@@ -1,9 +1,12 @@
 """Cases, caches, models and tables with seeded damage: the same result, or a refusal."""
 
+import errno
 import json
 import os
 import shutil
 import sqlite3
+from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,10 +16,13 @@ from hypothesis import strategies as st
 import forensic_gui
 from forensic_gui import Refusal
 from forensic_gui.base.cache import Cache
+from forensic_gui.base.condition import Condition
+from forensic_gui.base.errors import Unavailable
 from forensic_gui.case.labels.files import read_labels
 from forensic_gui.case.log import Data
 from forensic_gui.case.store import to_json
 from forensic_gui.casework.corpora.corpus import read_corpus
+from forensic_gui.casework.evidence.populations import Request, choose_population
 from forensic_gui.casework.session import Session
 from tests.methods.test_neural import digest, small_model
 
@@ -58,6 +64,56 @@ def test_a_schema_that_is_not_text_is_called_damage(copy, run):
     database = copy[0] / "case.sqlite"
     database.write_bytes(database.read_bytes().replace(b"TABLE items", b"TA\xecLE items"))
     assert "is damaged" in run("compare", copy[0], status=2).err
+
+
+def test_a_field_that_is_lost_does_not_stop_the_case_from_being_shown(copy, run):
+    database = copy[0] / "case.sqlite"
+    database.write_bytes(database.read_bytes().replace(b'"exhibit"', b'"exhibiu"'))
+    assert "same.wav" in run("case", "show", copy[0]).out
+
+
+def test_what_could_not_be_read_back_is_never_stored(copy, run):
+    correction = "--correct", "leave out", "--selection", 1, 2, "--hz", "nan"
+    assert (
+        "cannot be stored" in run("case", "tracks", copy[0], "same.wav", *correction, status=2).err
+    )
+    assert forensic_gui.verify_case(copy[0])["passed"]
+
+
+@contextmanager
+def unreadable(path, monkeypatch):
+    """As on a network drive that drops out. Permissions would not stop an administrator."""
+    real = Path.open
+
+    def fail(own, *values, **options):
+        if own == path:
+            raise OSError(errno.EIO, "Input/output error")
+        return real(own, *values, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "open", fail)
+        yield
+
+
+def test_a_result_without_an_unreadable_original_is_not_put_on_the_record(copy, monkeypatch):
+    case, sound = copy
+    with unreadable(case / "originals" / sound["recordings"][1]["sha256"], monkeypatch):
+        assert "Input/output error" in forensic_gui.compare_case(case)["missing"][0]
+    assert forensic_gui.compare_case(case) == sound
+    assert forensic_gui.verify_case(case)["passed"]
+
+
+def test_a_population_file_that_is_unreadable_once_leaves_no_trace(
+    copy, corpora, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("FORENSIC_GUI_HOME", str(tmp_path / "no cache yet"))
+    with Session.open(copy[0]) as session:
+        population = choose_population(session.bench, Request(corpora.clean), "gmm-ubm")
+        member, reference = population.known[0], session.bench.reference(population)
+        speech = reference.speech(member, Condition(), None)
+        with unreadable(reference.paths[member.sha256], monkeypatch), pytest.raises(Unavailable):
+            speech.net_speech_s()
+        assert speech.net_speech_s() > 5
 
 
 def test_a_changed_setting_that_the_log_lacks_is_not_used(copy, run):

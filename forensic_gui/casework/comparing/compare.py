@@ -57,9 +57,16 @@ def fingerprint(contents: Contents) -> str:
 
 
 def examine(
-    bench: Workbench, contents: Contents, recording: Recording, progress: Progress = unreported
+    bench: Workbench,
+    contents: Contents,
+    recording: Recording,
+    progress: Progress = unreported,
+    missing: list[str] | None = None,
 ) -> tuple[Examined, Excerpt | None]:
-    """What a recording holds, and its speech if that can be compared."""
+    """What a recording holds, and its speech if that can be compared.
+
+    A cause that lies with this machine, and not with the recording, is also added to `missing`.
+    """
     found = Examined(recording.id, recording.name, recording.sha256)
     try:
         with naming(recording.name):
@@ -69,6 +76,8 @@ def examine(
             found = replace(found, channel=excerpt.number, quality=assess(excerpt))
             excerpt.speech.require_voice()
     except Refusal as cause:
+        if missing is not None and isinstance(cause, Unavailable):
+            missing.append(str(cause))
         return replace(found, problem=str(cause)), None
     return found, excerpt
 
@@ -79,14 +88,16 @@ class Lineup:
     def __init__(
         self, bench: Workbench, contents: Contents, progress: Progress = unreported
     ) -> None:
+        missing: list[str] = []
         outcomes = spread_jobs(
-            lambda recording, report: examine(bench, contents, recording, report),
+            lambda recording, report: examine(bench, contents, recording, report, missing),
             contents.recordings,
             progress,
         )
         self._population, self._settings = contents.population, contents.analysis.settings
         reference = bench.reference(contents.population)
         self.scorer = Scorer(contents.analysis, reference, bench.supply.model_folders)
+        self.scorer.missing |= dict.fromkeys(sorted(missing))
         self.examined = tuple(found for found, _ in outcomes)
         by_speaker: dict[int, list[tuple[Recording, Examined, Excerpt | None]]] = {}
         for recording, outcome in zip(contents.recordings, outcomes, strict=True):

@@ -147,12 +147,17 @@ class Reference:
     def _cache(self) -> Cache:
         return self._supply.open_cache()
 
-    def _require_unchanged(self, member: Member) -> None:
+    def _load(self, member: Member) -> Signal:
+        path = self.paths[member.sha256]
         with naming(f"{member.name} of the reference population"):
-            if sha256_of(self.paths[member.sha256]) != member.sha256:
+            if sha256_of(path) != member.sha256:
                 raise Unavailable(
                     "it has changed since it was chosen. Choose the population again."
                 )
+            try:
+                return load(path)
+            except Refusal:  # it then counts as holding no voice, which the validation reports
+                return Signal(np.zeros(WIDE_RATE_HZ, np.float32), WIDE_RATE_HZ)
 
     def _speech(self, member: Member, condition: Condition, limit_s: float | None) -> Speech:
         """`limit_s` is how much of the net speech is put through a simulated condition."""
@@ -161,11 +166,7 @@ class Reference:
 
     def _hear(self, member: Member, condition: Condition, limit_s: float | None) -> Signal:
         if limit_s is None:
-            self._require_unchanged(member)
-            try:
-                return load(self.paths[member.sha256])
-            except Refusal:  # it then counts as holding no voice, which the validation reports
-                return Signal(np.zeros(WIDE_RATE_HZ, np.float32), WIDE_RATE_HZ)
+            return self._load(member)
         from forensic_gui.audio.simulation import simulate  # slow to load, and often not needed
 
         plain = self.speech(member, Condition(), None)
