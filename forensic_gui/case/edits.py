@@ -148,7 +148,9 @@ def remove_recordings(identifiers: Sequence[int]) -> Edit:
     def edit(contents: Contents) -> Change:
         recordings = [contents.get(Recording, identifier) for identifier in identifiers]
         changed = contents.put(*(replace(recording, hidden=True) for recording in recordings))
-        names = ", ".join(recording.name for recording in recordings)
+        names = ", ".join(
+            f"{r.name} of {title_of(contents.get(Speaker, r.speaker))}" for r in recordings
+        )
         return Change("remove", f"Removed {names}", _without_empty(changed))
 
     return edit

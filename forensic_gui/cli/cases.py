@@ -80,7 +80,7 @@ def show(case: Path, as_json: bool) -> None:
     with open_case(case, writable=False) as session:
         snapshot = session.store.snapshot
     contents = snapshot.contents
-    recordings = [
+    recordings: list[dict[str, Any]] = [
         asdict(recording)
         | {
             "speaker": (speaker := contents.get(Speaker, recording.speaker)).name,

@@ -1,6 +1,7 @@
 """What the window is working on: the case, what is selected in it, and its comparison."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -271,7 +272,16 @@ class Desk(QObject):
 
             def work(progress: Progress) -> Comparison:
                 session.bench.retain(contents)
-                return compare(session.bench, contents, progress)
+                return compare(
+                    session.bench,
+                    contents,
+                    progress,
+                    lambda found: self._delivered.emit(partial(preview, found)),
+                )
+
+            def preview(found: Comparison) -> None:
+                if self.comparison is None and self.contents is contents:
+                    self._show(found, stale=True)
 
             self.runner.submit(
                 Lane.COMPARE,
@@ -322,8 +332,8 @@ class Desk(QObject):
         if not self._rest.isActive():
             self._record()
 
-    def _show(self, comparison: Comparison) -> None:
-        self.comparison, self._examined_in, self.stale = comparison, self.contents, False
+    def _show(self, comparison: Comparison, *, stale: bool = False) -> None:
+        self.comparison, self._examined_in, self.stale = comparison, self.contents, stale
         # Until the examiner picks a suspect, the lower view follows the closest.
         if not self._suspect_chosen and self.ranking and self.ranking.rows:
             self._shown["suspect"] = self.contents.recordings_of(self.ranking.rows[0].speaker)[0].id

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QLineEdit,
     QPlainTextEdit,
+    QSizePolicy,
     QWidget,
 )
 
@@ -95,7 +96,8 @@ class TextForm(QWidget):
             box = QPlainTextEdit() if text.metadata["long"] else QLineEdit()
             if isinstance(box, QPlainTextEdit):
                 box.setTabChangesFocus(True)
-                box.setFixedHeight(4 * self.fontMetrics().height())
+                box.setMinimumHeight(4 * self.fontMetrics().height())
+                box.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
             else:
                 box.returnPressed.connect(self.finish)
             box.setAccessibleName(text.metadata["label"])

@@ -1,4 +1,5 @@
 import shutil
+import time
 
 import pytest
 from PySide6.QtTest import QTest
@@ -29,6 +30,13 @@ def test_a_population_is_logged_and_then_gives_ratios_with_their_validation(
     assert panel.chart.graph.curves[-1].x[0] == pytest.approx(wanted["log10_lr"])
     assert user.ranking[0][2].endswith(f"{wanted['lr']:.0f}")
 
+    assert "50 are advised" in user.workspace.ranking.warnings.lines[0]
+    logged = user.desk.snapshot.log
+    user.choose("Reference population")
+    assert user.dialog.form.questioned.path == corpora.telephone
+    user.push("Log and compute")
+    assert user.desk.snapshot.log == logged
+
     user.desk.activate("questioned")
     user.push("Match the conditions", panel)
     user.dialog.fields.numbers["snr_db"].setValue(25)
@@ -53,7 +61,7 @@ def test_the_model_is_offered_and_a_bad_file_leaves_all_working(loaded, tmp_path
     loaded.name_file(path := small_model(tmp_path / "small.onnx"))
     assert digest(path) in dialog.states["speaker"].text()
     assert "Neural score ★" in loaded.workspace.ranking.table.texts()[0]
-    loaded.push("Go on without it", dialog)
+    loaded.push("Stop using it in this case", dialog)
     assert loaded.desk.ranking.method == "gmm-ubm"
 
 
@@ -99,3 +107,22 @@ def test_methods_are_validated_without_a_case(user, corpora, tmp_path):
     dialog.form.sex.setCurrentIndex(dialog.form.sex.findData("M"))
     user.push("Run")
     assert dialog.tabs.currentWidget().table.texts()[1][::5] == ["GMM-UBM score", "yes"]
+
+
+def test_a_ranking_shows_as_out_of_date_while_its_ratios_are_computed(
+    user, run, corpora, tmp_path, monkeypatch
+):
+    run("case", "population", case := corpora.case(run, tmp_path / "case"), *corpora.real)
+
+    def slow(_lineup, _ranking, progress):
+        while True:
+            progress(0)
+            time.sleep(0.01)
+
+    monkeypatch.setattr("forensic_gui.casework.comparing.compare._with_strengths", slow)
+    user.window.files.open_case(case)
+    user.until(lambda: user.ranking)
+    user.choose("Cancel running work")
+    assert user.workspace.ranking.table.stale
+    assert "cancelled. Press F5" in user.workspace.ranking.headline.text()
+    assert user.desk.session.store.results() == {}

@@ -1,9 +1,12 @@
 from xml.etree import ElementTree
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QListWidget
 
 from forensic_gui.base import colours
+from forensic_gui.ui.forms import TextForm
 from tests.pdfs import text_of
 from tests.ui.user import pixels
 
@@ -58,3 +61,12 @@ def test_a_plot_is_saved_as_png_or_svg(loaded, tmp_path):
     drawing = ElementTree.parse(tmp_path / "plot.svg")
     assert len(drawing.findall(".//{*}polyline")) > 500
     assert "2 s" in [text.text.strip() for text in drawing.findall(".//{*}text")]
+
+
+def test_escape_does_not_lose_a_typed_opinion(user, case):
+    user.drop([case])
+    user.choose("Case details")
+    user.type(box := user.dialog.findChild(TextForm).inputs["opinion"], "Inconclusive")
+    QTest.keyClick(box, Qt.Key.Key_Escape)
+    user.push("Keep it")
+    assert user.desk.session.contents.details.opinion == "Inconclusive"

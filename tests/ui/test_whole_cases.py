@@ -1,9 +1,11 @@
 """Three cases from the empty window to the end, by the steps of the manual, on real speech."""
 
+import re
 import shutil
 
 import numpy as np
-from PySide6.QtWidgets import QLabel, QListWidget, QSpinBox
+import pytest
+from PySide6.QtWidgets import QComboBox, QLabel, QListWidget, QSpinBox
 
 from tests.pdfs import text_of
 from tests.sounds import read
@@ -58,6 +60,12 @@ def test_a_telephone_threat_against_five_suspects_ends_in_a_verified_ratio(user,
     user.tab(user.workspace.ranking)
     report = verified_report(user, tmp_path / "report.pdf")
     assert sentence in report
+    slope, sign, offset = re.search(r"LR = (\S+) × adapted score (.) (\S+)", report).groups()
+    first = user.desk.ranking.rows[0].strength
+    assert f" {first.score:.3f} " in report
+    assert first.log10_lr_raw == pytest.approx(
+        float(slope) * first.score + float(sign.replace("−", "-") + offset), abs=0.01
+    )
     assert "The examiner listened, and confirmed one." in report
     assert "logged before any likelihood ratio was shown" in report
 
@@ -78,6 +86,7 @@ def test_with_the_speaker_absent_nothing_supports_any_suspect(user, corpora, mod
     report = verified_report(user, tmp_path / "report.pdf")
     assert "No likelihood ratio supports any suspect" in report
     assert "support for the same-speaker" not in report
+    assert "The log shows no other ranking" in report
 
 
 def test_a_call_is_separated_and_meets_a_suspect_recorded_live(device, user, shared, tmp_path):
@@ -107,6 +116,11 @@ def test_a_call_is_separated_and_meets_a_suspect_recorded_live(device, user, sha
     ]
     assert heard[0] > max(8, 20 * heard[1])
 
+    user.click_row(user.workspace.speakers.table, 1)
+    user.push("Accept as", user.workspace.speakers)
+    assert user.dialog.findChild(QComboBox).currentText() == "A new questioned voice"
+    user.push("Cancel")
+
     def known(speaker):
         return sorted((shared / "speech" / "known" / speaker).iterdir())[-1]
 
@@ -117,5 +131,5 @@ def test_a_call_is_separated_and_meets_a_suspect_recorded_live(device, user, sha
     assert [row[1] for row in user.ranking] == ["Interviewed", "Other party"]
     assert user.workspace.ranking.isVisible()
     report = verified_report(user, tmp_path / "report.pdf")
-    assert "proposed by a separation of speakers" in report
+    assert "“call.flac” below means one separated speaker" in report[:600]
     assert "Recorded live" in report

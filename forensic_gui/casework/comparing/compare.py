@@ -1,6 +1,6 @@
 """A case's comparison: every questioned voice against the suspects and against each other."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 from importlib import metadata
@@ -141,7 +141,13 @@ class Lineup:
         raise Refusal("That speaker is no longer in the case.")
 
 
-def compare(bench: Workbench, contents: Contents, progress: Progress = unreported) -> Comparison:
+def compare(
+    bench: Workbench,
+    contents: Contents,
+    progress: Progress = unreported,
+    ranked: Callable[[Comparison], object] = lambda _: None,
+) -> Comparison:
+    """Likelihood ratios can take minutes, so `ranked` is first given the result without them."""
     population = contents.population
     share = 0.3 if population else 1
     lineup = Lineup(bench, contents, part(progress, 0, share / 4))
@@ -150,23 +156,23 @@ def compare(bench: Workbench, contents: Contents, progress: Progress = unreporte
         rankings.append(_with_cautions(lineup, person, lineup.suspects, analysis, report))
         if others := [other for other in lineup.questioned if other is not person]:
             among.append(_with_cautions(lineup, person, others, analysis, part(report, 1, 1)))
-    if population:
-        rankings = [
-            _with_strengths(lineup, ranking, report)
-            for ranking, report in steps(rankings, part(progress, share, 1))
-        ]
-    return Comparison(
+    found = Comparison(
         fingerprint(contents),
         versions(),
-        contents.analysis,
+        analysis,
         lineup.examined,
         tuple(rankings),
         tuple(among),
         lineup.scorer.models(),
-        lineup.scorer.arrays(),
-        tuple(lineup.scorer.missing),
-        Framework(str(p), p.method, p.same, p.different, p.scale) if (p := population) else None,
     )
+    if p := population:
+        ranked(found)
+        assessed = (
+            _with_strengths(lineup, *step) for step in steps(rankings, part(progress, share, 1))
+        )
+        framework = Framework(str(p), p.method, p.same, p.different, p.scale)
+        found = replace(found, rankings=tuple(assessed), framework=framework)
+    return replace(found, arrays=lineup.scorer.arrays(), missing=tuple(lineup.scorer.missing))
 
 
 def _with_strengths(lineup: Lineup, ranking: Ranking, progress: Progress) -> Ranking:

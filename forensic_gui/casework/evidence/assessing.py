@@ -22,7 +22,7 @@ from forensic_gui.casework.evidence.cohort import (
     LEAST_SPEAKERS,
     MOST_SESSIONS,
     Cohort,
-    require_sexes,
+    require_speakers,
     survey,
 )
 from forensic_gui.casework.evidence.matching import Party, Usual
@@ -63,7 +63,7 @@ class Assessor:
     ) -> None:
         """Refuses a population that can give no likelihood ratio."""
         assert scorer.reference is not None
-        require_sexes(population)
+        require_speakers(population)
         self.population, self._scorer, self._settings = population, scorer, settings
         self._reference = reference = scorer.reference
         surveyed = scorer.array("members", lambda: survey(population, reference, progress))
@@ -278,7 +278,7 @@ def held_by(population: Population, recordings: Sequence[Recording]) -> str | No
 def _holds(member: str, recording: str) -> str:
     return (
         f"The reference population holds a recording of the case: its {member} has the audio of "
-        f"{recording}. Take that speaker out of it."
+        f"{recording}. Move that speaker out of its folders, and choose the population again."
     )
 
 

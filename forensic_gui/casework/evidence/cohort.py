@@ -174,10 +174,17 @@ class Cohort:
         return found
 
 
-def require_sexes(population: Population) -> None:
+def require_speakers(population: Population) -> None:
+    """What can be told before any audio is read."""
+    if len(names := population.speakers) < LEAST_SPEAKERS:
+        raise Refusal(
+            f"The reference population has {count(len(names), 'speaker')} ({listed(names, 3)}), "
+            "and a "
+            f"likelihood ratio needs {LEAST_SPEAKERS}. Each folder directly in it is one speaker."
+        )
     if lacking := sorted({m.labels.speaker for m in population.members if not m.labels.sex}):
         raise Refusal(
             f"The sex of the population's speakers is not given ({listed(lacking, 3)}), and pairs "
             "of different sex would overstate the evidence. Add a table with the columns speaker "
-            "and sex, or confirm that all have one sex (--sex)."
+            "and sex, or confirm that all have one sex (under Sex, or with --sex)."
         )

@@ -61,7 +61,7 @@ def _tippett(trials: Trials, bounds: tuple[float, float], case: list[float]) -> 
 
 
 def _distributions(trials: Trials, case: list[float]) -> Graph:
-    across = Scale.around("Score, after the back end", np.append(trials.scores, case))
+    across = Scale.around("Adapted score", np.append(trials.scores, case))
     edges, curves, top = np.linspace(*across.ends, 41), [], 0.0
     for same, colour, label in _KINDS:
         own = trials.scores[trials.same == same]

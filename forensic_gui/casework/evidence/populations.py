@@ -1,5 +1,6 @@
 """Making a reference population of the corpus that the examiner chose."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,6 +16,7 @@ from forensic_gui.case.population import DIFFERENT, SAME, Member, Population
 from forensic_gui.casework.comparing.scorer import Scorer
 from forensic_gui.casework.corpora.corpus import Item, read_corpus
 from forensic_gui.casework.evidence.assessing import Assessor, held_by
+from forensic_gui.casework.evidence.whereabouts import remember, remembered
 from forensic_gui.casework.session import Session
 from forensic_gui.casework.workbench import Workbench
 from forensic_gui.methods.registry import METHODS
@@ -57,7 +59,9 @@ def choose_population(
         )
     if any(item.labels.language for item in questioned):
         questioned = _filtered(questioned, language=request.language)
+    doubled = {item.path.resolve() for item in known} & {item.path.resolve() for item in questioned}
     choices = [
+        "the same files stand for both conditions" * bool(doubled),
         SEXES.get(request.sex, "") + ", as the examiner confirmed" * confirmed,
         f"language {request.language}" * bool(request.language),
         f"condition {request.condition}" * bool(request.condition),
@@ -125,7 +129,20 @@ def located_population(
     """One that fits the case, with the place of its audio remembered on this machine."""
     population = fitting_population(session.bench, session.contents, request, method, progress)
     session.bench.supply.remember(population)
+    folders = (
+        os.fsencode(path.absolute()) if path else b""
+        for path in (request.folder, request.questioned)
+    )
+    remember(population, "request", (*folders, request.sex, request.language, request.condition))
     return population
+
+
+def last_request(population: Population) -> Request | None:
+    """The folders and filters with which this user chose it."""
+    if (found := remembered(population, "request", tuple[bytes, bytes, str, str, str])) is None:
+        return None
+    folder, questioned = (Path(os.fsdecode(name)) for name in found[:2])
+    return Request(folder, questioned if found[1] else None, *found[2:])
 
 
 def adopt_population(

@@ -20,12 +20,12 @@ from forensic_gui.base.arrays import Samples
 from forensic_gui.base.cache import Cache
 from forensic_gui.base.condition import WIDE_RATE_HZ, Condition
 from forensic_gui.base.errors import Refusal, Unavailable, naming
-from forensic_gui.base.files import replacing, sha256_of
-from forensic_gui.base.places import data_folder
+from forensic_gui.base.files import sha256_of
 from forensic_gui.base.threads import WORKERS
 from forensic_gui.case.population import Member, Population
 from forensic_gui.case.store import text_sha256
 from forensic_gui.casework.corpora.corpus import load
+from forensic_gui.casework.evidence.whereabouts import remember, remembered
 from forensic_gui.methods.method import Voice
 from forensic_gui.methods.sound import Deferred, Signal
 from forensic_gui.methods.speech import Speech
@@ -62,20 +62,14 @@ class Supply:
         return [self.disclosed] if self.trusted and self.disclosed else []
 
     def remember(self, population: Population) -> None:
-        """In the user's own folder, since no path in a case is ever followed."""
-        listed = {m.sha256: bytes(self.paths[m.sha256]) for m in population.members}
-        with naming(path := _list_of(population)):
-            path.parent.mkdir(0o700, parents=True, exist_ok=True)
-            with replacing(path) as partial:
-                partial.write_bytes(msgspec.json.encode(listed))
+        remember(
+            population, "", {m.sha256: bytes(self.paths[m.sha256]) for m in population.members}
+        )
 
     def locate(self, population: Population) -> Mapping[str, Path]:
         """Each member's file, or nothing unless all are there."""
-        known: dict[str, Path] = {}
-        with suppress(OSError, msgspec.DecodeError):
-            listed = msgspec.json.decode(_list_of(population).read_bytes(), type=dict[str, bytes])
-            known = {sha256: Path(os.fsdecode(path)) for sha256, path in listed.items()}
-        known |= self.paths
+        listed = remembered(population, "", dict[str, bytes]) or {}
+        known = {sha256: Path(os.fsdecode(path)) for sha256, path in listed.items()} | self.paths
         found = {}
         for sha256 in (member.sha256 for member in population.members):
             places = self.disclosed and self.disclosed / sha256, known.get(sha256)
@@ -83,10 +77,6 @@ class Supply:
                 return {}
             found[sha256] = path
         return found
-
-
-def _list_of(population: Population) -> Path:
-    return data_folder() / "populations" / f"{population.digest}.json"
 
 
 class Reference:

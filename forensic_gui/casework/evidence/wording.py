@@ -89,24 +89,22 @@ def design_facts(design: Design) -> list[tuple[str, str]]:
 def validation_facts(validation: Validation) -> list[tuple[str, str]]:
     found = validation.performance
     slope, offset = found.calibration.slope, found.calibration.offset
+    line = f"{slope:.4g} × adapted score {'−' if offset < 0 else '+'} {abs(offset):.4g}"
     return [
         ("Cllr", f"{found.cllr.text()}; {'passed' if found.passed else 'failed'}"),
-        *design_facts(validation.design),
+        ("EER", found.eer.text(".1%")),
+        ("Misleading, same", found.misleading_same.text(".1%")),
+        ("Misleading, different", found.misleading_different.text(".1%")),
         ("Speakers", f"{found.speakers}, of whom {found.paired_speakers} have separate sessions"),
         (
             "Trials",
             f"{found.same_trials:,} same-speaker, {found.different_trials:,} different-speaker",
         ),
+        *design_facts(validation.design),
         ("Cllr, bounded", found.cllr_bounded.text()),
         ("Cllr-min", found.cllr_min.text()),
-        ("EER", found.eer.text(".1%")),
-        ("Misleading, same", found.misleading_same.text(".1%")),
-        ("Misleading, different", found.misleading_different.text(".1%")),
         ("Bounds", " to ".join(map(ratio_text, found.bounds))),
-        (
-            "Calibration",
-            f"log10 LR = {slope:.4g} × score {'−' if offset < 0 else '+'} {abs(offset):.4g}",
-        ),
+        ("Calibration", f"log10 LR = {line}"),
     ]
 
 

@@ -13,6 +13,7 @@ from forensic_gui.report.document import Block, Facts, Panel, Paragraph
 
 def opening(material: Material) -> Iterator[Block]:
     details, rankings = material.contents.details, material.comparison.rankings
+    yield from _parts(material)
     yield from strength.statement(material)
     yield Facts(
         [
@@ -43,6 +44,21 @@ def opening(material: Material) -> Iterator[Block]:
         "opinion",
     )
     yield Facts([("Case notes", details.notes)])
+
+
+def _parts(material: Material) -> Iterator[Block]:
+    """A voice may carry the name of a whole call, in which others speak too."""
+    contents = material.contents
+    for speaker in contents.speakers("questioned"):
+        for recording in contents.recordings_of(speaker.id):
+            if regions := [r for r in contents.regions_of(recording.id) if r.kind != "note"]:
+                separated = any(region.proposed for region in regions)
+                what = "one separated speaker in" if separated else "only a marked part of"
+                yield Paragraph(
+                    f"“{speaker.name}” below means {what} the recording {recording.name}. Nothing "
+                    "that is said of it holds for whoever else speaks there.",
+                    "strong",
+                )
 
 
 def _findings(material: Material, ranking: Ranking) -> Iterator[Block]:
@@ -102,16 +118,21 @@ def _findings(material: Material, ranking: Ranking) -> Iterator[Block]:
 
 
 def _tuning(material: Material) -> str:
+    several = len(material.comparison.rankings) > 1
+
     def firsts(result: Comparison) -> dict[tuple[int, int], str]:
         ranked = (r for r in result.rankings if len(r.rows) > 1)
-        return {(r.speaker, r.rows[0].speaker): r.rows[0].name for r in ranked}
+        return {
+            (r.speaker, r.rows[0].speaker): r.rows[0].name + f" (for “{r.name}”)" * several
+            for r in ranked
+        }
 
     others, now = material.other_results.values(), firsts(material.comparison)
     contrary = [name for result in others for key, name in firsts(result).items() if key not in now]
     text = f"The findings were computed with {material.comparison.analysis.settings.describe()}. "
     if others:
         text += f"The log shows {count(len(others), 'other ranking')}, "
-        text += "with other settings, recordings or regions. "
+        text += "with other settings, recordings, regions or populations. "
     else:
         text += "The log shows no other ranking. "
     if contrary:

@@ -7,9 +7,10 @@ from typing import Any
 from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.progress import Progress, part, steps, unreported
 from forensic_gui.case.contents import Contents
+from forensic_gui.case.population import Population
 from forensic_gui.case.store import Snapshot
 from forensic_gui.casework.comparing.blocks import Blocks, blocks
-from forensic_gui.casework.comparing.compare import Lineup, compare
+from forensic_gui.casework.comparing.compare import Lineup, compare, fingerprint
 from forensic_gui.casework.comparing.result_json import comparison_json
 from forensic_gui.casework.comparing.results import Comparison, Ranking, require_result
 from forensic_gui.casework.comparing.sensitivity import Sensitivity, sensitivity
@@ -50,9 +51,10 @@ class Material:
         firsts: dict[str, int] = {}
         for number, result in self.earlier.items():
             firsts.setdefault(result.fingerprint, number)
-        return {
-            n: self.earlier[n] for key, n in firsts.items() if key != self.comparison.fingerprint
-        }
+        same = {self.comparison.fingerprint}
+        if not METHODS[self.comparison.analysis.method].referenced:  # a population moves no rank
+            same.add(fingerprint(self.contents.drop(self.contents.all(Population))))
+        return {n: self.earlier[n] for key, n in firsts.items() if key not in same}
 
 
 def gather(session: Session, progress: Progress = unreported) -> Material:

@@ -19,6 +19,10 @@ from forensic_gui.report.document import Block, Bullets, Facts, Panel, Paragraph
 
 TITLE = "Strength of the evidence"
 _ON_FIRST_PAGE = 5
+_ADAPTED = (
+    "The adapted score is the method's score after a back end has adapted it to the population. It "
+    "is what is calibrated, and differs from the score in the ranking."
+)
 
 
 def statement(material: Material) -> Iterator[Block]:
@@ -42,15 +46,17 @@ def statement(material: Material) -> Iterator[Block]:
         yield Panel(f"{TITLE}: none was assessed", [none, *why[:1], scope])
         return
     each = [
-        f"{row.name}{f' and “{ranking.name}”' * several}. {text}"
+        f"{row.name}{f' and “{ranking.name}”' * several}: LR {wording.short(row.strength)}. {text}"
         for ranking, row, text in summaries.sentences(comparison)
     ]
     none_supported = [summaries.unsupported(ranking).strip() for ranking in comparison.rankings]
     more = [f"Section 3 has all {len(each)} comparisons."] * (len(each) > _ON_FIRST_PAGE)
-    worst = max(validation.performance.cllr.value for validation in comparison.validations)
+    worst = max(validation.performance.cllr for validation in comparison.validations)
+    which = "the poorest validation" if len(comparison.validations) > 1 else "validation"
     basis = (
-        f"The population is {material.contents.population}. In validation on it, Cllr was at most "
-        f"{worst:.2f}, where 0 is perfect and 1 is useless."
+        f"The population is {material.contents.population}. In {which} on it, Cllr was "
+        f"{worst.value:.2f} (95% interval {worst.low:.2f} to {worst.high:.2f}), where 0 is perfect "
+        "and 1 is useless."
     )
     yield Panel(
         TITLE,
@@ -136,15 +142,23 @@ def section(material: Material) -> Iterator[Block]:
                 row.name,
                 wording.short(own),
                 wording.sentence(own, row.name, framework.scale),
+                summaries.figure(own.score),
                 str(1 + validations.index(own.validation)) if own.validation else "–",
             ]
             for row in ranking.rows
             if (own := row.strength)
         ]
-        yield Table(["Suspect", "LR", "In words", "Validation"], rows, [1, 1, 3.6, 0], small=True)
+        yield Table(
+            ["Suspect", "LR", "In words", "Adapted\nscore", "Validation"],
+            rows,
+            [1, 1, 3.6, 0, 0],
+            small=True,
+        )
         yield Bullets(summaries.ratio_cautions(ranking))
     if validations:
-        yield Paragraph(f"{METHOD} {RULE} Each LR is rounded towards 1, to one figure.", "small")
+        yield Paragraph(
+            f"{_ADAPTED} {METHOD} {RULE} Each LR is rounded towards 1, to one figure.", "small"
+        )
     for number, validation in enumerate(validations, 1):
         rows_of = (row for ranking in material.rankings for row in ranking.rows)
         own_rows = [

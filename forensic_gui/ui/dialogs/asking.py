@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLayout, QMessageBox, QWidget
 
 from forensic_gui.base.errors import Refusal
@@ -28,6 +29,15 @@ class Dialog(QDialog):
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         self.ok = self.buttons.button(kinds.Ok)
+        self.typed: Callable[[], object] = lambda: False
+        """Whether it holds text that a stray Escape must not throw away."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.typed():
+            answers = {"Keep it": self.accept, "Discard it": self.reject}
+            choose(self, "Keep what you typed?", answers)
+        else:
+            super().keyPressEvent(event)
 
     def ask(self, body: QLayout, accepted: Callable[[], object]) -> None:
         self.setLayout(widgets.column((body, 1), self.buttons, margin=12))

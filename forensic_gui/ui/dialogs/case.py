@@ -24,7 +24,10 @@ def ask_details(
     form, changes = TextForm(Details), dict[str, str]()
     form.show_values(details, read_only=read_only)
     form.finished.connect(changes.update)
-    Dialog(parent, title).ask(widgets.column(form), lambda: given(changes | form.changes()))
+    dialog = Dialog(parent, title)
+    dialog.typed = lambda: changes or form.changes()
+    dialog.resize(720, 460)
+    dialog.ask(widgets.column(form), lambda: given(changes | form.changes()))
 
 
 def ask_name(parent: QWidget, name: str, given: Callable[[str], object]) -> None:
@@ -53,8 +56,12 @@ def ask_owner(
     contents: Contents,
     given: Callable[[Owner], object],
     holder: Owner | None = None,
+    replacing: str = "",
 ) -> None:
-    """Someone in the case, or someone new. `holder` has the recording already, and comes first."""
+    """Someone in the case, or someone new. `holder` has the recording already, and comes first.
+
+    With `replacing`, which says what the holder would lose, a new voice comes first.
+    """
     dialog, who, name = Dialog(parent, title), QComboBox(), QLineEdit()
     roles: tuple[Role, Role] = ("suspect", "questioned")
     owners = [Owner(role) for role in roles]
@@ -69,21 +76,24 @@ def ask_owner(
         "The decision is logged."
     )
 
+    loss = widgets.Banner()
+
     def update() -> None:
         owner = owners[who.currentIndex()]
         name.setEnabled(not owner.name)
+        loss.show_lines([replacing] if replacing and owner == holder else [])
         pooling.setVisible(owner.role == "questioned" and bool(owner.name) and owner != holder)
 
     def accept() -> None:
         owner = owners[who.currentIndex()]
         given(owner if owner.name else Owner(owner.role, name.text()))
 
-    who.setCurrentIndex(owners.index(holder) if holder else 0)
+    who.setCurrentIndex(owners.index(Owner("questioned") if replacing else holder or owners[0]))
     who.currentIndexChanged.connect(update)
     form = QFormLayout()
     add_field(form, "Speaker", who)
     add_field(form, "Name", name)
-    dialog.ask(widgets.column(form, pooling), accept)
+    dialog.ask(widgets.column(form, pooling, loss), accept)
     update()
     name.setFocus()
 

@@ -83,6 +83,8 @@ class Manual(QDialog):
         self.search = QLineEdit(placeholderText="Search; Enter finds the next")
         self.search.setAccessibleName("Search")
         self.contents, self.page = QListWidget(), Page()
+        self._nothing = widgets.label("No page has that.")
+        self._nothing.hide()
         self.contents.setAccessibleName("Pages")
         self.contents.addItems(list(titles.values()))
         for part in (self.search, self.contents):
@@ -92,7 +94,9 @@ class Manual(QDialog):
         self.search.textChanged.connect(self._filter)
         self.search.returnPressed.connect(self._find)
         self.setLayout(
-            widgets.row(widgets.column(self.search, self.contents), (self.page, 1), margin=8)
+            widgets.row(
+                widgets.column(self.search, self._nothing, self.contents), (self.page, 1), margin=8
+            )
         )
         self.resize(QSize(1100, 900).boundedTo(self.screen().availableSize() * 0.92))
 
@@ -113,6 +117,7 @@ class Manual(QDialog):
     def _filter(self, wanted: str) -> None:
         for row, name in enumerate(self._names):
             self.contents.setRowHidden(row, wanted.casefold() not in manual.text(name).casefold())
+        self._nothing.setVisible(all(map(self.contents.isRowHidden, range(len(self._names)))))
 
     def _find(self) -> None:
         """The next place on this page, or else the first on the next page that has one."""

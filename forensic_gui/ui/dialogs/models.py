@@ -31,7 +31,7 @@ class ModelsDialog(Dialog):
         self.use = widgets.button(
             "Use in this case", lambda: self._adopt(self._installed[models.SPEAKER])
         )
-        self.drop = widgets.button("Go on without it", lambda: self._adopt(None))
+        self.drop = widgets.button("Stop using it in this case", lambda: self._adopt(None))
         body = widgets.column(widgets.label(_WHY))
         for role, pin in models.PINS.items():
             buttons = (

@@ -10,7 +10,12 @@ from forensic_gui.base.errors import Refusal
 from forensic_gui.base.scale import ENFSI, Scale
 from forensic_gui.case import edits
 from forensic_gui.case.population import DIFFERENT, SAME, Population
-from forensic_gui.casework.evidence.populations import SEXES, Request, located_population
+from forensic_gui.casework.evidence.populations import (
+    SEXES,
+    Request,
+    last_request,
+    located_population,
+)
 from forensic_gui.methods.registry import BUILT_IN, METHODS, NEURAL
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
@@ -49,6 +54,14 @@ class CorpusForm(QFormLayout):
         texts = self.language.text(), self.condition.text(), self.sex.currentData()
         return not (self.folder.path or self.questioned.path or any(texts))
 
+    def show_request(self, request: Request | None) -> None:
+        if request is not None and self.is_blank:
+            self.folder.box.setText(str(request.folder))
+            self.questioned.box.setText(str(request.questioned or ""))
+            self.sex.setCurrentIndex(self.sex.findData(request.sex))
+            self.language.setText(request.language)
+            self.condition.setText(request.condition)
+
     def request(self) -> Request:
         if (folder := self.folder.path) is None:
             raise Refusal("Choose the population's folder.")
@@ -74,7 +87,9 @@ class PopulationDialog(Dialog):
         self._desk, now = desk, desk.contents.population
         self.form = CorpusForm()
         if now:
-            self.form.folder.box.setPlaceholderText("Leave empty to keep the present recordings")
+            self.form.folder.box.setPlaceholderText(
+                "With this and the next four empty, the present recordings stay"
+            )
         self.method = method_box(now.method if now else BUILT_IN)
         self.get_model = widgets.button("Get the more accurate neural model…", self._get_model)
         self.same = QLineEdit(now.same if now else SAME)
@@ -95,6 +110,8 @@ class PopulationDialog(Dialog):
         self.working = Working(self, desk)
         self.working.locks += [self.ok]
         self.ok.setText("Log and compute")
+        if now:
+            self.working.run("Looking", lambda _: last_request(now), self.form.show_request)
         notice = (
             f"The case has the population {now}. The report will mark any change as made after "
             "seeing a result."

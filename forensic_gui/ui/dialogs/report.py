@@ -21,8 +21,9 @@ from forensic_gui.base.errors import Refusal
 from forensic_gui.base.files import printable
 from forensic_gui.base.layout import OPTIONAL_SECTIONS
 from forensic_gui.base.progress import Progress
-from forensic_gui.base.words import count
+from forensic_gui.base.words import count, listed
 from forensic_gui.case import edits
+from forensic_gui.case.contents import Details
 from forensic_gui.casework.jobs import Lane
 from forensic_gui.casework.reporting.making import export_report, layout_of, typesetter
 from forensic_gui.casework.reporting.material import Material, gather
@@ -34,6 +35,16 @@ from forensic_gui.ui.dialogs.case import ask_details
 from forensic_gui.ui.tables import Index
 
 _PPI = 88
+
+
+def _blanks(details: Details) -> list[str]:
+    wanted = {
+        "case number": details.number,
+        "examiner": details.examiner,
+        "question": details.question,
+    }
+    empty = [name for name, text in wanted.items() if not text.strip()]
+    return [f"The report lacks the {listed(empty)}. Choose Details and opinion."] * bool(empty)
 
 
 class _Pages(QAbstractListModel):
@@ -98,7 +109,7 @@ class ReportDialog(Dialog):
         timer = QTimer(self, interval=100)
         timer.timeout.connect(self._show_progress)
         timer.start()
-        details = widgets.button("Question and opinion…", self._edit_details)
+        details = widgets.button("Details and opinion…", self._edit_details)
         details.setEnabled(desk.writable)
         choices = widgets.holding(
             widgets.column(
@@ -171,6 +182,7 @@ class ReportDialog(Dialog):
             self.view.verticalScrollBar().setValue(position)
             self.view.setEnabled(True)
             self.ok.setEnabled(True)
+            self.problem.show_lines(_blanks(material.contents.details))
             self.state.setText(
                 count(len(pictures), "page")
                 + (

@@ -246,10 +246,16 @@ class Speakers:
     def _accept(self, seen: Separation, lane: int) -> None:
         contents = self._desk.contents
         holder = contents.get(Speaker, contents.get(Recording, seen.recording).speaker)
+        earlier = [
+            f"This replaces “{seen.names[own.lane]}”, who was accepted as this voice."
+            for own in turn_edits.acceptances(contents, seen)
+            if own.speaker == holder and own.lane is not None and own.lane != lane
+        ]
         ask_owner(
             self._window,
             f"Who is {seen.names[lane]}?",
             contents,
             lambda owner: self._desk.edit(turn_edits.accept(seen, lane, owner)),
             Owner(holder.role, holder.name),
+            "".join(earlier),
         )

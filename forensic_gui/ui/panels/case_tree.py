@@ -1,7 +1,7 @@
 """The case at a glance: questioned recordings and suspects, with their fitness."""
 
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QApplication, QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from forensic_gui.base import colours
 from forensic_gui.base.words import count
@@ -46,6 +46,9 @@ class CaseTree(QTreeWidget):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.currentItemChanged.connect(self._go)
         self.itemActivated.connect(self._activate)
+        self.itemClicked.connect(
+            lambda item: None if desk.contents.population else self._activate(item)
+        )
         for signal in (desk.contents_changed, desk.comparison_changed, desk.selection_changed):
             signal.connect(self._update)
 
@@ -109,9 +112,7 @@ class CaseTree(QTreeWidget):
             self._heading("Reference population", None), name or "Choose…", None
         )
         self.population.setIcon(0, icon("account-group-outline", colours.NEUTRAL))
-        about = (
-            population.statement() if population else "Likelihood ratios need one. Double-click."
-        )
+        about = population.statement() if population else "Likelihood ratios need one."
         self.population.setToolTip(0, tooltip(about))
         self.expandAll()
 
@@ -123,7 +124,7 @@ class CaseTree(QTreeWidget):
         return heading
 
     def _activate(self, item: QTreeWidgetItem) -> None:
-        if item is self.population:
+        if item is self.population and not QApplication.activeModalWidget():
             self.population_wanted.emit()
 
     def _add(

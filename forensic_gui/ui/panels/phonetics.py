@@ -31,7 +31,7 @@ class PhoneticsPanel(LazyPanel):
         self.profiles: list[Profile] = []
         self.table = Table("Phonetic measures")
         self.charts = [GraphChart(name) for name in _CHARTS]
-        self.notes = widgets.Line()
+        self.notes = widgets.label()
         self._inquiry = Inquiry(
             desk, Lane.TRACKS, "Measuring pitch and formants", self.notes.setText
         )
@@ -76,7 +76,7 @@ class PhoneticsPanel(LazyPanel):
             for name, *rest in rows
         ]
         self.table.show_rows(list(map(Cell, header, [None] * 3, tips)), body, [13, 14, 10])
-        self.notes.setText(notes)
+        self.notes.setText(notes.replace("\n", " "))
         for place, chart in enumerate(self.charts):
             chart.show_graph(graphs[place] if place < len(graphs) else None)
             chart.setVisible(place < len(graphs))

@@ -65,7 +65,11 @@ class RankingPanel(QWidget):
                 _headers(shown), _rows(shown), [6, 21, *[22] * shown.assessed, *widths, 13]
             )
             self.warnings.show_lines(
-                [*(comparison.missing if comparison else ()), *summaries.warnings(shown)]
+                [
+                    *(comparison.missing if comparison else ()),
+                    *summaries.ratio_cautions(shown),
+                    *summaries.warnings(shown),
+                ]
             )
             self.ratios.setText(summaries.ratios_text(shown) if len(shown.rows) > 1 else "")
         if self.table.stale != desk.stale:
@@ -78,7 +82,8 @@ class RankingPanel(QWidget):
         elif desk.stale or ranking is None:
             self.headline.setText(desk.waiting)
         else:
-            self.headline.setText(summaries.headline(ranking))
+            several = len(desk.contents.speakers("questioned")) > 1
+            self.headline.setText(f"{ranking.name}: " * several + summaries.headline(ranking))
 
 
 def _headers(ranking: Ranking) -> list[Cell]:
