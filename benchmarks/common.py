@@ -60,12 +60,13 @@ def command_seconds(*arguments: object) -> tuple[float, int]:
     """The time and the peak memory, in bytes, of a command that must succeed."""
     start, peak = time.perf_counter(), 0
     command = [sys.executable, "-m", "forensic_gui", *map(str, arguments)]
-    process = psutil.Popen(command, stdout=subprocess.DEVNULL)
+    with (said := SCRATCH / "stderr").open("w") as warnings:
+        process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=warnings)
     while process.poll() is None:
         peak = max(peak, process.memory_info().rss)
         time.sleep(0.01)
     if process.returncode:
-        raise SystemExit(f"Failed: {command}")
+        raise SystemExit(f"Failed: {command}\n{said.read_text()}")
     return time.perf_counter() - start, peak
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from forensic_gui.base.arrays import Samples
 
 _SHED_FROM_BYTES = 256 << 20
-_SHED_EVERY_S = 0.05
+_SHED_EVERY_S = 0.02
 
 
 def mapped(file: BinaryIO, size_bytes: int) -> Samples:

@@ -269,8 +269,11 @@ class Desk(QObject):
     def _compare(self) -> None:
         session, contents = self.session, self.contents
         if session is not None:
+            # Otherwise both would make the same stages of a long recording, at twice the memory.
+            drawn = self.runner.barrier(Lane.QUESTIONED, Lane.SUSPECT)
 
             def work(progress: Progress) -> Comparison:
+                drawn()
                 session.bench.retain(contents)
                 return compare(
                     session.bench,

@@ -97,7 +97,13 @@ class Chart(Canvas):
         self.plot.showGrid(True, True, 0.12)
 
     def curve(self, x: Any, y: Any, line: Any, **options: Any) -> Any:
-        return self.plot.plot(x, y, pen=line, antialias=True, **options)
+        """A plain curve is made several times as fast as one that may have symbols."""
+        kind = pg.PlotDataItem if options.get("symbol") else pg.PlotCurveItem
+        drawn = kind(
+            np.asarray(x, float), np.asarray(y, float), pen=line, antialias=True, **options
+        )
+        self.plot.addItem(drawn)
+        return drawn
 
     def band(self, x: Any, low: Any, high: Any, colour: str) -> None:
         edges = pg.PlotCurveItem(x, low), pg.PlotCurveItem(x, high)
@@ -135,8 +141,8 @@ class GraphChart(Chart):
         for curve in graph.curves if graph else ():
             line = pen(curve.colour, 1.6, dashed=curve.style == "dashed")
             drawn = self.curve(
-                np.asarray(curve.x, float),
-                np.asarray(curve.y, float),
+                curve.x,
+                curve.y,
                 None if curve.style in UNJOINED else line,
                 connect="finite",
                 symbol="o" if curve.style in MARKS else None,

@@ -198,11 +198,13 @@ class Validated:
         pairs = np.sort([trials.questioned, trials.known], axis=0)
         codes = pairs[0] * len(names) + pairs[1]
         suspicious = np.unique(codes[~trials.same & (trials.scores >= self.convincing)])
+        order = np.argsort(codes)
+        ordered, scores = codes[order], trials.scores[order]
         return [
             f"{names[code // len(names)]} and {names[code % len(names)]} of the population seem to "
             "be one speaker."
             for code in suspicious.tolist()
-            if np.median(trials.scores[codes == code]) >= self.convincing
+            if np.median(scores[slice(*ordered.searchsorted([code, code + 1]))]) >= self.convincing
         ]
 
 

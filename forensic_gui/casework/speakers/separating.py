@@ -20,6 +20,8 @@ from forensic_gui.methods.separation.turns import Conversation, Networks, Voices
 from forensic_gui.methods.separation.windows import MOST_SPEAKERS
 from forensic_gui.methods.speech import Speech
 
+_KEPT_UP_TO_S = 7200  # what was heard takes about 0.2 GB an hour
+
 
 def networks(*, built_in: bool = False) -> Networks:
     """Those that are installed, unless none is wanted."""
@@ -66,7 +68,7 @@ def separate(
             "conversation",
             networks,
             lambda: Conversation(speech, networks, part(progress, 0.05, 0.9)),
-            keep=1,
+            keep=int(len(speech.samples) < _KEPT_UP_TO_S * RATE_HZ),
         )
         if sample_s is None:
             return _proposal(
