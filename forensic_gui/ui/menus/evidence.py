@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from forensic_gui.base.progress import Progress
 from forensic_gui.case import edits
 from forensic_gui.casework.corpora.corpus_export import export_corpus, guided_takes
+from forensic_gui.casework.jobs import Lane
 from forensic_gui.casework.session import Session
 from forensic_gui.ui import widgets
 from forensic_gui.ui.desk import Desk
@@ -35,7 +36,12 @@ def add_evidence_menu(
     playback: Playback,
 ) -> None:
     def dialog(name: str, *more: object) -> None:
-        resolve_name(f"forensic_gui.ui.dialogs.{name}")(window, desk, *more)
+        desk.runner.submit(
+            Lane.DIALOG,
+            lambda _: resolve_name(f"forensic_gui.ui.dialogs.{name}"),
+            lambda kind: kind(window, desk, *more),
+            key="dialog",
+        )
 
     def disclose(with_audio: bool) -> None:
         def write(session: Session, path: Path, progress: Progress) -> None:
