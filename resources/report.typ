@@ -157,7 +157,8 @@
   )
   line(length: 100%, stroke: 0.8pt)
   render(doc.opening)
-  if doc.title != doc.case { pagebreak(weak: true) }
+  // An opening that has run over is not left alone on the next page.
+  context if doc.title != doc.case and here().page() == 1 { pagebreak(weak: true) }
   for section in doc.sections {
     heading(section.title)
     render(section.blocks)

@@ -43,7 +43,7 @@ def test_a_telephone_threat_against_five_suspects_ends_in_a_verified_ratio(user,
     user.click_row(
         user.workspace.ranking.table, [row[1] for row in user.ranking].index("Suspect E")
     )
-    user.push("It is one voice", user.suspect)  # this reader acts two parts
+    user.push("It is one voice", user.suspect)  # a false alarm: the file has one reader
     user.push("Only one person speaks")
     assert "unreliable" not in user.workspace.ranking.headline.text()
     user.click_row(user.workspace.ranking.table, 0)
