@@ -157,8 +157,12 @@
   )
   line(length: 100%, stroke: 0.8pt)
   render(doc.opening)
-  // An opening that has run over is not left alone on the next page.
-  context if doc.title != doc.case and here().page() == 1 { pagebreak(weak: true) }
+  // An opening that may run over is not left alone on the next page. Asking for the page number
+  // here would leave the footer's page count unsettled.
+  context {
+    let height = measure(render(doc.opening), width: page.width - 44mm).height
+    if doc.title != doc.case and height < page.height - 70mm { pagebreak(weak: true) }
+  }
   for section in doc.sections {
     heading(section.title)
     render(section.blocks)
