@@ -236,13 +236,14 @@ class Contents:
     def regions_of(self, recording: int) -> tuple[Region, ...]:
         return self._regions.get(recording, ())
 
+    def cuts_of(self, recording: int) -> list[Region]:
+        """The regions that decide which audio is used: all but the notes."""
+        return [region for region in self.regions_of(recording) if region.kind != "note"]
+
     def scope(self, recording: Recording) -> str:
         """Equal while the same audio of a recording is included."""
-        marked = [
-            (r.start_s, r.end_s, r.kind) for r in self.regions_of(recording.id) if r.kind != "note"
-        ]
-        text = repr((recording.channel, [(float(a), float(b), kind) for a, b, kind in marked]))
-        return hashlib.sha256(text.encode()).hexdigest()
+        cuts = [(float(r.start_s), float(r.end_s), r.kind) for r in self.cuts_of(recording.id)]
+        return hashlib.sha256(repr((recording.channel, cuts)).encode()).hexdigest()
 
     def is_one_voice(self, recording: Recording) -> bool:
         return bool(recording.one_voice) and recording.one_voice == self.scope(recording)

@@ -42,8 +42,7 @@ def storage_errors() -> Iterator[None]:
         if isinstance(error, sqlite3.OperationalError) and code != sqlite3.SQLITE_ERROR:
             raise Refusal(
                 f"The case could not be read or saved ({error}). Nothing was changed. Check that "
-                "its "
-                "disk is connected and has room."
+                "its disk is connected and has room."
             ) from error
         raise Damaged(
             f"The case is damaged ({str(error)[:80]}). Restore it from a backup."

@@ -120,7 +120,7 @@ class Workbench:
     def excerpt(
         self, contents: Contents, recording: Recording, progress: Progress = unreported
     ) -> Excerpt:
-        regions = [region for region in contents.regions_of(recording.id) if region.kind != "note"]
+        regions = contents.cuts_of(recording.id)
         one_voice = contents.is_one_voice(recording)
         key = (recording.sha256, recording.reading, recording.channel, regions, one_voice)
         known = self._excerpts.get(recording.id)

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 import msgspec
@@ -29,9 +29,6 @@ from forensic_gui.cli.options import (
     text_options,
     texts_from,
 )
-
-if TYPE_CHECKING:
-    pass
 
 
 @case_commands.command()

@@ -35,12 +35,11 @@ def versions() -> dict[str, str]:
 
 def compared_parts(contents: Contents, recording: Recording) -> object:
     """All that a comparison takes from one recording."""
-    regions = contents.regions_of(recording.id)
     return (
         (recording.id, recording.speaker, recording.name, recording.originals),
         (recording.reading, recording.channel, recording.condition),
         [getattr(recording.entries, name) for name in COMPARED_ENTRIES],
-        [(own.start_s, own.end_s, own.kind) for own in regions if own.kind != "note"],
+        [(own.start_s, own.end_s, own.kind) for own in contents.cuts_of(recording.id)],
         *["one voice"] * contents.is_one_voice(recording),
     )
 

@@ -179,8 +179,8 @@ def require_speakers(population: Population) -> None:
     if len(names := population.speakers) < LEAST_SPEAKERS:
         raise Refusal(
             f"The reference population has {count(len(names), 'speaker')} ({listed(names, 3)}), "
-            "and a "
-            f"likelihood ratio needs {LEAST_SPEAKERS}. Each folder directly in it is one speaker."
+            f"and a likelihood ratio needs {LEAST_SPEAKERS}. "
+            "Each folder directly in it is one speaker."
         )
     if lacking := sorted({m.labels.speaker for m in population.members if not m.labels.sex}):
         raise Refusal(

@@ -51,7 +51,7 @@ def _parts(material: Material) -> Iterator[Block]:
     contents = material.contents
     for speaker in contents.speakers("questioned"):
         for recording in contents.recordings_of(speaker.id):
-            if regions := [r for r in contents.regions_of(recording.id) if r.kind != "note"]:
+            if regions := contents.cuts_of(recording.id):
                 separated = any(region.proposed for region in regions)
                 what = "one separated speaker in" if separated else "only a marked part of"
                 yield Paragraph(

@@ -91,11 +91,7 @@ def _of_the_recordings(material: Material) -> Iterator[str]:
 
 def _of_the_choices(material: Material) -> Iterator[str]:
     contents = material.contents
-    if chosen := [
-        r.name
-        for r in contents.recordings
-        if any(g.kind != "note" for g in contents.regions_of(r.id))
-    ]:
+    if chosen := [r.name for r in contents.recordings if contents.cuts_of(r.id)]:
         yield (
             f"Only parts of {listed(chosen)} were used. Another choice of regions could give "
             "other figures."
