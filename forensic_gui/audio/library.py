@@ -16,6 +16,7 @@ from forensic_gui.base.files import sha256_of, state_of
 from forensic_gui.base.progress import Progress, part, unreported
 from forensic_gui.base.reading import Reading
 from forensic_gui.base.settings import RATE_HZ
+from forensic_gui.base.stored import stored, to_json
 from forensic_gui.base.words import clock, count
 from forensic_gui.dsp.channels import ChannelComparison
 from forensic_gui.dsp.levels import BandwidthMeter, LevelMeter
@@ -35,6 +36,10 @@ class Source:
     reading: Reading
 
 
+@stored(
+    "container", "codec", "lossy", "sample_rate", "channels", "duration_s", "only_signal", "gaps_s",
+    "losses",
+)  # fmt: skip
 @dataclass(frozen=True)
 class Format:
     """What decoding a whole file showed."""
@@ -89,7 +94,7 @@ class Library:
         self, source: Source, number: int, progress: Progress = unreported, rate_hz: int = RATE_HZ
     ) -> Channel:
         """One channel, numbered from 1, at the given rate."""
-        key = f"{source.sha256} {source.reading} {number} {rate_hz}"
+        key = f"{source.sha256} {to_json(source.reading)} {number} {rate_hz}"
         self.require_intact(source, part(progress, 0, 0.1))
         lock = self._decoding[key]
         while not lock.acquire(timeout=0.1):

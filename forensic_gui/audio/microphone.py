@@ -14,6 +14,7 @@ import numpy as np
 from forensic_gui.audio.devices import Device, choose_rate_hz, portaudio
 from forensic_gui.base.arrays import Samples
 from forensic_gui.base.errors import Refusal
+from forensic_gui.base.stored import stored
 from forensic_gui.base.words import clock, count
 
 _BUFFER_S = 0.08
@@ -22,6 +23,7 @@ _LAG_S = 0.25
 _CATCH_UP_S = 1.5
 
 
+@stored("start_s", "end_s", "lost_s")
 @dataclass(frozen=True)
 class Dropout:
     """Samples are missing somewhere between two times of the take. Nothing stands in for them."""

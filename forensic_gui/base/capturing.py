@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.settings import RATE_HZ
+from forensic_gui.base.stored import stored
 
 RATES_HZ = (8_000, RATE_HZ, 16_000, 22_050, 44_100, 48_000, 96_000)
 DEPTHS = (8, 12, 16, 24)
@@ -11,6 +12,7 @@ GAINS_DB = (-20, 40)
 SLOWEST = 0.5
 
 
+@stored("device", "channels", "rate_hz", "bits")
 @dataclass(frozen=True)
 class Setup:
     """The default format is the 1993 paper's."""

@@ -5,6 +5,7 @@ from typing import Literal, get_args
 
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.settings import Parameter, check_numbers, parameters_of, setting
+from forensic_gui.base.stored import stored
 
 Codec = Literal["none", "g711", "gsm", "amr-nb", "opus", "mp3", "aac"]
 CODECS: tuple[Codec, ...] = get_args(Codec)
@@ -13,6 +14,7 @@ WIDE_RATE_HZ = 16_000
 NO_NOISE_DB = 60
 
 
+@stored("codec", "low_hz", "high_hz", "snr_db", "reverberation_s", "microphone_db")
 @dataclass(frozen=True)
 class Condition:
     """The defaults change nothing."""

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
 
+from forensic_gui.base.stored import stored
+
 Paper = Literal["a4", "letter"]
 
 OPTIONAL_SECTIONS = {
@@ -20,6 +22,7 @@ OPTIONAL_SECTIONS = {
 """The findings, ranking, limits, settings, means of checking and signatures are always there."""
 
 
+@stored("laboratory", "logo", "paper", "without", "day")
 @dataclass(frozen=True)
 class Layout:
     laboratory: str = ""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from forensic_gui.base.errors import Refusal
+from forensic_gui.base.stored import stored
 
 ENCODINGS = {
     "s16le": ("16-bit PCM, little-endian", "PCM_16", "LITTLE"),
@@ -47,6 +48,7 @@ def check_limits(rate_hz: float, channels: int = 1, duration_s: float = 0) -> No
         )
 
 
+@stored("encoding", "rate_hz", "channels")
 @dataclass(frozen=True)
 class RawFormat:
     encoding: str
@@ -59,6 +61,7 @@ class RawFormat:
         check_limits(self.rate_hz, self.channels)
 
 
+@stored("raw", "track")
 @dataclass(frozen=True)
 class Reading:
     """How to read a file. Most need nothing said."""

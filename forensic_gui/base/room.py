@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from forensic_gui.base.errors import Refusal
+from forensic_gui.base.stored import stored
 
 PAPER_NOISE_DBA = 27
 PAPER_SNR_DB = 40.1
@@ -29,6 +30,7 @@ class Finding(NamedTuple):
         return {True: "as good", False: "worse", None: "not judged"}[self.meets]
 
 
+@stored("noise_dbfs", "full_scale_db", "snr_db", "octaves", "rasti", "rasti_has_noise")
 @dataclass(frozen=True)
 class Room:
     noise_dbfs: float | None = None

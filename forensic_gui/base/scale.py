@@ -5,8 +5,10 @@ from bisect import bisect_right
 from dataclasses import dataclass
 
 from forensic_gui.base.errors import Refusal
+from forensic_gui.base.stored import stored
 
 
+@stored("steps")
 @dataclass(frozen=True)
 class Scale:
     steps: tuple[tuple[int, str], ...]

@@ -5,6 +5,7 @@ from numbers import Real
 from typing import Any, cast
 
 from forensic_gui.base.errors import Refusal
+from forensic_gui.base.stored import stored
 
 RATE_HZ = 10_000
 """The rate at which Lipeika and Lipeikienė (1993) analyse speech."""
@@ -52,6 +53,10 @@ def check_numbers(values: object, parameters: dict[str, Parameter]) -> None:
         object.__setattr__(values, name, float(getattr(values, name)))
 
 
+@stored(
+    "threshold", "min_length_ms", "frame_ms", "step_ms", "order", "pre_emphasis", "cepstral_terms",
+    "voiced_only", "common_band", "equal_frames", "deltas", "mean_subtraction",
+)  # fmt: skip
 @dataclass(frozen=True)
 class Settings:
     """The parameters of the two papers' methods. Numbers default to the papers'."""

@@ -6,6 +6,7 @@ from typing import Literal, get_args
 
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.settings import Parameter, check_numbers, parameters_of, setting
+from forensic_gui.base.stored import stored
 from forensic_gui.base.words import clock
 
 Track = Literal["pitch", "F1", "F2", "F3"]
@@ -16,6 +17,7 @@ OCTAVES: dict[Remedy, float] = {"halve": 0.5, "double": 2}
 _LEAST_HZ = (40, 100, 2500)
 
 
+@stored("pitch_floor_hz", "pitch_ceiling_hz", "formant_ceiling_hz")
 @dataclass(frozen=True)
 class Tracking:
     pitch_floor_hz: float = setting(
@@ -68,6 +70,7 @@ class Tracking:
 TRACKING_PARAMETERS = parameters_of(Tracking)
 
 
+@stored("id", "recording", "start_s", "end_s", "tracks", "remedy", "hz")
 @dataclass(frozen=True)
 class Correction:
     id: int

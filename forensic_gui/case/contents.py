@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, TypeVar, get_args
+from typing import Literal, TypeVar
 
 from forensic_gui.base.condition import Condition
 from forensic_gui.base.errors import Refusal
@@ -13,6 +13,7 @@ from forensic_gui.base.files import Sha256
 from forensic_gui.base.reading import Reading
 from forensic_gui.base.room import Room
 from forensic_gui.base.settings import DEFAULTS, Settings
+from forensic_gui.base.stored import stored
 from forensic_gui.base.tracking import Correction, Tracking
 from forensic_gui.case.population import Population
 from forensic_gui.case.turns import Separation
@@ -28,6 +29,7 @@ def _text(label: str, *, long: bool = False) -> str:
     return field(default="", metadata={"label": label, "long": long})
 
 
+@stored("number", "examiner", "question", "notes", "opinion")
 @dataclass(frozen=True)
 class Details:
     number: str = _text("Case number")
@@ -37,6 +39,10 @@ class Details:
     opinion: str = _text("Examiner's opinion", long=True)
 
 
+@stored(
+    "exhibit", "source", "custody", "date", "language", "accent", "style", "effort", "session",
+    "microphone", "task",
+)  # fmt: skip
 @dataclass(frozen=True)
 class Entries:
     """What the examiner knows about a recording."""
@@ -58,6 +64,7 @@ class Entries:
         return replace(self, language="", accent="", style="", effort="", task="")
 
 
+@stored("settings", "method", "automatic", "model")
 @dataclass(frozen=True)
 class Analysis:
     settings: Settings = DEFAULTS
@@ -89,6 +96,7 @@ class Analysis:
         return replace(analysis, method=method, automatic=name == AUTO)
 
 
+@stored("id", "role", "name", "hidden", "tracking")
 @dataclass(frozen=True)
 class Speaker:
     """A suspect, or the unknown voice of a questioned recording."""
@@ -100,6 +108,10 @@ class Speaker:
     tracking: Tracking = Tracking()
 
 
+@stored(
+    "id", "speaker", "name", "sha256", "reading", "channel", "entries", "full_quality", "hidden",
+    "condition", "one_voice",
+)  # fmt: skip
 @dataclass(frozen=True)
 class Recording:
     """One speaker's part of an original. Two recordings may share an original."""
@@ -137,6 +149,7 @@ def by_session(recordings: Iterable[Recording]) -> list[list[Recording]]:
     return list(sessions.values())
 
 
+@stored("id", "recording", "start_s", "end_s", "kind", "label", "given_away", "proposed")
 @dataclass(frozen=True)
 class Region:
     id: int
@@ -155,6 +168,7 @@ class Region:
             raise Refusal(f"A region cannot run from {self.start_s:g} s to {self.end_s:g} s.")
 
 
+@stored("id", "session", "room")
 @dataclass(frozen=True)
 class RoomCheck:
     id: int
@@ -174,12 +188,25 @@ Item = (
     | Separation
     | Correction
 )
-KINDS: dict[str, type[Item]] = {kind.__name__.lower(): kind for kind in get_args(Item)}
+ITEM_KINDS: dict[str, type[Item]] = {
+    "details": Details,
+    "analysis": Analysis,
+    "population": Population,
+    "speaker": Speaker,
+    "recording": Recording,
+    "region": Region,
+    "roomcheck": RoomCheck,
+    "separation": Separation,
+    "correction": Correction,
+}
+"""Each kind of item by its stored name, which is part of the case format."""
+_STORED_NAMES: dict[type, str] = {kind: name for name, kind in ITEM_KINDS.items()}
 T = TypeVar("T", bound=Item)
 
 
 def key_of(item: Item) -> str:
-    return f"{type(item).__name__.lower()}/{getattr(item, 'id', 0)}"
+    """Where an item is stored. A kind of which a case has only one has the id 0."""
+    return f"{_STORED_NAMES[type(item)]}/{getattr(item, 'id', 0)}"
 
 
 @dataclass(frozen=True)
@@ -200,9 +227,9 @@ class Contents:
         return sorted(found, key=lambda item: getattr(item, "id", 0))
 
     def get(self, kind: type[T], identifier: int) -> T:
-        item = self.items.get(f"{kind.__name__.lower()}/{identifier}")
+        item = self.items.get(f"{_STORED_NAMES[kind]}/{identifier}")
         if not isinstance(item, kind) or getattr(item, "hidden", False):
-            raise Refusal(f"That {kind.__name__.lower()} is no longer in the case.")
+            raise Refusal(f"That {_STORED_NAMES[kind]} is no longer in the case.")
         return item
 
     def next_id(self) -> int:

@@ -5,13 +5,13 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, replace
 
-import msgspec
-
+from forensic_gui.base.stored import from_json, stored
 from forensic_gui.base.tables import Table
 
 NO_PREVIOUS = "0" * 64
 
 
+@stored("changes", "reverses", "sha256")
 @dataclass(frozen=True)
 class Data:
     """The part of an entry that is for programs."""
@@ -40,7 +40,7 @@ class Entry:
         return replace(self, hash=hashlib.sha256(text.encode("ascii")).hexdigest())
 
     def parsed(self) -> Data:
-        return msgspec.json.decode(self.data, type=Data)
+        return from_json(self.data, Data)
 
 
 def breaks(entries: Sequence[Entry]) -> Iterator[str]:

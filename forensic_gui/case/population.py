@@ -4,11 +4,10 @@ import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 
-import msgspec
-
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.files import Sha256
 from forensic_gui.base.scale import ENFSI, Scale
+from forensic_gui.base.stored import stored, to_json
 from forensic_gui.base.words import count
 from forensic_gui.methods.registry import METHODS, require_method
 
@@ -18,6 +17,7 @@ DIFFERENT = (
 )
 
 
+@stored("speaker", "session", "sex", "microphone", "rate", "language", "style", "condition")
 @dataclass(frozen=True)
 class Labels:
     """What a corpus says about one recording."""
@@ -32,6 +32,7 @@ class Labels:
     condition: str = ""
 
 
+@stored("name", "sha256", "labels")
 @dataclass(frozen=True)
 class Member:
     name: str
@@ -39,6 +40,7 @@ class Member:
     labels: Labels
 
 
+@stored("name", "known", "questioned", "selection", "method", "same", "different", "scale")
 @dataclass(frozen=True)
 class Population:
     """With all else that must be settled before a likelihood ratio is seen."""
@@ -72,7 +74,7 @@ class Population:
     @cached_property
     def digest(self) -> str:
         """Equal for the same recordings with the same labels."""
-        return hashlib.sha256(msgspec.json.encode((self.known, self.questioned))).hexdigest()
+        return hashlib.sha256(to_json((self.known, self.questioned)).encode()).hexdigest()
 
     def __str__(self) -> str:
         real = f" and {len(self.questioned):,} in the questioned condition" * bool(self.questioned)

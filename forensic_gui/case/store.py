@@ -15,8 +15,17 @@ import msgspec
 from forensic_gui import __version__
 from forensic_gui.base.errors import Damaged, Refusal
 from forensic_gui.base.files import printable
+from forensic_gui.base.stored import from_json, to_json
 from forensic_gui.case import database
-from forensic_gui.case.contents import KINDS, Analysis, Contents, Details, Item, Recording, key_of
+from forensic_gui.case.contents import (
+    ITEM_KINDS,
+    Analysis,
+    Contents,
+    Details,
+    Item,
+    Recording,
+    key_of,
+)
 from forensic_gui.case.database import storage_errors
 from forensic_gui.case.edits import Edit
 from forensic_gui.case.log import NO_PREVIOUS, Data, Entry
@@ -50,10 +59,6 @@ def _stacks(
     return ((*undoable, entry), ()) if entry.action in _UNDOABLE else (undoable, redoable)
 
 
-def to_json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
-
-
 def text_sha256(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
@@ -63,9 +68,9 @@ def _damaged(key: str) -> Damaged:
 
 
 def _reads_back(key: str, text: str) -> Item | None:
-    if kind := KINDS.get(key.partition("/")[0]):
+    if kind := ITEM_KINDS.get(key.partition("/")[0]):
         with suppress(msgspec.DecodeError, Refusal):
-            item = msgspec.json.decode(text, type=kind)
+            item = from_json(text, kind)
             return item if key_of(item) == key else None
     return None
 

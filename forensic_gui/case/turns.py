@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from forensic_gui.base.errors import Refusal
+from forensic_gui.base.stored import stored
 
 Doubt = Literal["", "doubtful", "overlap"]
 Span = tuple[float, float]
@@ -20,6 +21,7 @@ class Turn(NamedTuple):
     doubt: Doubt = ""
 
 
+@stored("id", "recording", "channel", "duration_s", "origin", "names", "turns", "corrected")
 @dataclass(frozen=True)
 class Separation:
     id: int

@@ -2,10 +2,9 @@
 
 import json
 from collections.abc import Callable, Sequence
+from dataclasses import asdict
 from datetime import date
 from pathlib import Path
-
-import msgspec
 
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.tables import Table, write_csv
@@ -36,7 +35,7 @@ def export_results(session: Session, comparison: Comparison, path: Path) -> None
 
 def export_log(session: Session, path: Path) -> None:
     log = session.store.snapshot.log
-    _export(session, path, "the audit log", log_table(log), msgspec.to_builtins(log))
+    _export(session, path, "the audit log", log_table(log), list(map(asdict, log)))
 
 
 def require_figures_path(path: Path) -> None:

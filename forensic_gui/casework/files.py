@@ -6,13 +6,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from forensic_gui.base.arrays import Samples
 from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.files import printable
 from forensic_gui.base.progress import Progress, part, unreported
 from forensic_gui.base.reading import MAX_RATE_HZ, Reading
+from forensic_gui.base.stored import to_stored
 from forensic_gui.case.contents import Analysis, Contents, Recording
 from forensic_gui.case.edits import Owner
 from forensic_gui.casework.comparing.compare import compare, examine
@@ -73,7 +72,7 @@ def describe(found: Examined) -> dict[str, Any]:
     """A recording's format and quality as one flat JSON object."""
     described: dict[str, Any] = {"name": found.name, "sha256": found.sha256}
     for part_of_it in (found.format, found.quality):
-        described |= msgspec.to_builtins(part_of_it) or {}
+        described |= to_stored(part_of_it) or {}
     return described | {"channel": found.channel, "problem": found.problem}
 
 

@@ -6,8 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
-import msgspec
-
 from forensic_gui.audio.decode import require_file
 from forensic_gui.audio.library import Altered, Library, Source
 from forensic_gui.base.cache import Cache
@@ -15,13 +13,14 @@ from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.files import printable, replacing, sha256_of
 from forensic_gui.base.places import user_folder
 from forensic_gui.base.progress import Progress, part, steps, unreported
+from forensic_gui.base.stored import from_json, to_json
 from forensic_gui.base.threads import spread_jobs
 from forensic_gui.case import edits
 from forensic_gui.case.contents import Analysis, Contents, Details
 from forensic_gui.case.database import storage_errors
 from forensic_gui.case.folder import CaseFolder
 from forensic_gui.case.integrity import record_problems
-from forensic_gui.case.store import Store, text_sha256, to_json
+from forensic_gui.case.store import Store, text_sha256
 from forensic_gui.casework.comparing.compare import compare, fingerprint, versions
 from forensic_gui.casework.comparing.results import Comparison
 from forensic_gui.casework.comparing.summaries import log_summary
@@ -205,7 +204,7 @@ class Session:
         contents, text = self.contents, self.store.last_result()
         if text is None or self.bench.library.cache.read(_voucher(text)) is None:
             return None
-        found = msgspec.json.decode(text, type=Comparison)
+        found = from_json(text, Comparison)
         if (found.fingerprint, found.versions) != (fingerprint(contents), versions()):
             return None
         originals = list({sha256 for r in contents.recordings for sha256 in r.originals})
@@ -224,9 +223,10 @@ class Session:
 
     def stored_results(self) -> dict[int, Comparison]:
         """By the number of their log entries."""
-        decoder = msgspec.json.Decoder(Comparison)
         with storage_errors():
-            return {entry: decoder.decode(text) for entry, text in self.store.results().items()}
+            return {
+                entry: from_json(text, Comparison) for entry, text in self.store.results().items()
+            }
 
     def export(self, path: Path, what: str, write: Callable[[Path], object]) -> None:
         """Write a file whole or not at all, never over evidence, and log it with its hash."""

@@ -13,6 +13,7 @@ from forensic_gui.base.cache import Cache
 from forensic_gui.base.errors import Damaged, Refusal, naming
 from forensic_gui.base.files import printable, sha256_of
 from forensic_gui.base.progress import Progress, part, steps, unreported
+from forensic_gui.base.stored import from_json, stored, to_stored
 from forensic_gui.base.words import count
 from forensic_gui.case.contents import Contents, Recording
 from forensic_gui.case.integrity import history, record_problems
@@ -57,7 +58,9 @@ class Verification:
         return {"passed": self.passed, "checks": checks, "notes": self.notes}
 
 
-class _Attached(msgspec.Struct):
+@stored("report")
+@dataclass(frozen=True)
+class _Attached:
     report: Provenance
 
 
@@ -177,9 +180,7 @@ class _Verifier:
 
     def _recompute(self, number: int, progress: Progress) -> list[str]:
         try:
-            stored = self._stored[number] = msgspec.json.decode(
-                self._texts[number], type=Comparison
-            )
+            stored = self._stored[number] = from_json(self._texts[number], Comparison)
         except (msgspec.DecodeError, Refusal) as error:
             return [f" cannot be read ({error})."]
         if number not in self._states:
@@ -200,7 +201,7 @@ class _Verifier:
         # An array's last digit may differ between processors, so what follows from it is compared.
         sides = [
             side | {"versions": None, "arrays": None}
-            for side in (msgspec.json.decode(self._texts[number]), msgspec.to_builtins(again))
+            for side in (msgspec.json.decode(self._texts[number]), to_stored(again))
         ]
         # Another version may word a caution differently or add figures, which changes no result.
         wording = stored.versions.get("forensic-gui") == __version__
@@ -224,7 +225,7 @@ class _Verifier:
     def report(self, path: Path, sha256: str, progress: Progress) -> Iterator[Check]:
         name, log = printable(path.name), self._snapshot.log
         try:
-            origin = msgspec.json.decode(read_attachment(path) or b"", type=_Attached).report
+            origin = from_json(read_attachment(path) or b"", _Attached).report
         except msgspec.DecodeError:
             yield Check(False, f"This case did not produce {name}: it has no results attached.")
             return

@@ -14,6 +14,7 @@ from forensic_gui.base.reading import Reading
 from forensic_gui.base.settings import RATE_HZ
 from forensic_gui.case.contents import Contents, Recording, Region
 from forensic_gui.case.population import Population
+from forensic_gui.case.stored_names import speech_name
 from forensic_gui.casework.evidence.reference import Reference, Supply
 from forensic_gui.dsp import spans
 from forensic_gui.dsp.levels import POWER
@@ -140,7 +141,7 @@ class Workbench:
         sound = _Decoded(
             channel, lambda rate_hz, report: self.library.channel(best, number, report, rate_hz)
         )
-        name = f"{recording.originals} {recording.reading} {number} {included.tolist()}"
+        name = speech_name(recording.originals, recording.reading, number, included.tolist())
         excerpt = Excerpt(
             source, number, channel, Speech(sound, included, self.library.cache, name), one_voice
         )

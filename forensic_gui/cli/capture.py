@@ -17,6 +17,7 @@ from forensic_gui.base.capturing import Setup
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.files import printable
 from forensic_gui.base.settings import DEFAULTS
+from forensic_gui.base.stored import to_stored
 from forensic_gui.base.words import clock, count
 from forensic_gui.case import edits
 from forensic_gui.case.contents import Entries
@@ -154,7 +155,7 @@ def capture(out: Path | None, case: Path | None, as_json: bool, **options: Any) 
     found, live = take.monitor.segments.segmentation(), take.monitor.live
     analysis = {"segments": found.times_s.round(6).tolist(), "frames": found.frame_count}
     levels = {"net_speech_s": live.net_speech_s, "clipped": live.clipped_at_s is not None}
-    output.print_json(msgspec.to_builtins(journal) | analysis | levels)
+    output.print_json(to_stored(journal) | analysis | levels)
 
 
 @click.command()

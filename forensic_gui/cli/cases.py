@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 import click
-import msgspec
 
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.files import printable
 from forensic_gui.base.progress import part
+from forensic_gui.base.stored import to_stored
 from forensic_gui.base.words import count
 from forensic_gui.case import edits
 from forensic_gui.case.contents import Details, Entries, Speaker
@@ -78,19 +78,19 @@ def show(case: Path, as_json: bool) -> None:
         snapshot = session.store.snapshot
     contents = snapshot.contents
     recordings: list[dict[str, Any]] = [
-        asdict(recording)
+        to_stored(recording)
         | {
             "speaker": (speaker := contents.get(Speaker, recording.speaker)).name,
             "role": speaker.role,
-            "regions": msgspec.to_builtins(contents.regions_of(recording.id)),
+            "regions": to_stored(contents.regions_of(recording.id)),
         }
         for recording in contents.recordings
     ]
-    details = asdict(contents.details)
+    details = to_stored(contents.details)
     if as_json:
-        analysis = msgspec.to_builtins(contents.analysis)
+        analysis = to_stored(contents.analysis)
         last_hash = snapshot.log[-1].hash if snapshot.log else None
-        rooms = msgspec.to_builtins(contents.room_checks())
+        rooms = to_stored(contents.room_checks())
         lists = {
             "recordings": recordings,
             "room_checks": rooms,
@@ -154,7 +154,7 @@ def log(case: Path, out: Path | None, as_json: bool) -> None:
     for problem in breaks(entries):
         output.warn(problem)
     if as_json:
-        output.print_json({"log": msgspec.to_builtins(entries)})
+        output.print_json({"log": list(map(asdict, entries))})
     elif out:
         output.say(f"Wrote {count(len(entries), 'row')} to {printable(out)}")
     else:

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 import click
-import msgspec
 
 from forensic_gui.base.files import printable
+from forensic_gui.base.stored import to_stored
 from forensic_gui.case import edits
 from forensic_gui.cli import output
 from forensic_gui.cli.case_access import open_case
@@ -62,7 +62,7 @@ def room(case: Path | None, as_json: bool, **options: Any) -> None:
                 edits.add_room_check(printable(options["session"] or todays_session()), measured)
             )
     if as_json:
-        output.print_json(msgspec.to_builtins(measured) | {"verdict": measured.verdict()})
+        output.print_json(to_stored(measured) | {"verdict": measured.verdict()})
         return
     rows = ((f.measure, f.value, f.paper, f.verdict) for f in measured.findings())
     output.print_table([("Measure", "Here", "The paper's studio", "Verdict"), *rows])

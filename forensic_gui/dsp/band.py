@@ -7,6 +7,7 @@ import numpy as np
 
 from forensic_gui.base.arrays import Floats, Indices, Mask, Samples
 from forensic_gui.base.settings import RATE_HZ
+from forensic_gui.base.stored import stored
 from forensic_gui.dsp import spans
 from forensic_gui.dsp.voicing import CELL, near
 
@@ -22,6 +23,7 @@ _PROBES = np.array(
 _PROBES /= _PROBES.sum(axis=0)
 
 
+@stored("low_hz", "high_hz")
 @dataclass(frozen=True)
 class Band:
     low_hz: int

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from forensic_gui.base.arrays import Floats, Mask
+from forensic_gui.base.stored import stored
 from forensic_gui.dsp.kernel import kernel
 from forensic_gui.inference.metrics import LN_10
 from forensic_gui.inference.trials import Trials
@@ -12,6 +13,7 @@ from forensic_gui.inference.trials import Trials
 _DOUBT_IN_SPEAKERS = 0.1
 
 
+@stored("slope", "offset")
 @dataclass(frozen=True)
 class Calibration:
     """log10 LR = slope × score + offset."""

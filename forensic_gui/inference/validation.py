@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from forensic_gui.base.arrays import Floats
+from forensic_gui.base.stored import stored
 from forensic_gui.inference import bounds, metrics
 from forensic_gui.inference.calibration import Calibration, calibrate
 from forensic_gui.inference.crossfit import Roster
@@ -18,6 +19,10 @@ UPPER_LIMIT = (
 _UNSEEN_COST_BITS = 8
 
 
+@stored(
+    "speakers", "paired_speakers", "same_trials", "different_trials", "cllr", "cllr_bounded",
+    "cllr_min", "eer", "misleading_same", "misleading_different", "calibration", "elub", "bounds",
+)  # fmt: skip
 @dataclass(frozen=True)
 class Performance:
     speakers: int

@@ -220,7 +220,9 @@ class Piece(Speech):
     """Consecutive cells of net speech. What is judged from the whole holds for its pieces."""
 
     def __init__(self, whole: Speech, cells: range) -> None:
-        super().__init__(whole.sound, None, whole.cache, f"{whole.key} {cells}")
+        # Cases store arrays under this key, so its spelling is part of the case format.
+        key = f"{whole.key} range({cells.start}, {cells.stop})"
+        super().__init__(whole.sound, None, whole.cache, key)
         self.whole, self.cells = whole, cells
 
     @property

@@ -18,9 +18,9 @@ from forensic_gui import Refusal
 from forensic_gui.base.cache import Cache
 from forensic_gui.base.condition import Condition
 from forensic_gui.base.errors import Unavailable
+from forensic_gui.base.stored import to_json
 from forensic_gui.case.labels.files import read_labels
 from forensic_gui.case.log import Data
-from forensic_gui.case.store import to_json
 from forensic_gui.casework.corpora.corpus import read_corpus
 from forensic_gui.casework.evidence.populations import Request, choose_population
 from forensic_gui.casework.session import Session

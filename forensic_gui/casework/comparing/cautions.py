@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from typing import Literal
 
+from forensic_gui.base.stored import stored
 from forensic_gui.case.contents import Entries, Recording
 from forensic_gui.casework.comparing.quality import QUIET_FROM_DB, assess
 from forensic_gui.casework.workbench import Excerpt
@@ -44,6 +45,7 @@ _MUST_AGREE = ("language", "accent", "style", "effort")
 COMPARED_ENTRIES = (*_MUST_AGREE, "date", "session")
 
 
+@stored("kind", "text")
 @dataclass(frozen=True)
 class Caution:
     kind: Kind

@@ -6,15 +6,14 @@ from functools import cache
 from importlib import metadata
 from itertools import pairwise
 
-import msgspec
-
 from forensic_gui import __version__
 from forensic_gui.base.errors import Refusal, Unavailable, naming
 from forensic_gui.base.progress import Progress, part, steps, unreported
 from forensic_gui.base.settings import DEFAULTS
+from forensic_gui.base.stored import to_json, to_stored
 from forensic_gui.base.threads import spread, spread_jobs
 from forensic_gui.case.contents import Analysis, Contents, Recording, Role, Speaker
-from forensic_gui.case.store import text_sha256, to_json
+from forensic_gui.case.store import text_sha256
 from forensic_gui.casework.comparing.cautions import COMPARED_ENTRIES, cautions, share_audio
 from forensic_gui.casework.comparing.quality import assess
 from forensic_gui.casework.comparing.ranking import Person, rank
@@ -51,7 +50,7 @@ def fingerprint(contents: Contents) -> str:
     # Only departures count, so a setting that a later version adds leaves old results current.
     settings = contents.analysis.settings
     departures = {name: getattr(settings, name) for name in settings.differences(DEFAULTS)}
-    choices = msgspec.to_builtins(contents.analysis) | {"settings": departures}
+    choices = to_stored(contents.analysis) | {"settings": departures}
     return text_sha256(to_json((choices, contents.population, speakers, recordings)))
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from forensic_gui.base.errors import Refusal
+from forensic_gui.base.stored import stored
 from forensic_gui.base.words import sentence
 from forensic_gui.casework.workbench import Excerpt
 from forensic_gui.dsp import quality
@@ -26,6 +27,10 @@ QUIET_FROM_DB = 25
 OVERRULED = "The program suspected a second voice. The examiner listened, and confirmed one."
 
 
+@stored(
+    "net_speech_s", "snr_db", "clipped_share", "bandwidth_hz", "band", "verdict", "reasons",
+    "several_voices",
+)  # fmt: skip
 @dataclass(frozen=True)
 class Quality:
     """Measured over what is included, except the bandwidth, which is the whole channel's."""

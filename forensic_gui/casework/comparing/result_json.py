@@ -2,8 +2,7 @@
 
 from typing import Any
 
-import msgspec
-
+from forensic_gui.base.stored import to_stored
 from forensic_gui.casework.comparing.results import (
     NOT_AN_IDENTIFICATION,
     Comparison,
@@ -60,10 +59,10 @@ def comparison_json(comparison: Comparison) -> dict[str, Any]:
         "notice": NOT_AN_IDENTIFICATION,
         "rankings": rankings,
         "among_questioned": [ranking_json(r) for r in comparison.among_questioned],
-        "settings": msgspec.to_builtins(comparison.analysis.settings),
-        "recordings": msgspec.to_builtins(comparison.recordings),
+        "settings": to_stored(comparison.analysis.settings),
+        "recordings": to_stored(comparison.recordings),
         "versions": comparison.versions,
         "models": comparison.models,
-        "framework": msgspec.to_builtins(comparison.framework),
+        "framework": to_stored(comparison.framework),
         "missing": comparison.missing,
     }

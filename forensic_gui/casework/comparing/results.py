@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from forensic_gui.audio.library import Format
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.scale import Scale
+from forensic_gui.base.stored import stored
 from forensic_gui.case.contents import Analysis
 from forensic_gui.casework.comparing.cautions import Caution
 from forensic_gui.casework.comparing.quality import Quality
@@ -21,6 +22,7 @@ NOT_AN_IDENTIFICATION = (
 )
 
 
+@stored("recording", "name", "sha256", "format", "channel", "quality", "problem")
 @dataclass(frozen=True)
 class Examined:
     """What was found in one recording."""
@@ -35,6 +37,10 @@ class Examined:
     """Why it was left out."""
 
 
+@stored(
+    "speaker", "name", "rank", "scores", "frames", "frames_used", "cautions", "net_speech_s",
+    "sessions", "strength",
+)  # fmt: skip
 @dataclass(frozen=True)
 class Row:
     speaker: int
@@ -58,6 +64,7 @@ class Row:
         return any(caution.defeats(method) for caution in self.cautions)
 
 
+@stored("speaker", "name", "problem")
 @dataclass(frozen=True)
 class LeftOut:
     speaker: int
@@ -65,6 +72,10 @@ class LeftOut:
     problem: str
 
 
+@stored(
+    "speaker", "name", "band", "frames", "rows", "left_out", "notes", "problem", "method",
+    "references",
+)  # fmt: skip
 @dataclass(frozen=True)
 class Ranking:
     """One questioned voice against others, closest first."""
@@ -117,6 +128,7 @@ class Ranking:
         return next((row for row in self.rows if row.speaker == speaker), None)
 
 
+@stored("population", "method", "same", "different", "scale")
 @dataclass(frozen=True)
 class Framework:
     """What the likelihood ratios are about."""
@@ -128,6 +140,10 @@ class Framework:
     scale: Scale
 
 
+@stored(
+    "fingerprint", "versions", "analysis", "recordings", "rankings", "among_questioned", "models",
+    "arrays", "missing", "framework",
+)  # fmt: skip
 @dataclass(frozen=True)
 class Comparison:
     fingerprint: str

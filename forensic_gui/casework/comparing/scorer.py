@@ -11,6 +11,7 @@ from forensic_gui.base.errors import Unavailable
 from forensic_gui.base.progress import Progress, part, steps, unreported
 from forensic_gui.base.settings import Settings
 from forensic_gui.case.contents import Analysis
+from forensic_gui.case.stored_names import settings_name
 from forensic_gui.casework.evidence.reference import Array, Reference
 from forensic_gui.methods import gmm, models, ubm
 from forensic_gui.methods.method import Context, Model, Voice, identities, keys
@@ -128,6 +129,6 @@ class Scorer:
 
 
 def relevant(name: str, settings: Settings) -> str:
-    """The settings that move a method, in words."""
+    """The settings that move a method, as a stored name."""
     method = METHODS[name]
-    return settings.describe(1993 if method.distance else 1998 if method.referenced else 0)
+    return settings_name(settings, 1993 if method.distance else 1998 if method.referenced else None)

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 
 from forensic_gui.base.condition import Condition
+from forensic_gui.base.stored import stored
 from forensic_gui.inference.validation import Performance
 
 
+@stored("length_s", "longest_s", "simulated")
 @dataclass(frozen=True)
 class Side:
     """How the population stands in for one side of a comparison."""
@@ -17,6 +19,7 @@ class Side:
     simulated: Condition = Condition()
 
 
+@stored("method", "questioned", "known", "sessions", "top_hz", "real")
 @dataclass(frozen=True)
 class Design:
     method: str
@@ -34,6 +37,7 @@ class Design:
         return any(side.simulated != Condition() for side in (self.questioned, self.known))
 
 
+@stored("design", "performance", "flags")
 @dataclass(frozen=True)
 class Validation:
     design: Design
@@ -41,6 +45,7 @@ class Validation:
     flags: tuple[str, ...]
 
 
+@stored("problem", "log10_lr", "log10_lr_raw", "score", "indicative", "flags", "validation")
 @dataclass(frozen=True)
 class Strength:
     """One comparison's likelihood ratio, or why it has none."""

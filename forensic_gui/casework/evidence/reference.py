@@ -24,6 +24,7 @@ from forensic_gui.base.files import sha256_of
 from forensic_gui.base.threads import WORKERS
 from forensic_gui.case.population import Member, Population
 from forensic_gui.case.store import text_sha256
+from forensic_gui.case.stored_names import condition_name
 from forensic_gui.casework.corpora.corpus import load
 from forensic_gui.casework.evidence.whereabouts import remember, remembered
 from forensic_gui.methods.method import Voice
@@ -152,7 +153,12 @@ class Reference:
     def _speech(self, member: Member, condition: Condition, limit_s: float | None) -> Speech:
         """`limit_s` is how much of the net speech is put through a simulated condition."""
         sound = Deferred(lambda: self._heard(member, condition, limit_s))
-        return Speech(sound, None, self._cache, f"member {member.sha256} {condition!r} {limit_s}")
+        return Speech(
+            sound,
+            None,
+            self._cache,
+            f"member {member.sha256} {condition_name(condition)} {limit_s}",
+        )
 
     def _hear(self, member: Member, condition: Condition, limit_s: float | None) -> Signal:
         if limit_s is None:

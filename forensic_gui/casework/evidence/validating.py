@@ -10,6 +10,7 @@ from forensic_gui.base.progress import Progress, part, unreported
 from forensic_gui.base.settings import Settings
 from forensic_gui.base.threads import spread
 from forensic_gui.casework.comparing.scorer import Scorer, relevant
+from forensic_gui.casework.evidence.array_names import design_name, side_name
 from forensic_gui.casework.evidence.cohort import Cohort, Sitting
 from forensic_gui.casework.evidence.outcomes import Design, Side, Validation
 from forensic_gui.casework.evidence.reference import Array, Reference
@@ -53,7 +54,7 @@ class Validated:
         )
         cohort.require_enough(self.roster.paired_speakers)
         crossed = self._reference.array(
-            f"trials {design} {[array.sha256 for array in self.arrays]}",
+            f"trials {design_name(design)} {[array.sha256 for array in self.arrays]}",
             lambda: cross_fit(self._backend(*self._tables), self.roster, part(progress, 0.9, 1)),
             from_audio=False,
         )
@@ -110,7 +111,9 @@ class Validated:
             return scorer.raw(self.design.method, ours, theirs, self._context, report)
 
         def kept(side: str, voice: Voice, make: Callable[[], Floats]) -> Floats:
-            return scorer.array(f"{self._name} {self.design} {side} {keys(voice)}", make).ravel()
+            return scorer.array(
+                f"{self._name} {design_name(self.design)} {side} {keys(voice)}", make
+            ).ravel()
 
         def row(voice: Voice) -> Floats:
             return kept("known", voice, lambda: raw([voice], self._known, 0))
@@ -165,7 +168,7 @@ class Validated:
         if (model := self._model) is None:
             return [
                 reference.array(
-                    f"{self._name} {design}",
+                    f"{self._name} {design_name(design)}",
                     lambda: scorer.raw(
                         design.method, self._questioned, self._known, self._context, progress
                     ),
@@ -184,11 +187,11 @@ class Validated:
         rows = [(row,) for row in self.rows]
         return [
             reference.array(
-                f"{self._name} questioned vectors {design.questioned}",
+                f"{self._name} questioned vectors {side_name(design.questioned)}",
                 lambda: embedded(rows, design.questioned, part(progress, 0, 0.3)),
             ),
             reference.array(
-                f"{self._name} known vectors {design.known} {design.sessions}",
+                f"{self._name} known vectors {side_name(design.known)} {design.sessions}",
                 lambda: embedded(self.columns, design.known, part(progress, 0.3, 1)),
             ),
         ]

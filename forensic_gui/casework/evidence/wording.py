@@ -3,10 +3,9 @@
 import math
 from typing import Any
 
-import msgspec
-
 from forensic_gui.base.condition import Condition
 from forensic_gui.base.scale import Scale
+from forensic_gui.base.stored import to_stored
 from forensic_gui.base.words import count
 from forensic_gui.casework.evidence.outcomes import Design, Side, Strength, Validation
 from forensic_gui.inference.trials import Estimate
@@ -110,12 +109,12 @@ def validation_facts(validation: Validation) -> list[tuple[str, str]]:
 
 def validation_json(validation: Validation) -> dict[str, Any]:
     """An estimate is a number, with its interval under a name of its own."""
-    described: dict[str, Any] = msgspec.to_builtins(validation.design)
+    described: dict[str, Any] = to_stored(validation.design)
     for name, value in vars(validation.performance).items():
         if isinstance(value, Estimate):
             described |= {name: value.value, f"{name}_interval": [value.low, value.high]}
         else:
-            described[name] = msgspec.to_builtins(value)
+            described[name] = to_stored(value)
     return described | {"passed": validation.performance.passed, "flags": validation.flags}
 
 

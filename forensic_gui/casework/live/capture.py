@@ -21,6 +21,7 @@ from forensic_gui.base.capturing import Setup
 from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.files import printable, replacing
 from forensic_gui.base.settings import Settings
+from forensic_gui.base.stored import stored, to_json
 from forensic_gui.base.words import clock, count
 from forensic_gui.case.contents import Entries, Role
 from forensic_gui.casework.live.monitor import Monitor
@@ -29,6 +30,7 @@ JOURNAL = ".capture.json"
 _SYNC_S = 0.5
 
 
+@stored("role", "speaker", "entries", "microphones")
 @dataclass(frozen=True)
 class Purpose:
     """Whose take it is. It is on the disk before the first sample, so a crash does not lose it."""
@@ -39,6 +41,7 @@ class Purpose:
     microphones: tuple[str, ...] = ()
 
 
+@stored("purpose", "setup", "device_rate_hz", "started", "seconds", "dropouts", "interruption")
 @dataclass(frozen=True)
 class Journal:
     """What is known about a take, kept in a file beside it."""
@@ -205,5 +208,5 @@ class _Writer:
     def _note(self, journal: Journal) -> None:
         if self._out is not None:
             with replacing(journal_path(self._out)) as partial:
-                partial.write_bytes(msgspec.json.format(msgspec.json.encode(journal)))
+                partial.write_bytes(msgspec.json.format(to_json(journal).encode()))
         self._journal = journal

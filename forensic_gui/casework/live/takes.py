@@ -12,6 +12,7 @@ import msgspec
 from forensic_gui.audio.take import TakeFiles
 from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.files import sha256_of
+from forensic_gui.base.stored import from_json
 from forensic_gui.case.contents import Recording
 from forensic_gui.case.edits import Mark, Owner
 from forensic_gui.casework.comparing.compare import examine
@@ -66,7 +67,7 @@ def recover_takes(session: Session) -> list[str]:
     for found in sorted(session.folder.takes.glob(f"*{JOURNAL}")):
         try:
             with naming(found):
-                journal = msgspec.json.decode(found.read_bytes(), type=Journal)
+                journal = from_json(found.read_bytes(), Journal)
             out = found.with_name(found.name.removesuffix(JOURNAL) + ".wav")
             kept = _keep(session, out, journal)
             news += [f"Recovered an interrupted take: {recording.name}." for recording in kept]

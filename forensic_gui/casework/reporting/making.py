@@ -12,6 +12,7 @@ import msgspec
 from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.layout import OPTIONAL_SECTIONS, Layout
 from forensic_gui.base.progress import Progress, steps, unreported
+from forensic_gui.base.stored import stored, to_json
 from forensic_gui.base.words import listed
 from forensic_gui.casework.comparing.result_json import comparison_json
 from forensic_gui.casework.preferences import Preferences
@@ -53,6 +54,7 @@ SECTIONS: dict[str, Callable[[Material], Iterator[Block]]] = {
 _LARGEST_LOGO_BYTES = 5 << 20
 
 
+@stored("log_entries", "last_hash", "logged", "layout")
 @dataclass(frozen=True)
 class Provenance:
     """Attached beside the results: enough to find the report in the log, and to make it again."""
@@ -108,7 +110,7 @@ def typesetter(material: Material, layout: Layout, progress: Progress = unreport
         "regions": [region for r in contents.recordings for region in contents.regions_of(r.id)],
         "report": Provenance(last.number, last.hash, material.logged, layout),
     }
-    text = msgspec.json.format(msgspec.json.encode(attached), indent=1).decode()
+    text = msgspec.json.format(to_json(attached), indent=1)
     return Typesetter(document(material, layout, progress), layout.logo, text)
 
 

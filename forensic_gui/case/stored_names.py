@@ -1,0 +1,72 @@
+"""The parts of the names under which a case stores what it computed from a population.
+
+Every spelling here is part of the case format, and must never change. Some look like Python, which
+is how format 1 spelled them, but none follows from the code. Whatever is added to a name later must
+leave it as it is while the new field has its default.
+"""
+
+from collections.abc import Sequence
+
+from forensic_gui.base.condition import Condition
+from forensic_gui.base.reading import Reading
+from forensic_gui.base.settings import DEFAULTS, Settings
+
+_SETTINGS_BY_PAPER = {
+    1993: {
+        "threshold": "Threshold {}",
+        "min_length_ms": "Minimum length {} ms",
+        "frame_ms": "Frame {} ms",
+        "step_ms": "Step {} ms",
+        "order": "LPC order {}",
+        "pre_emphasis": "Pre-emphasis {}",
+        "cepstral_terms": "Cepstral terms {}",
+        "voiced_only": "Voiced speech only {}",
+        "common_band": "Common band {}",
+        "equal_frames": "Equal frame counts {}",
+    },
+    1998: {"deltas": "Derivatives {}", "mean_subtraction": "Mean subtraction {}"},
+}
+
+
+def settings_name(settings: Settings, paper: int | None) -> str:
+    """The settings of one paper's method that depart from the defaults. Other methods have none."""
+    spellings = _SETTINGS_BY_PAPER[paper] if paper else {}
+    departures = [
+        spelling.format(_setting_value(getattr(settings, field)))
+        for field, spelling in spellings.items()
+        if getattr(settings, field) != getattr(DEFAULTS, field)
+    ]
+    return ", ".join(departures) or "default settings"
+
+
+def _setting_value(value: float) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return f"{value:g}"
+
+
+def condition_name(condition: Condition) -> str:
+    """A simulated recording condition."""
+    return (
+        f"Condition(codec='{condition.codec}', low_hz={condition.low_hz}, "
+        f"high_hz={condition.high_hz}, snr_db={condition.snr_db}, "
+        f"reverberation_s={condition.reverberation_s}, microphone_db={condition.microphone_db})"
+    )
+
+
+def reading_name(reading: Reading) -> str:
+    """How a file is read."""
+    raw = "None"
+    if reading.raw is not None:
+        raw = (
+            f"RawFormat(encoding='{reading.raw.encoding}', rate_hz={reading.raw.rate_hz}, "
+            f"channels={reading.raw.channels})"
+        )
+    return f"Reading(raw={raw}, track={reading.track})"
+
+
+def speech_name(
+    originals: Sequence[str], reading: Reading, channel: int, included: list[list[int]]
+) -> str:
+    """The included spans, in samples, of one channel of the originals with these hashes."""
+    return f"{tuple(originals)} {reading_name(reading)} {channel} {included}"
