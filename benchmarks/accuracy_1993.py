@@ -10,11 +10,11 @@ import numpy as np
 from common import files, header, load, row
 
 from forensic_gui.base.errors import Refusal
-from forensic_gui.base.settings import DEFAULTS, RATE_HZ
 from forensic_gui.dsp.band import Band
 from forensic_gui.dsp.distances import Frames, cluster_distance
 from forensic_gui.methods import lipeika
 from forensic_gui.methods.speech import Speech
+from forensic_gui.options.settings import DEFAULTS, RATE_HZ
 
 GROUPS = 1000
 Corpus = dict[tuple[str, str], Speech]  # by speaker and recording session

@@ -12,17 +12,17 @@ import soundfile
 from common import DATA, SCRATCH, Protocol, files, header, neural_model, row
 
 from forensic_gui.case.contents import Analysis
-from forensic_gui.casework.comparing.scoring import score_folders
-from forensic_gui.casework.evidence.populations import Request
-from forensic_gui.casework.evidence.standalone import validate
-from forensic_gui.casework.evidence.validating import Validated
-from forensic_gui.casework.files import Choices
+from forensic_gui.engine.files import Choices
+from forensic_gui.features.comparison.all_pairs import score_folders
+from forensic_gui.features.likelihood.standalone import validate
+from forensic_gui.features.likelihood.validation import CrossValidation
+from forensic_gui.features.populations.choosing import PopulationRequest
 from forensic_gui.inference import metrics
-from forensic_gui.inference.backend import Choice, VectorBackend
-from forensic_gui.inference.crossfit import Roster, cross_fit
+from forensic_gui.inference.backend import TrialSubset, VectorBackend
+from forensic_gui.inference.crossfit import TrialKey, cross_fit
 from forensic_gui.inference.validation import assess
-from forensic_gui.methods.neural import FULL_HZ
 from forensic_gui.methods.registry import METHODS, NEURAL
+from forensic_gui.models.speaker import FULL_HZ
 
 PROTOCOL = Protocol()
 SPEECH = DATA / "speech"
@@ -45,8 +45,10 @@ def folder(name: str) -> Path:
 
 
 @cache
-def ours(questioned: str, known: str = "known", method: str = NEURAL) -> Validated:
-    return validate(Request(folder(known), folder(questioned)), [method], Analysis()).each[0]
+def ours(questioned: str, known: str = "known", method: str = NEURAL) -> CrossValidation:
+    return validate(
+        PopulationRequest(folder(known), folder(questioned)), [method], Analysis()
+    ).each[0]
 
 
 @cache
@@ -70,7 +72,7 @@ def against_the_peer() -> None:
         ("telephone", "room"),
     ):
         cosines = peer_vectors(questioned) @ peer_vectors(known).T
-        theirs = PROTOCOL.roster.trials(peer.log_ratios(cosines, PROTOCOL))
+        theirs = PROTOCOL.trial_key.trials(peer.log_ratios(cosines, PROTOCOL))
         own = ours(questioned, known).validation.performance
         row(
             questioned + f" against {known}" * (known != "known"),
@@ -100,12 +102,13 @@ def truthfulness() -> None:
     for name in ("telephone", "room", "clean"):
         whole, random, limits, costs = ours(name), np.random.default_rng(0), [], []
         vectors = [array.values.astype(float) for array in whole.arrays[:2]]
-        narrow, speakers = whole.design.top_hz < FULL_HZ, whole.roster.known
+        narrow, speakers = whole.design.top_hz < FULL_HZ, whole.trial_key.known
         while len(limits) < SPLITS:
             inside = random.permutation(len(PROTOCOL.names))[speakers] % 2 == 0
-            fitted, new = (Choice(*[np.flatnonzero(side)] * 2) for side in (inside, ~inside))
+            fitted, new = (TrialSubset(*[np.flatnonzero(side)] * 2) for side in (inside, ~inside))
             rosters = [
-                Roster(*[speakers[c.rows]] * 2, c.of(whole.roster.allowed)) for c in (fitted, new)
+                TrialKey(*[speakers[c.rows]] * 2, c.of(whole.trial_key.allowed))
+                for c in (fitted, new)
             ]
             half = VectorBackend(vectors[0][inside], vectors[1][inside], narrow)
             reported = assess(cross_fit(half, rosters[0]), rosters[0])
@@ -132,12 +135,12 @@ def end_to_end() -> None:
         for quarter in range(4):
             tested = [_subset(corpus, quarters == quarter) for corpus in (name, "known")]
             rest = [_subset(corpus, quarters != quarter) for corpus in ("known", name)]
-            request, out = Request(*rest[: 1 + real]), SCRATCH / "scores.csv"
+            request, out = PopulationRequest(*rest[: 1 + real]), SCRATCH / "scores.csv"
             score_folders(tuple(tested), out, Analysis().ordered_by(NEURAL), Choices(), request)
             for line in csv.DictReader(out.read_text().splitlines()):
                 cell = [place[Path(line[side]).stem] for side in ("questioned", "known")]
                 tables[:, *cell] = [float(line[key] or 0) for key in ("log10_lr_raw", "log10_lr")]
-        raw, bounded = map(PROTOCOL.roster.trials, tables)
+        raw, bounded = map(PROTOCOL.trial_key.trials, tables)
         costs = (f"{metrics.cllr(trials).value:.3f}" for trials in (raw, bounded))
         row(
             name,

@@ -5,26 +5,26 @@ from common import Protocol, files, header, row, seconds
 from sklearn.mixture import GaussianMixture
 
 from forensic_gui.base.progress import unreported
-from forensic_gui.base.settings import DEFAULTS, Settings
-from forensic_gui.base.threads import spread
-from forensic_gui.casework.corpora.corpus import load
+from forensic_gui.base.threads import parallel_map
 from forensic_gui.dsp.mixture import mean_log_likelihoods
+from forensic_gui.features.populations.corpus import load
 from forensic_gui.inference.metrics import discrimination
 from forensic_gui.inference.trials import Trials
 from forensic_gui.methods import gmm, ubm
 from forensic_gui.methods.method import Context, Voice
 from forensic_gui.methods.speech import Speech
+from forensic_gui.options.settings import DEFAULTS, Settings
 
 PROTOCOL = Protocol()
 
 
 def voices(corpus: str) -> list[Voice]:
-    return spread(lambda path: [Speech(load(path))], files(corpus))
+    return parallel_map(lambda path: [Speech(load(path))], files(corpus))
 
 
 def eer(table: np.ndarray, speakers: np.ndarray | None = None) -> str:
     own = np.ones(len(table), bool) if speakers is None else speakers[PROTOCOL.speakers]
-    allowed = PROTOCOL.roster.allowed & own[:, None] & own
+    allowed = PROTOCOL.trial_key.allowed & own[:, None] & own
     assert np.isfinite(table[allowed]).all()
     trials = Trials.of(table, PROTOCOL.speakers, PROTOCOL.speakers, allowed)
     return discrimination(trials)[0].text(".1%")
@@ -47,8 +47,8 @@ def speed(questioned: list[Voice], known: list[Voice]) -> None:
     tests, training = ([gmm.features(v, DEFAULTS) for v in side] for side in (questioned, known))
 
     def ours() -> None:
-        models = spread(gmm.train, training)
-        spread(lambda frames: mean_log_likelihoods(frames, models), tests)
+        models = parallel_map(gmm.train, training)
+        parallel_map(lambda frames: mean_log_likelihoods(frames, models), tests)
 
     def theirs() -> None:
         for frames in training:

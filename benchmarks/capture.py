@@ -17,12 +17,12 @@ import soundfile
 from common import SCRATCH, files, header, long_speech, row
 from PySide6.QtCore import QEventLoop, QTimer
 
-from forensic_gui.base.settings import DEFAULTS
 from forensic_gui.case.edits import Owner
-from forensic_gui.casework.session import Session
-from forensic_gui.ui.application import prepare
-from forensic_gui.ui.main_window import MainWindow
-from forensic_gui.ui.recording.take import TakeDialog
+from forensic_gui.engine.session import Session
+from forensic_gui.options.settings import DEFAULTS
+from forensic_gui.ui.capture.take import TakeDialog
+from forensic_gui.ui.shell.application import prepare
+from forensic_gui.ui.shell.main_window import MainWindow
 
 sys.path.append(str(Path(__file__).parents[1]))
 from tests.sounds import located
@@ -35,18 +35,18 @@ def main(length_s: float, device: VirtualDevice) -> None:
     application = prepare()
     window = MainWindow()
     window.show()
-    desk = window.desk
+    controller = window.controller
 
     def run_until(done: Callable[[], object]) -> None:
         while not done():
             application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
     source = np.clip(np.rint(long_speech(IDLE_S + length_s, RATE) * 32768), -32768, 32767) / 32768
-    desk.install(Session.create(SCRATCH / "case"))
+    controller.install(Session.create(SCRATCH / "case"))
     window.files.intake.add(files("clean")[:1], Owner("questioned"))
     window.files.intake.add(files("known")[:30], Owner("suspect"))
-    run_until(lambda: not desk.busy)
-    dialog = TakeDialog(window, desk, window.playback)
+    run_until(lambda: not controller.busy)
+    dialog = TakeDialog(window, controller, window.playback)
     dialog.begin()
     dialog.speaker.setCurrentText("Live")
     run_until(dialog.record.isEnabled)
@@ -56,13 +56,13 @@ def main(length_s: float, device: VirtualDevice) -> None:
     thresholds, rankings = itertools.cycle((0.06, 0.07, 0.08)), []
 
     def rank_again() -> None:
-        if dialog.recording and not desk.stale:
+        if dialog.recording and not controller.stale:
             rankings.append(None)
             QTimer.singleShot(
-                0, lambda: desk.try_settings(replace(DEFAULTS, threshold=next(thresholds)))
+                0, lambda: controller.try_settings(replace(DEFAULTS, threshold=next(thresholds)))
             )
 
-    desk.comparison_changed.connect(rank_again)
+    controller.comparison_changed.connect(rank_again)
     QTimer.singleShot(1000 * IDLE_S, rank_again)
     speaker, process = device.speak(source, latency_ms=2000), psutil.Process()
     origin, appeared, memory = np.inf, {}, []
@@ -78,9 +78,11 @@ def main(length_s: float, device: VirtualDevice) -> None:
     run_until(lambda: time.monotonic() > now + 1)
     dropouts = dialog.live.shown.dropouts
     dialog.reject()
-    run_until(lambda: not desk.busy)
+    run_until(lambda: not controller.busy)
 
-    heard, _ = soundfile.read(desk.session.locate(desk.contents.recordings[-1].full_quality))
+    heard, _ = soundfile.read(
+        controller.session.locate(controller.contents.recordings[-1].full_quality)
+    )
     start, _ = located(source[: 3 * RATE], heard[: 10 * RATE])
     delays_ms = 1000 * np.array([when - origin - at - 0.025 for at, when in appeared.items()])
     fifth = len(memory) // 5

@@ -16,9 +16,9 @@ import soundfile
 from forensic_gui.base.arrays import Samples
 from forensic_gui.base.cache import Cache
 from forensic_gui.base.places import user_folder
-from forensic_gui.base.settings import RATE_HZ
 from forensic_gui.dsp.resample import resample
-from forensic_gui.inference.crossfit import FOLDS, Roster
+from forensic_gui.inference.crossfit import FOLDS, TrialKey
+from forensic_gui.options.settings import RATE_HZ
 
 DATA = Path(os.environ.get("FORENSIC_GUI_TEST_DATA", Path(__file__).parents[2] / "shared"))
 _scratch = tempfile.TemporaryDirectory(prefix="forensic-gui-benchmark-")
@@ -96,11 +96,11 @@ class Protocol:
         )
         sexes = np.array([name[0] for name in self.names])[self.speakers]
         allowed = (sexes[:, None] == sexes) & ~np.eye(len(sexes), dtype=bool)
-        self.roster = Roster(self.speakers, self.speakers, allowed)
+        self.trial_key = TrialKey(self.speakers, self.speakers, allowed)
 
     def fold_pairs(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """The trials of each pair of the ten folds, and the speakers who are outside both."""
-        folds = self.roster.folds
+        folds = self.trial_key.folds
         rows = folds[self.speakers]
         for a, b in combinations_with_replacement(range(FOLDS), 2):
             own = (rows[:, None] == a) & (rows == b)

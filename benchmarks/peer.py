@@ -35,12 +35,14 @@ def embed(path: Path) -> np.ndarray:
 
 def log_ratios(cosines: np.ndarray, protocol: Protocol) -> np.ndarray:
     """Each trial is calibrated on the speakers outside its two folds."""
-    result, roster = np.zeros(cosines.shape), protocol.roster
-    standard = (cosines - cosines[roster.allowed].mean()) / cosines[roster.allowed].std()
+    result, trial_key = np.zeros(cosines.shape), protocol.trial_key
+    standard = (cosines - cosines[trial_key.allowed].mean()) / cosines[trial_key.allowed].std()
     for own, outside in protocol.fold_pairs():
-        training = roster.allowed & outside[protocol.speakers][:, None] & outside[protocol.speakers]
+        training = (
+            trial_key.allowed & outside[protocol.speakers][:, None] & outside[protocol.speakers]
+        )
         fitted = LogisticRegression(class_weight="balanced").fit(
-            standard[training, None], roster.same[training]
+            standard[training, None], trial_key.same[training]
         )
         result[own] = fitted.decision_function(standard[own, None]) / np.log(10)
     return result

@@ -16,17 +16,17 @@ from common import (
 from pyannote.core import Annotation, Segment, Timeline
 from pyannote.metrics.diarization import DiarizationErrorRate
 
-from forensic_gui.base.threads import spread
-from forensic_gui.base.tracking import Tracking
+from forensic_gui.base.threads import parallel_map
 from forensic_gui.case.labels.files import read_labels
-from forensic_gui.casework.corpora import corpus
-from forensic_gui.casework.files import Choices, opened
-from forensic_gui.casework.phonetics.tracks import find_tracks
-from forensic_gui.casework.speakers import separating
-from forensic_gui.methods import fetching, models
-from forensic_gui.methods.separation.turns import Networks
-from forensic_gui.methods.separation.windows import has_several_voices
+from forensic_gui.engine.files import Choices, opened
+from forensic_gui.features.diarization import separating
+from forensic_gui.features.diarization.conversation import Networks
+from forensic_gui.features.phonetics.tracks import find_tracks
+from forensic_gui.features.populations import corpus
 from forensic_gui.methods.speech import Speech
+from forensic_gui.methods.windows import has_several_voices
+from forensic_gui.models import fetching, installation
+from forensic_gui.options.tracking import Tracking
 
 
 def annotation(turns: list[tuple[float, float, object]]) -> Annotation:
@@ -42,7 +42,7 @@ def separated(path: Path, networks: Networks) -> tuple[float, float, float, int]
     whole = Timeline([Segment(0, soundfile.info(path).duration)])
     with opened(str(path), Choices()) as (session, recording):
         given, estimated = (
-            separating.separate(session.bench, session.contents, recording, networks, n)
+            separating.separate(session.speech_store, session.contents, recording, networks, n)
             for n in (2, None)
         )
     error = DiarizationErrorRate(collar=0.5)(
@@ -56,12 +56,12 @@ def separated(path: Path, networks: Networks) -> tuple[float, float, float, int]
 
 def install_models() -> Networks:
     neural_model()
-    if not models.installed(models.SEGMENTATION):
-        fetching.download(models.SEGMENTATION)
+    if not installation.installed(installation.SEGMENTATION):
+        fetching.download(installation.SEGMENTATION)
     return separating.networks()
 
 
-def separation() -> None:
+def diarization() -> None:
     header(
         "Method", "Calls: wrong", "Assigned", "Meetings: error", "Each", "Two speakers estimated"
     )
@@ -81,7 +81,7 @@ def separation() -> None:
     for name, paths in (
         groups | {n: files(n) for n in ("known", "clean", "telephone", "room")}
     ).items():
-        flagged = spread(lambda path: has_several_voices(Speech(corpus.load(path))), paths)
+        flagged = parallel_map(lambda path: has_several_voices(Speech(corpus.load(path))), paths)
         row(name, f"{sum(flagged)} of {len(paths)}")
 
 

@@ -13,18 +13,20 @@ from scipy.spatial.distance import cdist
 from forensic_gui import find_segments
 from forensic_gui.base.files import sha256_of
 from forensic_gui.base.progress import unreported
-from forensic_gui.base.settings import DEFAULTS, RATE_HZ
-from forensic_gui.base.threads import spread
-from forensic_gui.casework.corpora.corpus import load
+from forensic_gui.base.threads import parallel_map
 from forensic_gui.dsp.band import FULL_BAND
 from forensic_gui.dsp.formants import track_formants
 from forensic_gui.dsp.lpc import cepstra
 from forensic_gui.dsp.pitch import track_pitch
 from forensic_gui.dsp.spectrogram import power_spectra
+from forensic_gui.features.populations.corpus import load
 from forensic_gui.methods import neural
 from forensic_gui.methods.lipeika import cepstral_distance
-from forensic_gui.methods.method import Context, Model
+from forensic_gui.methods.method import Context
 from forensic_gui.methods.speech import Speech
+from forensic_gui.models.installation import Model
+from forensic_gui.models.speaker import FULL_HZ
+from forensic_gui.options.settings import DEFAULTS, RATE_HZ
 
 Pairs = Iterator[tuple[str, str, Callable[[], object], Callable[[], object]]]
 
@@ -83,13 +85,13 @@ def _embedding(name: str, paths: list[Path]) -> Pairs:
     model = Model(neural_model(), sha256_of(neural_model()))
 
     def embed(path: Path) -> object:
-        return neural.vectors([[Speech(load(path))]], model, neural.FULL_HZ, unreported)
+        return neural.vectors([[Speech(load(path))]], model, FULL_HZ, unreported)
 
     peer.session()
     yield (
         f"Embedding {len(paths)} files of `{name}`",
         "kaldi-native-fbank and ONNX Runtime",
-        lambda: spread(embed, paths),
+        lambda: parallel_map(embed, paths),
         lambda: list(map(peer.embed, paths)),
     )
 

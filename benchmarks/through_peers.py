@@ -6,7 +6,7 @@ import soundfile
 from common import load, neural_model
 from workloads import Steps, Workload
 
-from forensic_gui.base.settings import RATE_HZ
+from forensic_gui.options.settings import RATE_HZ
 
 
 def recording(w: Workload) -> Steps:

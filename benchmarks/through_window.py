@@ -13,10 +13,10 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 from workloads import Steps, Workload
 
 from forensic_gui.base.files import sha256_of
-from forensic_gui.base.settings import DEFAULTS
 from forensic_gui.case import edits
-from forensic_gui.ui.application import prepare
-from forensic_gui.ui.main_window import MainWindow
+from forensic_gui.options.settings import DEFAULTS
+from forensic_gui.ui.shell.application import prepare
+from forensic_gui.ui.shell.main_window import MainWindow
 
 
 class Driver:
@@ -25,8 +25,8 @@ class Driver:
         self.window = MainWindow()
         self.window.resize(1366, 768)
         self.window.show()
-        self.desk, self.workspace = self.window.desk, self.window.workspace
-        self.desk.complained.connect(self._fail)
+        self.controller, self.workspace = self.window.controller, self.window.workspace
+        self.controller.complained.connect(self._fail)
         self.longest_s, self._tick = 0.0, time.perf_counter()
         self._timer = QTimer(interval=5)
         self._timer.timeout.connect(self._measure_pause)
@@ -44,12 +44,12 @@ class Driver:
             self._tick = time.perf_counter()
             act()
             self.application.processEvents()
-            while self.desk.busy and not until():
+            while self.controller.busy and not until():
                 self.application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
     def is_ranked(self) -> object:
         drawn = all(view.picture for view in self.workspace.views.values())
-        return drawn and self.desk.ranking and not self.desk.stale
+        return drawn and self.controller.ranking and not self.controller.stale
 
     def step(self, title: str, *acts: Callable[[], object]) -> tuple[str, Callable[[], None]]:
         return title, lambda: self.do(*acts)
@@ -73,7 +73,7 @@ class Driver:
         return lambda: self.window.files.open_paths(paths)
 
     def threshold(self) -> None:
-        self.desk.try_settings(replace(DEFAULTS, threshold=0.08))
+        self.controller.try_settings(replace(DEFAULTS, threshold=0.08))
 
     def in_a_case(self, w: Workload) -> Steps:
         self.do(self.command("Ranking"), self.command("Save as a case"))
@@ -131,7 +131,7 @@ def suspects(w: Workload) -> Steps:
     yield d.step("Another threshold", d.threshold)
     yield from d.in_a_case(w)
     model = sha256_of(neural_model())
-    yield d.step("Add the neural model", lambda: d.desk.edit(edits.set_model(model)))
+    yield d.step("Add the neural model", lambda: d.controller.edit(edits.set_model(model)))
 
 
 def population(w: Workload) -> Steps:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from forensic_gui.api.files import diarize, info, phonetics, rank, read_audio, validate
     from forensic_gui.api.signals import Segment, find_segments
     from forensic_gui.base.errors import Refusal
-    from forensic_gui.base.settings import Settings
+    from forensic_gui.options.settings import Settings
 
 
 def __getattr__(name: str) -> Any:

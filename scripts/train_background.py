@@ -14,13 +14,13 @@ import soundfile
 
 from forensic_gui.audio.simulation import simulate
 from forensic_gui.base.arrays import Floats, Samples
-from forensic_gui.base.condition import WIDE_RATE_HZ, Condition
-from forensic_gui.base.threads import spread
+from forensic_gui.base.threads import parallel_map
 from forensic_gui.dsp import mixture
 from forensic_gui.dsp.resample import resample
 from forensic_gui.methods import ubm
 from forensic_gui.methods.sound import Signal
 from forensic_gui.methods.speech import Speech
+from forensic_gui.options.condition import WIDE_RATE_HZ, Condition
 
 SEED = 1998
 VERSIONS = 17
@@ -57,7 +57,7 @@ def versions(number: int, path: Path) -> list[list[Samples]]:
         samples = simulate(original, condition(version, random), random) if version else original
         speech = Speech(Signal(samples, WIDE_RATE_HZ))
         if speech.net_speech_s() >= 2:
-            found.append([ear.features(speech) for ear in ubm.EARS])
+            found.append([front_end.features(speech) for front_end in ubm.FRONT_ENDS])
     return found
 
 
@@ -83,7 +83,7 @@ def train_ear(speakers: list[list[Samples]], components: int) -> dict[str, np.nd
         moves.append(np.array(words[::3]) * WEIGHT_OF_WORDS / 3)
         return wholes.mean(axis=0), np.vstack(moves, dtype=np.float32)
 
-    means, moves = zip(*spread(vectors, speakers), strict=True)
+    means, moves = zip(*parallel_map(vectors, speakers), strict=True)
     directions = nuisance(np.vstack(moves))
     scale = directions.std(axis=1, keepdims=True) / 6
     return {
@@ -96,10 +96,14 @@ def train_ear(speakers: list[list[Samples]], components: int) -> dict[str, np.nd
 
 def main(folder: Path, out: Path) -> None:
     files = sorted(folder.glob("*/*"))
-    speakers = list(filter(None, spread(lambda item: versions(*item), list(enumerate(files)))))
+    speakers = list(
+        filter(None, parallel_map(lambda item: versions(*item), list(enumerate(files))))
+    )
     arrays = {}
-    for n, ear in enumerate(ubm.EARS):
-        trained = train_ear([[own[n] for own in speaker] for speaker in speakers], ear.components)
+    for n, front_end in enumerate(ubm.FRONT_ENDS):
+        trained = train_ear(
+            [[own[n] for own in speaker] for speaker in speakers], front_end.components
+        )
         arrays |= {f"{name}{n}": array for name, array in trained.items()}
     np.savez(out, **arrays)
     backgrounds = ubm.Trained(out).backgrounds

@@ -7,7 +7,7 @@ from numbers import Integral
 from typing import Any
 
 from forensic_gui.base.errors import Refusal
-from forensic_gui.base.settings import DEFAULTS, Settings
+from forensic_gui.options.settings import DEFAULTS, Settings
 
 File = str | os.PathLike[str]
 

@@ -9,17 +9,17 @@ from forensic_gui.api.files import request_of
 from forensic_gui.base.errors import Refusal
 from forensic_gui.case.contents import Details
 from forensic_gui.case.edits import Owner
-from forensic_gui.casework.comparing.result_json import comparison_json
-from forensic_gui.casework.comparing.results import require_result
-from forensic_gui.casework.evidence.populations import adopt_population
-from forensic_gui.casework.files import Choices
-from forensic_gui.casework.intake import arrivals
-from forensic_gui.casework.opening import open_case
-from forensic_gui.casework.preferences import load_preferences
-from forensic_gui.casework.reporting.making import export_report, layout_of
-from forensic_gui.casework.reporting.material import gather
-from forensic_gui.casework.session import Session
-from forensic_gui.casework.verification import verify_folder
+from forensic_gui.engine.files import Choices
+from forensic_gui.engine.intake import arrivals
+from forensic_gui.engine.preferences import load_preferences
+from forensic_gui.engine.session import Session
+from forensic_gui.engine.verification import verify_folder
+from forensic_gui.features.comparison.material import gather
+from forensic_gui.features.comparison.result_json import comparison_json
+from forensic_gui.features.comparison.results import require_result
+from forensic_gui.features.likelihood.adoption import adopt_population
+from forensic_gui.features.review.opening import open_case
+from forensic_gui.reporting.build import export_report, layout_of
 
 
 def make_case(

@@ -9,22 +9,17 @@ from forensic_gui.api.arguments import File, channel_number, names_of, settings_
 from forensic_gui.base.arrays import Samples
 from forensic_gui.base.errors import Refusal
 from forensic_gui.case.contents import Analysis
-from forensic_gui.casework.comparing.result_json import comparison_json
-from forensic_gui.casework.evidence import standalone
-from forensic_gui.casework.evidence.populations import SEXES, Request
-from forensic_gui.casework.files import (
-    Choices,
-    add_people,
-    examine_file,
-    file_json,
-    opened,
-    rank_files,
-    read_channel,
-)
-from forensic_gui.casework.phonetics import showing
-from forensic_gui.casework.phonetics.profiles import profiles
-from forensic_gui.casework.session import Session
-from forensic_gui.casework.speakers import separating, turn_tables
+from forensic_gui.engine.files import Choices, add_people, opened, read_channel
+from forensic_gui.engine.session import Session
+from forensic_gui.features.comparison.files import rank_files
+from forensic_gui.features.comparison.result_json import comparison_json
+from forensic_gui.features.diarization import separating
+from forensic_gui.features.diarization.views import diarization_json
+from forensic_gui.features.likelihood import standalone
+from forensic_gui.features.phonetics.profiles import profiles
+from forensic_gui.features.phonetics.views import profiles_json
+from forensic_gui.features.populations.choosing import SEXES, PopulationRequest
+from forensic_gui.features.quality.file_info import examine_file, file_json
 from forensic_gui.methods.registry import AUTO
 
 
@@ -66,8 +61,10 @@ def diarize(
     """A proposal of who speaks when, by the installed neural models unless `built_in`."""
     networks = separating.networks(built_in=built_in)
     with opened(os.fspath(file), Choices(channel_number(channel))) as (session, recording):
-        found = separating.separate(session.bench, session.contents, recording, networks, speakers)
-    return turn_tables.separation_json(found)
+        found = separating.separate(
+            session.speech_store, session.contents, recording, networks, speakers
+        )
+    return diarization_json(found)
 
 
 def phonetics(
@@ -80,7 +77,7 @@ def phonetics(
             session, os.fspath(questioned), names, Choices(channel_number(channel))
         ):
             raise rejection.cause
-        return showing.profiles_json(*profiles(session.bench, session.contents))
+        return profiles_json(*profiles(session.speech_store, session.contents))
 
 
 def validate(
@@ -96,11 +93,15 @@ def validate(
     return standalone.validate(request, [method], Analysis()).json()
 
 
-def request_of(population: File | None, questioned: File | None, sex: str) -> Request | None:
+def request_of(
+    population: File | None, questioned: File | None, sex: str
+) -> PopulationRequest | None:
     if not population:
         if questioned or sex:
             raise Refusal("population_questioned and sex need a population.")
         return None
     if sex.upper() not in ("", *SEXES):
         raise Refusal(f"sex must be F or M, not {sex!r}.")
-    return Request(Path(population), Path(questioned) if questioned else None, sex.upper())
+    return PopulationRequest(
+        Path(population), Path(questioned) if questioned else None, sex.upper()
+    )

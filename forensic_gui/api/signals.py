@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike
 from forensic_gui.api.arguments import settings_of
 from forensic_gui.audio.decode import require_finite
 from forensic_gui.base.errors import Refusal, naming
-from forensic_gui.base.reading import check_limits
-from forensic_gui.base.settings import RATE_HZ
 from forensic_gui.dsp.resample import resample
 from forensic_gui.methods.speech import Speech
+from forensic_gui.options.reading import check_limits
+from forensic_gui.options.settings import RATE_HZ
 
 
 class Segment(NamedTuple):

@@ -12,8 +12,8 @@ from forensic_gui.audio.stream import Stream
 from forensic_gui.base.arrays import Samples
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.progress import Progress, unreported
-from forensic_gui.base.reading import Reading, check_limits
 from forensic_gui.base.words import clock
+from forensic_gui.options.reading import Reading, check_limits
 
 _LARGEST_SAMPLE = 1e10  # floats may be scaled like 32-bit integers, but no further
 

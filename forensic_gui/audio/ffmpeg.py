@@ -13,11 +13,11 @@ from av.container import InputContainer
 from av.stream import Disposition
 
 from forensic_gui.audio.stream import BLOCK, Losses, Stream
-from forensic_gui.audio.timeline import Piece, lay_out
+from forensic_gui.audio.timeline import Chunk, lay_out
 from forensic_gui.audio.untimed import UNTIMED, Clock
 from forensic_gui.base.arrays import Samples
 from forensic_gui.base.errors import Refusal
-from forensic_gui.base.reading import TrackNeeded, UnknownFormat
+from forensic_gui.options.reading import TrackNeeded, UnknownFormat
 
 # Only containers that hold their own audio. Playlists and scripts name other files or addresses.
 _CONTAINERS = {
@@ -107,7 +107,7 @@ def _origin_s(container: InputContainer, stream: av.AudioStream) -> float:
 
 def _pieces(
     file: BinaryIO, container: InputContainer, stream: av.AudioStream, kind: str, losses: Losses
-) -> Iterator[Piece]:
+) -> Iterator[Chunk]:
     """Every frame that decodes, with the time at which the file says that it starts."""
     decoder = stream.codec_context
     if name := _DECODERS.get(decoder.codec.canonical_name):
@@ -127,7 +127,7 @@ def _pieces(
             continue  # the next frame's time shows the gap
         lost_s = 0.0 if clock is None else clock.lost_s
         for frame in frames:
-            yield Piece(
+            yield Chunk(
                 frame, None if frame.pts is None else frame.pts * tick_s - origin_s + lost_s
             )
     if kind == "ogg" and len(container.streams) == 1:

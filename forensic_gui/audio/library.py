@@ -14,13 +14,13 @@ from forensic_gui.base.cache import Cache, EntryWriter
 from forensic_gui.base.errors import Refusal, Unavailable
 from forensic_gui.base.files import sha256_of, state_of
 from forensic_gui.base.progress import Progress, part, unreported
-from forensic_gui.base.reading import Reading
-from forensic_gui.base.settings import RATE_HZ
 from forensic_gui.base.stored import stored, to_json
 from forensic_gui.base.words import clock, count
 from forensic_gui.dsp.channels import ChannelComparison
 from forensic_gui.dsp.levels import BandwidthMeter, LevelMeter
 from forensic_gui.dsp.resample import Resampler
+from forensic_gui.options.reading import Reading
+from forensic_gui.options.settings import RATE_HZ
 
 
 class Altered(Unavailable):

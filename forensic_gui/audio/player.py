@@ -10,9 +10,9 @@ import numpy as np
 from forensic_gui.audio.devices import choose_rate_hz, find_device, portaudio
 from forensic_gui.audio.filters import Filter
 from forensic_gui.base.arrays import Floats, Samples
-from forensic_gui.base.capturing import Aids
 from forensic_gui.base.errors import Refusal
 from forensic_gui.dsp.resample import Resampler
+from forensic_gui.options.capturing import Aids
 
 _BLOCK_S = 0.02
 _BUFFER_S = 0.12

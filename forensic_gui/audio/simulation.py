@@ -10,8 +10,8 @@ from scipy import fft
 
 from forensic_gui.audio.filters import Filter
 from forensic_gui.base.arrays import Floats, Samples
-from forensic_gui.base.condition import NO_NOISE_DB, WIDE_RATE_HZ, Codec, Condition
 from forensic_gui.dsp.resample import resample
+from forensic_gui.options.condition import NO_NOISE_DB, WIDE_RATE_HZ, Codec, Condition
 
 _SOUNDFILE: dict[Codec, str] = {"g711": "ULAW", "gsm": "GSM610"}
 # The encoder, the decoder, the sample rate and the bit rates that each is commonly used at.

@@ -12,7 +12,7 @@ import soundfile
 from forensic_gui.audio.stream import BLOCK, Losses, Stream
 from forensic_gui.base.arrays import Samples
 from forensic_gui.base.errors import Refusal
-from forensic_gui.base.reading import ENCODINGS, RawFormat
+from forensic_gui.options.reading import ENCODINGS, RawFormat
 
 # libsndfile closes up the holes in damaged FLAC, Ogg and MPEG streams, which shifts the timeline.
 _SIGNATURES = {b"RIFF", b"RIFX", b"RF64", b"riff", b"FORM", b".snd", b"dns.", b"caff", b"NIST"}

@@ -15,13 +15,13 @@ _CONFIRMING = 8
 _PADDING_S = 0.25  # a codec's run-in and run-out, which headers count
 
 
-class Piece(NamedTuple):
+class Chunk(NamedTuple):
     frame: av.AudioFrame
     start_s: float | None
 
 
 def lay_out(
-    pieces: Iterator[Piece], rate_hz: int, channels: int, promised_s: float, losses: Losses
+    pieces: Iterator[Chunk], rate_hz: int, channels: int, promised_s: float, losses: Losses
 ) -> Iterator[av.AudioFrame | int]:
     """The frames, with a count of silent samples wherever audio is missing."""
     written, skipped_s = 0, 0.0
@@ -56,7 +56,7 @@ def lay_out(
         losses.cut_short(written / rate_hz, promised_s)
 
 
-def _confirmed_jump_s(ahead: list[Piece], expected_s: float) -> float:
+def _confirmed_jump_s(ahead: list[Chunk], expected_s: float) -> float:
     """The jump that the next frames all show. One damaged or loose timestamp is not a gap."""
     jumps = []
     for frame, start_s in ahead:

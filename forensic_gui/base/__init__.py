@@ -1,1 +1,1 @@
-"""What every layer needs: errors, progress, settings, files and the cache."""
+"""What any program needs: errors, progress, threads, files and the cache."""

@@ -11,14 +11,14 @@ from typing import Literal
 from forensic_gui.base.errors import Refusal
 
 Cell = str | float | None
-Table = Iterable[Sequence[Cell]]
+TableRows = Iterable[Sequence[Cell]]
 Rows = list[tuple[int, list[str]]]
 
 MAX_TEXT_BYTES = 64 << 20
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 
 
-def as_text(rows: Table, delimiter: str = ",") -> str:
+def as_text(rows: TableRows, delimiter: str = ",") -> str:
     """CSV in which text that a spreadsheet would run as a formula follows an apostrophe."""
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter).writerows(
@@ -28,7 +28,7 @@ def as_text(rows: Table, delimiter: str = ",") -> str:
     return text.getvalue()
 
 
-def write_csv(path: Path, rows: Table, *, for_programs: bool = False) -> None:
+def write_csv(path: Path, rows: TableRows, *, for_programs: bool = False) -> None:
     text = as_text(rows)
     # Excel takes a file without the mark for the system's code page.
     path.write_text(text, "utf-8" if for_programs or text.isascii() else "utf-8-sig", newline="")

@@ -26,7 +26,9 @@ def _pool() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(WORKERS, thread_name_prefix=_NAME)
 
 
-def spread(work: Callable[[T], R], items: Sequence[T], progress: Progress = unreported) -> list[R]:
+def parallel_map(
+    work: Callable[[T], R], items: Sequence[T], progress: Progress = unreported
+) -> list[R]:
     """`work` on each item, in order, across the cores.
 
     Few items are queued at a time, so a short job never waits behind the whole of a long one.
@@ -77,7 +79,7 @@ def _first(waiting: deque[T]) -> T | None:
         return None
 
 
-def spread_jobs(
+def parallel_jobs(
     work: Callable[[T, Progress], R], items: Sequence[T], progress: Progress = unreported
 ) -> list[R]:
     """As `spread`, for items so long that each reports its own progress and can be cancelled."""
@@ -96,4 +98,4 @@ def spread_jobs(
         report(1)
         return result
 
-    return spread(run, range(len(items)))
+    return parallel_map(run, range(len(items)))

@@ -7,18 +7,18 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, TypeVar
 
-from forensic_gui.base.condition import Condition
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.files import Sha256
-from forensic_gui.base.reading import Reading
-from forensic_gui.base.room import Room
-from forensic_gui.base.settings import DEFAULTS, Settings
 from forensic_gui.base.stored import stored
-from forensic_gui.base.tracking import Correction, Tracking
+from forensic_gui.case.diarization import Diarization
 from forensic_gui.case.population import Population
-from forensic_gui.case.turns import Separation
-from forensic_gui.methods import models
 from forensic_gui.methods.registry import AUTO, BUILT_IN, NEURAL, require_method
+from forensic_gui.models import installation
+from forensic_gui.options.condition import Condition
+from forensic_gui.options.reading import Reading
+from forensic_gui.options.room import Room
+from forensic_gui.options.settings import DEFAULTS, Settings
+from forensic_gui.options.tracking import Correction, Tracking
 
 Role = Literal["questioned", "suspect"]
 RegionKind = Literal["include", "exclude", "note"]
@@ -87,7 +87,9 @@ class Analysis:
             require_method(name)
             return self, name
         model = self.model or (
-            models.require_installed() if name == NEURAL else models.installed(models.SPEAKER)
+            installation.require_installed()
+            if name == NEURAL
+            else installation.installed(installation.SPEAKER)
         )
         return replace(self, model=model), NEURAL if model else BUILT_IN
 
@@ -185,7 +187,7 @@ Item = (
     | Recording
     | Region
     | RoomCheck
-    | Separation
+    | Diarization
     | Correction
 )
 ITEM_KINDS: dict[str, type[Item]] = {
@@ -196,7 +198,7 @@ ITEM_KINDS: dict[str, type[Item]] = {
     "recording": Recording,
     "region": Region,
     "roomcheck": RoomCheck,
-    "separation": Separation,
+    "separation": Diarization,
     "correction": Correction,
 }
 """Each kind of item by its stored name, which is part of the case format."""
@@ -275,8 +277,10 @@ class Contents:
     def is_one_voice(self, recording: Recording) -> bool:
         return bool(recording.one_voice) and recording.one_voice == self.scope(recording)
 
-    def separation(self, recording: int) -> Separation | None:
-        return next((found for found in self.all(Separation) if found.recording == recording), None)
+    def diarization(self, recording: int) -> Diarization | None:
+        return next(
+            (found for found in self.all(Diarization) if found.recording == recording), None
+        )
 
     def corrections(self, recording: int) -> tuple[Correction, ...]:
         return tuple(found for found in self.all(Correction) if found.recording == recording)
@@ -301,7 +305,7 @@ class Contents:
         ]
         for item in self.items.values():
             if (
-                isinstance(item, Region | Separation | Correction)
+                isinstance(item, Region | Diarization | Correction)
                 and f"recording/{item.recording}" not in self.items
             ):
                 loose.append(item)

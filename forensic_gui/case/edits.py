@@ -4,12 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import fields, replace
 from typing import NamedTuple
 
-from forensic_gui.base.condition import Condition
 from forensic_gui.base.errors import Refusal
-from forensic_gui.base.reading import Reading
-from forensic_gui.base.room import Room
-from forensic_gui.base.settings import PARAMETERS, Settings
-from forensic_gui.base.tracking import Correction, Tracking
 from forensic_gui.base.words import clock, count
 from forensic_gui.case.contents import (
     Contents,
@@ -20,12 +15,12 @@ from forensic_gui.case.contents import (
     Region,
     RegionKind,
     Role,
-    RoomCheck,
     Speaker,
 )
-from forensic_gui.case.population import Population
-from forensic_gui.case.turns import CORRECTED
+from forensic_gui.case.diarization import CORRECTED
 from forensic_gui.methods.registry import BUILT_IN, NEURAL
+from forensic_gui.options.reading import Reading
+from forensic_gui.options.settings import PARAMETERS, Settings
 
 
 class Change(NamedTuple):
@@ -173,7 +168,7 @@ def choose_channel(identifier: int, channel: int) -> Edit:
         before = contents.get(Recording, identifier)
         heard: list[Item] = [
             *contents.corrections(identifier),
-            *filter(None, [contents.separation(identifier)]),
+            *filter(None, [contents.diarization(identifier)]),
         ]
         heard += [region for region in contents.regions_of(identifier) if region.proposed]
         heard *= before.channel != channel
@@ -250,71 +245,6 @@ def set_model(sha256: str | None) -> Edit:
             analysis = replace(analysis, method=NEURAL if sha256 else BUILT_IN)
         summary = f"Neural model {sha256 or 'removed'}; ordered by {analysis.method}"
         return Change("setting", summary, contents.put(analysis))
-
-    return edit
-
-
-def set_population(population: Population | None) -> Edit:
-    def edit(contents: Contents) -> Change:
-        if population is None:
-            return Change(
-                "remove",
-                "Removed the reference population",
-                contents.drop(contents.all(Population)),
-            )
-        analysis = contents.analysis.using(population.method)[0]
-        return Change("setting", population.statement(), contents.put(population, analysis))
-
-    return edit
-
-
-def set_condition(identifier: int, condition: Condition | None) -> Edit:
-    def edit(contents: Contents) -> Change:
-        recording = replace(contents.get(Recording, identifier), condition=condition)
-        summary = (
-            f"{recording.name}: the population is matched to {condition or 'what is measured'}"
-        )
-        return Change("setting", summary, contents.put(recording))
-
-    return edit
-
-
-def set_tracking(identifier: int, tracking: Tracking) -> Edit:
-    def edit(contents: Contents) -> Change:
-        speaker = replace(contents.get(Speaker, identifier), tracking=tracking)
-        return Change(
-            "setting", f"Tracks of {title_of(speaker)}: {tracking}", contents.put(speaker)
-        )
-
-    return edit
-
-
-def add_correction(correction: Correction) -> Edit:
-    def edit(contents: Contents) -> Change:
-        name = contents.get(Recording, correction.recording).name
-        changed = contents.put(replace(correction, id=contents.next_id()))
-        return Change("edit", f"{name}: {correction}", changed)
-
-    return edit
-
-
-def clear_corrections(identifier: int) -> Edit:
-    def edit(contents: Contents) -> Change:
-        name, own = contents.get(Recording, identifier).name, contents.corrections(identifier)
-        return Change(
-            "remove", f"{name}: removed {count(len(own), 'correction')}", contents.drop(own)
-        )
-
-    return edit
-
-
-def add_room_check(session: str, room: Room) -> Edit:
-    def edit(contents: Contents) -> Change:
-        changed = contents.put(
-            RoomCheck(contents.next_id(), session, room.over(contents.room(session)))
-        )
-        findings = "; ".join(f"{found.measure} {found.value}" for found in room.findings())
-        return Change("edit", f"Room check for session “{session}”: {findings}", changed)
 
     return edit
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, replace
 
 from forensic_gui.base.stored import from_json, stored
-from forensic_gui.base.tables import Table
+from forensic_gui.base.tables import TableRows
 
 NO_PREVIOUS = "0" * 64
 
@@ -56,6 +56,6 @@ def breaks(entries: Sequence[Entry]) -> Iterator[str]:
         yield "The log is empty."
 
 
-def log_table(entries: Sequence[Entry]) -> Table:
+def log_table(entries: Sequence[Entry]) -> TableRows:
     yield ("number", "time", "who", "action", "summary", "data", "previous", "hash")
     yield from map(astuple, entries)

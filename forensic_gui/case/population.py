@@ -6,10 +6,10 @@ from functools import cached_property
 
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.files import Sha256
-from forensic_gui.base.scale import ENFSI, Scale
 from forensic_gui.base.stored import stored, to_json
 from forensic_gui.base.words import count
 from forensic_gui.methods.registry import METHODS, require_method
+from forensic_gui.options.scale import ENFSI, VerbalScale
 
 SAME = "The suspect is the speaker of the questioned recording."
 DIFFERENT = (
@@ -54,7 +54,7 @@ class Population:
     method: str
     same: str = SAME
     different: str = DIFFERENT
-    scale: Scale = ENFSI
+    scale: VerbalScale = ENFSI
 
     def __post_init__(self) -> None:
         require_method(self.method)

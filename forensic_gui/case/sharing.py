@@ -6,6 +6,7 @@ from dataclasses import replace
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.words import clock
 from forensic_gui.case.contents import Contents, Recording, Region, Speaker
+from forensic_gui.case.diarization import Span
 from forensic_gui.case.edits import (
     Change,
     Edit,
@@ -17,7 +18,6 @@ from forensic_gui.case.edits import (
     with_marks,
     with_regions,
 )
-from forensic_gui.case.turns import Span
 
 
 def share_channel(identifier: int, owner: Owner, channel: int) -> Edit:

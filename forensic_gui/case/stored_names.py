@@ -7,9 +7,9 @@ leave it as it is while the new field has its default.
 
 from collections.abc import Sequence
 
-from forensic_gui.base.condition import Condition
-from forensic_gui.base.reading import Reading
-from forensic_gui.base.settings import DEFAULTS, Settings
+from forensic_gui.options.condition import Condition
+from forensic_gui.options.reading import Reading
+from forensic_gui.options.settings import DEFAULTS, Settings
 
 _SETTINGS_BY_PAPER = {
     1993: {

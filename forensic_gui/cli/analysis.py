@@ -32,7 +32,7 @@ _CAUTIONS_SHOWN = 20
 @output.json_option
 def info(file: str, as_json: bool, **options: Any) -> None:
     """Show a file's hash, format and quality."""
-    from forensic_gui.casework.files import examine_file, file_json
+    from forensic_gui.features.quality.file_info import examine_file, file_json
 
     with output.progress_bar("Reading") as progress:
         results = examine_file(file, choices_from(options), progress)
@@ -52,7 +52,7 @@ def info(file: str, as_json: bool, **options: Any) -> None:
 @output.json_option
 def segments(file: str, out: Path | None, as_json: bool, **options: Any) -> None:
     """List a recording's pseudostationary segments."""
-    from forensic_gui.casework.files import opened
+    from forensic_gui.engine.files import opened
 
     settings = settings_from(options)
     with (
@@ -60,13 +60,13 @@ def segments(file: str, out: Path | None, as_json: bool, **options: Any) -> None
         opened(file, choices_from(options), part(progress, 0, 0.9)) as (session, recording),
     ):
         with naming(recording.name):
-            excerpt = session.bench.excerpt(session.contents, recording, progress)
+            excerpt = session.speech_store.excerpt(session.contents, recording, progress)
             band = excerpt.speech.band_alone(settings)
             found = excerpt.speech.segmentation(settings, band, part(progress, 0.9, 1))
             if settings.voiced_only or not len(found.bounds):
                 excerpt.speech.require_voice()
         if out:
-            from forensic_gui.casework.regions import export_segments
+            from forensic_gui.engine.regions import export_segments
 
             export_segments(session, recording, found, out)
     for loss in excerpt.channel.format.losses:
@@ -96,9 +96,9 @@ def rank(
 ) -> None:
     """Rank suspects, closest first. Each is a file, or a folder of one person's files."""
     from forensic_gui.case.contents import Analysis
-    from forensic_gui.casework.exports import export_results
-    from forensic_gui.casework.files import rank_files
-    from forensic_gui.casework.session import Session
+    from forensic_gui.engine.session import Session
+    from forensic_gui.features.comparison.files import rank_files
+    from forensic_gui.features.comparison.result_tables import export_results
 
     analysis = Analysis(settings_from(options)).ordered_by(options["method"] or AUTO)
     with Session.unsaved() as session, output.progress_bar("Ranking") as progress:
@@ -121,7 +121,7 @@ def rank(
 def score(questioned: Path, known: Path, out: Path, as_json: bool, **options: Any) -> None:
     """Score every questioned file against every known file. Higher is more alike."""
     from forensic_gui.case.contents import Analysis
-    from forensic_gui.casework.comparing.scoring import score_folders
+    from forensic_gui.features.comparison.all_pairs import score_folders
 
     analysis = Analysis(settings_from(options)).ordered_by(options["method"] or AUTO)
     with output.progress_bar("Scoring") as progress:
@@ -139,7 +139,7 @@ def score(questioned: Path, known: Path, out: Path, as_json: bool, **options: An
         output.warn(caution)
     if (more := len(scores.cautions) - _CAUTIONS_SHOWN) > 0:
         output.warn(f"{count(more, 'more caution')}: --json lists all.")
-    indicative = [pair for pair, (_, strength) in scores.values.items() if strength.indicative]
+    indicative = [pair for pair, (_, lr) in scores.values.items() if lr.indicative]
     if indicative:
         output.warn(f"Only indicative: {count(len(indicative), 'LR')}. --json names their pairs.")
     if not scores.values:

@@ -13,10 +13,8 @@ from typing import TYPE_CHECKING, Any
 import click
 import msgspec
 
-from forensic_gui.base.capturing import Setup
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.files import printable
-from forensic_gui.base.settings import DEFAULTS
 from forensic_gui.base.stored import to_stored
 from forensic_gui.base.words import clock, count
 from forensic_gui.case import edits
@@ -33,9 +31,11 @@ from forensic_gui.cli.options import (
     session_option,
     setup_from,
 )
+from forensic_gui.options.capturing import Setup
+from forensic_gui.options.settings import DEFAULTS
 
 if TYPE_CHECKING:
-    from forensic_gui.casework.live.capture import Capture, Journal
+    from forensic_gui.features.capture.recorder import Capture, Journal
 
 
 def _take_options(command: F) -> F:
@@ -107,8 +107,8 @@ def _require_whole(journal: "Journal") -> None:
 def capture(out: Path | None, case: Path | None, as_json: bool, **options: Any) -> None:
     """Record to OUT.wav or into a case: 12 bits at 10 kHz, with the full stream beside it."""
     from forensic_gui.audio.devices import find_device, list_devices
-    from forensic_gui.casework.live.capture import Capture, Purpose
-    from forensic_gui.casework.live.takes import record_take, shortcomings, todays_session
+    from forensic_gui.features.capture.recorder import Capture, Purpose
+    from forensic_gui.features.capture.takes import record_take, shortcomings, todays_session
 
     if options["list_devices"]:
         find_device("input")
@@ -165,12 +165,12 @@ def capture(out: Path | None, case: Path | None, as_json: bool, **options: Any) 
 @_take_options
 def guided(case: Path, suspect: str, prompts: Path | None, **options: Any) -> None:
     """Record a suspect prompt by prompt. Enter starts and stops each take."""
-    from forensic_gui.casework.live.capture import Capture, Purpose
-    from forensic_gui.casework.live.guided import Sitting, load_script
-    from forensic_gui.casework.live.takes import record_take, shortcomings, todays_session
+    from forensic_gui.features.capture.guided import GuidedSession, load_script
+    from forensic_gui.features.capture.recorder import Capture, Purpose
+    from forensic_gui.features.capture.takes import record_take, shortcomings, todays_session
 
     script, owner = load_script(prompts), owner_from(False, suspect)
-    sitting = Sitting(owner.name, printable(options["session"] or todays_session()))
+    sitting = GuidedSession(owner.name, printable(options["session"] or todays_session()))
     with open_case(case) as session:
         for prompt in script.prompts:
             output.say(f"\n{prompt.task}. {prompt.instruction}\n\n{script.text(prompt)}\n")

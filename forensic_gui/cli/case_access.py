@@ -12,13 +12,13 @@ from forensic_gui.case.contents import Contents, Recording
 from forensic_gui.cli import output
 
 if TYPE_CHECKING:
-    from forensic_gui.casework.session import Session
+    from forensic_gui.engine.session import Session
 
 recording_argument = click.argument("recording")
 
 
 def open_case(path: Path, *, writable: bool = True) -> "Session":
-    from forensic_gui.casework import opening
+    from forensic_gui.features.review import opening
 
     session, news = opening.open_case(path, writable=writable)
     for text in news:

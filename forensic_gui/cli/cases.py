@@ -36,7 +36,7 @@ from forensic_gui.cli.options import (
 @text_options(Details)
 def new(case: Path, **options: Any) -> None:
     """Make an empty case in a new folder."""
-    from forensic_gui.casework.session import Session
+    from forensic_gui.engine.session import Session
 
     Session.create(case, Details(**texts_from(options, Details))).close()
     output.say(f"Made the case {printable(case)}")
@@ -55,7 +55,7 @@ def add(
     case: Path, files: tuple[Path, ...], questioned: bool, suspect: str | None, **options: Any
 ) -> None:
     """Copy recordings into a case. One that is refused does not stop the others."""
-    from forensic_gui.casework.intake import arrivals
+    from forensic_gui.engine.intake import arrivals
 
     found, rejected = arrivals(files, owner_from(questioned, suspect))
     entries = Entries(**texts_from(options, Entries))
@@ -145,7 +145,7 @@ _step_command("redo", "Make an undone change again.")
 def log(case: Path, out: Path | None, as_json: bool) -> None:
     """Print or export the audit log."""
     from forensic_gui.case.log import breaks
-    from forensic_gui.casework.exports import export_log
+    from forensic_gui.engine.exports import export_log
 
     with open_case(case, writable=out is not None) as session:
         entries = session.store.snapshot.log
@@ -171,8 +171,8 @@ def log(case: Path, out: Path | None, as_json: bool) -> None:
 @output.json_option
 def compare(case: Path, out: Path | None, as_json: bool, **options: Any) -> None:
     """Run and store a case's comparison. Settings and a population given here become the case's."""
-    from forensic_gui.casework.comparing.results import require_result
-    from forensic_gui.casework.exports import export_results
+    from forensic_gui.features.comparison.result_tables import export_results
+    from forensic_gui.features.comparison.results import require_result
 
     with open_case(case) as session, output.progress_bar("Comparing") as progress:
         settings = settings_from(options, session.contents.analysis.settings)
@@ -180,7 +180,7 @@ def compare(case: Path, out: Path | None, as_json: bool, **options: Any) -> None
         if options["method"]:
             session.store.apply(edits.set_method(options["method"]))
         if request := request_from(options):
-            from forensic_gui.casework.evidence.populations import adopt_population
+            from forensic_gui.features.likelihood.adoption import adopt_population
 
             adopt_population(
                 session, request, session.contents.analysis.method, part(progress, 0, 0.1)

@@ -5,7 +5,6 @@ from typing import Any
 
 import click
 
-from forensic_gui.base.condition import Condition
 from forensic_gui.cli import output
 from forensic_gui.cli.options import (
     condition_changes,
@@ -18,6 +17,7 @@ from forensic_gui.cli.options import (
     settings_options,
 )
 from forensic_gui.methods.registry import AUTO, METHODS
+from forensic_gui.options.condition import Condition
 
 _outs = click.option(
     "--out",
@@ -40,9 +40,9 @@ def study(
 ) -> None:
     """Run the 1998 paper's five variability experiments. Folders join by speaker and file stem."""
     from forensic_gui.case.contents import Analysis
-    from forensic_gui.casework.exports import require_figures_path
-    from forensic_gui.casework.study import showing
-    from forensic_gui.casework.study.running import run_study
+    from forensic_gui.engine.exports import require_figures_path
+    from forensic_gui.features.study import views
+    from forensic_gui.features.study.running import run_study
 
     for out in outs:
         require_figures_path(out)
@@ -50,19 +50,19 @@ def study(
     with output.progress_bar("Studying") as progress:
         found = run_study(folders, analysis, speakers, progress)
     for out in outs:
-        showing.export_study(found, out)
+        views.export_study(found, out)
     for note in found.notes:
         output.warn(note)
     if as_json:
-        output.print_json(showing.study_json(found))
+        output.print_json(views.study_json(found))
         return
-    output.say("\n".join(showing.method_text(found)))
+    output.say("\n".join(views.method_text(found)))
     for finding in found.findings:
         output.say(f"\nExperiment {finding.number}: {finding.title}\nIn the paper: {finding.paper}")
         if finding.problem:
             output.say(finding.problem)
         else:
-            output.print_table(showing.display_table(finding))
+            output.print_table(views.display_table(finding))
 
 
 @click.command()
@@ -89,8 +89,8 @@ def validate(
     The options from --codec to --microphone-db simulate a questioned condition.
     """
     from forensic_gui.case.contents import Analysis
-    from forensic_gui.casework.evidence import standalone, wording
-    from forensic_gui.casework.exports import require_figures_path
+    from forensic_gui.engine.exports import require_figures_path
+    from forensic_gui.features.likelihood import standalone, wording
 
     if (request := request_from(options)) is None:
         raise click.UsageError("Give --population.")

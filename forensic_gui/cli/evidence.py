@@ -6,7 +6,6 @@ from typing import Any
 
 import click
 
-from forensic_gui.base.capturing import Aids
 from forensic_gui.base.files import printable
 from forensic_gui.base.words import count
 from forensic_gui.case import edits
@@ -26,8 +25,10 @@ from forensic_gui.cli.options import (
     proposition_options,
     request_from,
 )
-from forensic_gui.methods import models
+from forensic_gui.features.populations.edits import set_condition, set_population
 from forensic_gui.methods.registry import AUTO, METHODS
+from forensic_gui.models import installation
+from forensic_gui.options.capturing import Aids
 
 _new_folder = click.option(
     "--out",
@@ -47,14 +48,14 @@ _new_folder = click.option(
 @click.option("--remove", is_flag=True, help="Go on without one.")
 def population(case: Path, method: str, remove: bool, **options: Any) -> None:
     """Log the reference population, both propositions and the method of the likelihood ratios."""
-    from forensic_gui.casework.evidence.populations import adopt_population
+    from forensic_gui.features.likelihood.adoption import adopt_population
 
     request = request_from(options)
     if remove == bool(request):
         raise click.UsageError("Give either --population or --remove.")
     with open_case(case) as session, output.progress_bar("Reading the population") as progress:
         if request is None:
-            apply(session, edits.set_population(None))
+            apply(session, set_population(None))
         else:
             output.say(adopt_population(session, request, method, progress).statement())
 
@@ -68,19 +69,19 @@ def population(case: Path, method: str, remove: bool, **options: Any) -> None:
 def condition(case: Path, recording: str, measured: bool, listen: bool, **options: Any) -> None:
     """Show, hear or correct what the population is put through to match a recording."""
     from forensic_gui.audio.player import play
-    from forensic_gui.casework.evidence.audition import example, measured_condition
+    from forensic_gui.features.likelihood.preview import example, measured_condition
 
     with open_case(case) as session:
         found = find_recording(session.contents, recording)
         with output.progress_bar("Measuring") as progress:
-            own = measured_condition(session.bench, session.contents, found, progress)
+            own = measured_condition(session.speech_store, session.contents, found, progress)
         chosen = None if measured else found.condition
         if changes := condition_changes(options):
             chosen = replace(chosen or own, **changes)
-        apply(session, edits.set_condition(found.id, chosen))
+        apply(session, set_condition(found.id, chosen))
         output.say(f"Measured: {own}\nIn use: {chosen or own}")
         if listen:
-            clips = example(session.bench, session.contents, found, chosen or own, 0)
+            clips = example(session.speech_store, session.contents, found, chosen or own, 0)
             play(clips, Aids(), None, lambda *_: None)
 
 
@@ -90,7 +91,7 @@ def condition(case: Path, recording: str, measured: bool, listen: bool, **option
 def set_model(case: Path, remove: bool) -> None:
     """Make the installed neural model the case's."""
     with open_case(case) as session:
-        apply(session, edits.set_model(None if remove else models.require_installed()))
+        apply(session, edits.set_model(None if remove else installation.require_installed()))
 
 
 @case_commands.command()
@@ -98,7 +99,7 @@ def set_model(case: Path, remove: bool) -> None:
 @_new_folder
 def corpus(case: Path, out: Path) -> None:
     """Export the takes of guided recordings as a corpus."""
-    from forensic_gui.casework.corpora.corpus_export import export_corpus
+    from forensic_gui.features.capture.corpus_export import export_corpus
 
     with open_case(case) as session, output.progress_bar("Exporting") as progress:
         takes = export_corpus(session, out, progress)
@@ -113,7 +114,7 @@ def corpus(case: Path, out: Path) -> None:
 @click.option("--with-audio", is_flag=True, help="Include the reference population's recordings.")
 def disclose(case: Path, out: Path, with_audio: bool) -> None:
     """Export a case with all that `verify` needs on another machine, offline."""
-    from forensic_gui.casework.evidence import disclosure
+    from forensic_gui.features.review import disclosure
 
     with open_case(case) as session, output.progress_bar("Exporting") as progress:
         disclosure.disclose(session, out, with_audio, progress)

@@ -60,7 +60,7 @@ def commands(context: click.Context) -> None:
 @click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
 def open_window(paths: tuple[Path, ...]) -> None:
     """Open the window on a case, or on a questioned recording and suspects."""
-    from forensic_gui.ui.launch import launch
+    from forensic_gui.ui.shell.launch import launch
 
     launch(paths)
 
@@ -72,12 +72,12 @@ def open_window(paths: tuple[Path, ...]) -> None:
 @json_option
 def demo(save: Path | None, as_json: bool) -> None:
     """Open the demo of synthetic voices. With no display, print its ranking."""
-    from forensic_gui.ui.launch import has_display, launch
+    from forensic_gui.ui.shell.launch import has_display, launch
 
     if has_display() and not (as_json or save):
         launch(demo=True)
         return
-    from forensic_gui.casework.demo import NOTICE, open_demo
+    from forensic_gui.engine.demo import NOTICE, open_demo
 
     with open_demo() as session:
         if not as_json:

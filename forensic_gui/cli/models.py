@@ -5,10 +5,13 @@ from pathlib import Path
 import click
 
 from forensic_gui.cli import output
-from forensic_gui.methods import fetching, models
+from forensic_gui.models import fetching, installation
 
 _role = click.option(
-    "--role", type=click.Choice(list(models.PINS)), default=models.SPEAKER, show_default=True
+    "--role",
+    type=click.Choice(list(installation.PINS)),
+    default=installation.SPEAKER,
+    show_default=True,
 )
 
 
@@ -25,16 +28,16 @@ def model(context: click.Context, as_json: bool) -> None:
 @output.json_option
 def list_models(as_json: bool) -> None:
     """Show which are installed."""
-    found = {role: models.installed(role) for role in models.PINS}
+    found = {role: installation.installed(role) for role in installation.PINS}
     if as_json:
         listed = [
-            {"role": role, "sha256": sha256, "pinned": sha256 == models.PINS[role].sha256}
+            {"role": role, "sha256": sha256, "pinned": sha256 == installation.PINS[role].sha256}
             for role, sha256 in found.items()
         ]
         output.print_json({"models": listed})
     else:
         output.print_table(
-            (role, models.PINS[role].state(sha256)) for role, sha256 in found.items()
+            (role, installation.PINS[role].state(sha256)) for role, sha256 in found.items()
         )
 
 
@@ -43,7 +46,7 @@ def list_models(as_json: bool) -> None:
 def download(role: str) -> None:
     """Fetch the default model from Hugging Face, and check it against its pinned hash."""
     with output.progress_bar("Downloading") as progress:
-        output.say(models.PINS[role].state(fetching.download(role, progress)))
+        output.say(installation.PINS[role].state(fetching.download(role, progress)))
 
 
 @model.command("import")
@@ -51,13 +54,13 @@ def download(role: str) -> None:
 @_role
 def import_model(file: Path, role: str) -> None:
     """Install an ONNX file, for new work."""
-    output.say(models.PINS[role].state(models.install(role, file)))
+    output.say(installation.PINS[role].state(installation.install(role, file)))
 
 
 @model.command()
 def check() -> None:
     """Hash and run each installed model."""
-    for role, pin in models.PINS.items():
-        if sha256 := models.installed(role):
-            models.check(role, models.locate(sha256), sha256)
+    for role, pin in installation.PINS.items():
+        if sha256 := installation.installed(role):
+            installation.check(role, installation.locate(sha256), sha256)
         output.say(f"{role}: {pin.state(sha256)}{' It is intact, and runs.' * bool(sha256)}")

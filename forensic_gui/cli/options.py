@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from forensic_gui.base.capturing import Setup
-from forensic_gui.base.condition import CODECS, CONDITION_PARAMETERS
-from forensic_gui.base.reading import ENCODINGS, RawFormat, Reading
-from forensic_gui.base.scale import ENFSI, Scale
-from forensic_gui.base.settings import DEFAULTS, PARAMETERS, Parameter, Settings
 from forensic_gui.methods.registry import AUTO, METHODS
+from forensic_gui.options.capturing import Setup
+from forensic_gui.options.condition import CODECS, CONDITION_PARAMETERS
+from forensic_gui.options.reading import ENCODINGS, RawFormat, Reading
+from forensic_gui.options.scale import ENFSI, VerbalScale
+from forensic_gui.options.settings import DEFAULTS, PARAMETERS, Parameter, Settings
 
 if TYPE_CHECKING:
-    from forensic_gui.casework.evidence.populations import Request
-    from forensic_gui.casework.files import Choices
+    from forensic_gui.engine.files import Choices
+    from forensic_gui.features.populations.choosing import PopulationRequest
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
@@ -113,7 +113,7 @@ def _raw(text: str) -> RawFormat:
 
 
 def choices_from(options: Options) -> "Choices":
-    from forensic_gui.casework.files import Choices
+    from forensic_gui.engine.files import Choices
 
     channels, tracks = (_by_file(options, name, _from_one) for name in ("channel", "track"))
     raws = _by_file(options, "raw", _raw)
@@ -193,7 +193,7 @@ def proposition_options(command: F) -> F:
     )(command)
 
 
-def request_from(options: Options) -> "Request | None":
+def request_from(options: Options) -> "PopulationRequest | None":
     names = ("population_questioned", "sex", "population_language", "population_condition")
     texts = {
         name: options[name]
@@ -205,14 +205,14 @@ def request_from(options: Options) -> "Request | None":
             raise click.UsageError(f"--{name.replace('_', '-')} needs --population.")
         return None
     from forensic_gui.base.files import printable
-    from forensic_gui.casework.evidence.populations import Request
+    from forensic_gui.features.populations.choosing import PopulationRequest
 
     given: Options = {name: printable(text) for name, text in texts.items()}
     if "scale" in given:
-        given["scale"] = Scale.parse(given["scale"])
+        given["scale"] = VerbalScale.parse(given["scale"])
     questioned, *filters = (options[name] for name in names)
     sex, language, condition = (printable(text or "") for text in filters)
-    return Request(options["population"], questioned, sex, language, condition, **given)
+    return PopulationRequest(options["population"], questioned, sex, language, condition, **given)
 
 
 def number_options(parameters: dict[str, Parameter]) -> Callable[[F], F]:

@@ -12,7 +12,8 @@ import click
 from forensic_gui.base.progress import Progress, unreported
 
 if TYPE_CHECKING:
-    from forensic_gui.casework.comparing.results import Comparison, Examined, Framework, Ranking
+    from forensic_gui.features.comparison.results import Comparison, Framework, Ranking
+    from forensic_gui.features.quality.examination import Examined
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
@@ -69,8 +70,8 @@ def print_examined(found: "Examined") -> None:
 
 
 def print_comparison(comparison: "Comparison", as_json: bool, **more: object) -> None:
-    from forensic_gui.casework.comparing import result_json, result_tables
-    from forensic_gui.casework.comparing.results import NOT_AN_IDENTIFICATION
+    from forensic_gui.features.comparison import result_json, result_tables
+    from forensic_gui.features.comparison.results import NOT_AN_IDENTIFICATION
 
     problems = (out.problem for ranking in comparison.rankings for out in ranking.left_out)
     for problem in dict.fromkeys([*comparison.missing, *problems]):
@@ -100,7 +101,7 @@ def print_comparison(comparison: "Comparison", as_json: bool, **more: object) ->
 
 
 def _print_ranking(ranking: "Ranking") -> None:
-    from forensic_gui.casework.comparing import result_tables, summaries
+    from forensic_gui.features.comparison import result_tables, summaries
 
     detail = f" ({ranking.frames} frames, compared within {ranking.band})" if ranking.rows else ""
     say(f"Questioned: {ranking.name}{detail}")
@@ -113,17 +114,14 @@ def _print_ranking(ranking: "Ranking") -> None:
 
 
 def _print_ratios(ranking: "Ranking", framework: "Framework") -> None:
-    from forensic_gui.casework.comparing import summaries
-    from forensic_gui.casework.evidence import wording
+    from forensic_gui.features.comparison import summaries
+    from forensic_gui.features.likelihood import wording
 
     say(f"Reference population {framework.population}")
     say(f"Same speaker: {framework.same}\nDifferent speaker: {framework.different}")
     for row in ranking.rows:
-        if strength := row.strength:
-            own = None if strength.problem else strength.validation
+        if lr := row.lr:
+            own = None if lr.problem else lr.validation
             cllr = own and own.performance.cllr.text()
-            say(
-                wording.sentence(strength, row.name, framework.scale)
-                + f" Cllr {cllr}." * bool(cllr)
-            )
+            say(wording.sentence(lr, row.name, framework.scale) + f" Cllr {cllr}." * bool(cllr))
     say("\n".join([*summaries.ratio_cautions(ranking), wording.MEANING, ""]))

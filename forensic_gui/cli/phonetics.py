@@ -9,15 +9,6 @@ import click
 
 from forensic_gui.base.files import printable
 from forensic_gui.base.progress import part
-from forensic_gui.base.tracking import (
-    OCTAVES,
-    REMEDIES,
-    TRACKING_PARAMETERS,
-    TRACKS,
-    Correction,
-    Tracking,
-)
-from forensic_gui.case import edits
 from forensic_gui.case.contents import Speaker
 from forensic_gui.cli import output
 from forensic_gui.cli.case_access import (
@@ -38,6 +29,15 @@ from forensic_gui.cli.options import (
     reading_options,
     request_from,
     span_type,
+)
+from forensic_gui.features.phonetics.edits import add_correction, clear_corrections, set_tracking
+from forensic_gui.options.tracking import (
+    OCTAVES,
+    REMEDIES,
+    TRACKING_PARAMETERS,
+    TRACKS,
+    Correction,
+    Tracking,
 )
 
 
@@ -66,15 +66,15 @@ def tracks(case: Path, recording: str, correct: Any, names: Any, **options: Any)
         own = find_recording(session.contents, recording)
         before = session.contents.get(Speaker, own.speaker).tracking
         changes = [
-            edits.set_tracking(
+            set_tracking(
                 own.speaker, replace(before, **given_numbers(options, TRACKING_PARAMETERS))
             )
         ]
-        changes += [edits.clear_corrections(own.id)] * options["clear_corrections"]
+        changes += [clear_corrections(own.id)] * options["clear_corrections"]
         if correct:
             start_s, end_s = options["selection"]
             changes.append(
-                edits.add_correction(
+                add_correction(
                     Correction(
                         0,
                         own.id,
@@ -100,11 +100,11 @@ def tracks(case: Path, recording: str, correct: Any, names: Any, **options: Any)
 @output.json_option
 def phonetics(files: tuple[str, ...], case: Path | None, as_json: bool, **options: Any) -> None:
     """Measure pitch, formants and the long-term spectrum, of files or of a case's speakers."""
-    from forensic_gui.casework.evidence.populations import choose_population
-    from forensic_gui.casework.files import add_people
-    from forensic_gui.casework.phonetics import exporting, showing
-    from forensic_gui.casework.phonetics.profiles import profiles
-    from forensic_gui.casework.session import Session
+    from forensic_gui.engine.files import add_people
+    from forensic_gui.engine.session import Session
+    from forensic_gui.features.phonetics import exporting, views
+    from forensic_gui.features.phonetics.profiles import profiles
+    from forensic_gui.features.populations.choosing import choose_population
 
     changes, request = given_numbers(options, TRACKING_PARAMETERS), request_from(options)
     if bool(case) == bool(files) or (case and (changes or request)):
@@ -121,13 +121,13 @@ def phonetics(files: tuple[str, ...], case: Path | None, as_json: bool, **option
             ):
                 raise rejection.cause
             for speaker in session.contents.all(Speaker):
-                session.store.apply(edits.set_tracking(speaker.id, Tracking(**changes)))
+                session.store.apply(set_tracking(speaker.id, Tracking(**changes)))
         contents = session.contents
         if request:
             contents = contents.put(
-                choose_population(session.bench, request, contents.analysis.method)
+                choose_population(session.speech_store, request, contents.analysis.method)
             )
-        found, problems = profiles(session.bench, contents, part(progress, 0.3, 1))
+        found, problems = profiles(session.speech_store, contents, part(progress, 0.3, 1))
         if options["out"]:
             exporting.export_profiles(session, found, options["out"])
         if options["tracks_out"]:
@@ -135,13 +135,11 @@ def phonetics(files: tuple[str, ...], case: Path | None, as_json: bool, **option
     for problem in problems:
         output.warn(problem)
     if as_json:
-        output.print_json(showing.profiles_json(found, problems))
+        output.print_json(views.profiles_json(found, problems))
         return
-    output.print_table(showing.display_table(found))
+    output.print_table(views.display_table(found))
     output.say(
-        "\n".join(
-            [*showing.notes(found), *showing.settings(found), showing.DEFINITIONS, showing.NOTICE]
-        )
+        "\n".join([*views.notes(found), *views.settings(found), views.DEFINITIONS, views.NOTICE])
     )
 
 
@@ -156,13 +154,13 @@ def spectrogram(
 ) -> None:
     """Write a spectrogram's levels, in dB below a full-scale sine, for every 5 ms."""
     from forensic_gui.base.errors import naming
-    from forensic_gui.casework.files import opened
-    from forensic_gui.casework.phonetics.exporting import export_table
-    from forensic_gui.casework.phonetics.tracks import spectrogram_rows
+    from forensic_gui.engine.files import opened
+    from forensic_gui.features.phonetics.exporting import export_table
+    from forensic_gui.features.phonetics.tracks import spectrogram_rows
 
     with opened(file, choices_from(options)) as (session, recording):
         with naming(recording.name):
-            speech = session.bench.excerpt(session.contents, recording).speech
+            speech = session.speech_store.excerpt(session.contents, recording).speech
             rows = list(spectrogram_rows(speech, selection, band))
         export_table(session, out, "a spectrogram", rows)
     output.say(f"Wrote {printable(out)}")

@@ -7,9 +7,8 @@ from typing import Any
 
 import click
 
-from forensic_gui.base.capturing import Aids
 from forensic_gui.base.files import printable
-from forensic_gui.case import edits, turn_edits
+from forensic_gui.case import edits
 from forensic_gui.cli.case_access import find_recording, open_case
 from forensic_gui.cli.options import (
     case_option,
@@ -17,6 +16,8 @@ from forensic_gui.cli.options import (
     reading_options,
     span_type,
 )
+from forensic_gui.features.diarization import edits as diarization_edits
+from forensic_gui.options.capturing import Aids
 
 
 @click.command()
@@ -35,9 +36,9 @@ from forensic_gui.cli.options import (
 def play(recording: str, case: Path | None, against: str | None, **options: Any) -> None:
     """Play a file or, with --case, one of a case's recordings."""
     from forensic_gui.audio import player
-    from forensic_gui.casework.intake import Arrival
-    from forensic_gui.casework.listening import Part, Passage, alternation, clips_of
-    from forensic_gui.casework.session import Session
+    from forensic_gui.engine.intake import Arrival
+    from forensic_gui.engine.listening import Part, Passage, alternation, clips_of
+    from forensic_gui.engine.session import Session
 
     aids = Aids(options["gain_db"], options["band"], options["speed"], options["loop"])
     names = [recording, against] if against else [recording]
@@ -53,13 +54,13 @@ def play(recording: str, case: Path | None, against: str | None, **options: Any)
         first = Passage(found[0], options["selection"], part)
         others = [Passage(own, part=part) for own in found[1:]]
         if options["speaker"]:
-            proposal = turn_edits.separation_of(contents, found[0].id)
+            proposal = diarization_edits.diarization_of(contents, found[0].id)
             first = replace(
                 first, only_s=tuple(proposal.sure(proposal.lane_named(options["speaker"])))
             )
         clips = (
-            alternation(session.bench, contents, (first, others[0]))
+            alternation(session.speech_store, contents, (first, others[0]))
             if others
-            else clips_of(session.bench, contents, first)
+            else clips_of(session.speech_store, contents, first)
         )
         player.play(clips, aids, options["device"], lambda *_: None)

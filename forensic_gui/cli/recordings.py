@@ -42,12 +42,12 @@ from forensic_gui.cli.options import (
 @text_options(Entries)
 def edit(case: Path, recording: str, channel: int | None, label: str, **options: Any) -> None:
     """Change a recording's channel, regions or entries."""
-    from forensic_gui.casework.regions import KINDS, require_within
+    from forensic_gui.engine.regions import KINDS, require_within
 
     marks = [edits.Mark(a, b, kind, printable(label)) for kind in KINDS for a, b in options[kind]]
     with open_case(case) as session:
         found = find_recording(session.contents, recording)
-        duration_s = session.bench.format(
+        duration_s = session.speech_store.format(
             replace(found, channel=channel or found.channel)
         ).duration_s
         changes = [edits.set_entries(found.id, texts_from(options, Entries))]
@@ -79,7 +79,7 @@ def assign(
     region: tuple[tuple[float, float], ...],
 ) -> None:
     """Give a channel or regions of a recording to another person."""
-    from forensic_gui.casework.regions import require_within
+    from forensic_gui.engine.regions import require_within
 
     owner = owner_from(questioned, suspect)
     if bool(channel) == bool(region):
@@ -87,11 +87,13 @@ def assign(
     with open_case(case) as session:
         found = find_recording(session.contents, recording)
         if channel:
-            session.bench.format(replace(found, channel=channel))
+            session.speech_store.format(replace(found, channel=channel))
             apply(session, share_channel(found.id, owner, channel))
             return
         with naming(found.name):
-            duration_s = session.bench.excerpt(session.contents, found).channel.format.duration_s
+            duration_s = session.speech_store.excerpt(
+                session.contents, found
+            ).channel.format.duration_s
         require_within([edits.Mark(a, b, "include") for a, b in region], duration_s)
         if questioned:  # one new voice for all the stretches
             taken = [speaker.name for speaker in session.contents.speakers("questioned")]
@@ -114,13 +116,13 @@ def assign(
 def labels(case: Path, recording: str, file: Path, tier: str | None, **meanings: Any) -> None:
     """Import regions from a TextGrid, Audacity labels or CSV."""
     from forensic_gui.case.labels.files import read_labels
-    from forensic_gui.casework.regions import KINDS, chosen_marks, require_within
+    from forensic_gui.engine.regions import KINDS, chosen_marks, require_within
 
     given = {label: kind for kind in KINDS for label in meanings[kind]}
     marks = chosen_marks(read_labels(file), tier, given)
     with open_case(case) as session:
         found = find_recording(session.contents, recording)
-        require_within(marks, session.bench.format(found).duration_s)
+        require_within(marks, session.speech_store.format(found).duration_s)
         apply(session, edits.add_regions(found.id, marks, printable(file.name)))
 
 
@@ -138,8 +140,8 @@ def export(
     selection: tuple[float, float],
 ) -> None:
     """Export a recording's regions, or a selection of its audio."""
-    from forensic_gui.casework.regions import export_regions
-    from forensic_gui.casework.selection import export_selection
+    from forensic_gui.engine.regions import export_regions
+    from forensic_gui.engine.selection import export_selection
 
     if not (regions or wav):
         raise click.UsageError("Give --regions or --wav.")

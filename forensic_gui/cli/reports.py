@@ -9,12 +9,12 @@ from typing import Any, get_args
 import click
 
 from forensic_gui.base.files import printable
-from forensic_gui.base.layout import OPTIONAL_SECTIONS, Paper
 from forensic_gui.base.progress import part
-from forensic_gui.casework.preferences import Preferences, load_preferences, save_preferences
 from forensic_gui.cli import output
 from forensic_gui.cli.case_access import open_case
 from forensic_gui.cli.options import F, Options, all_of, case_argument, out_path
+from forensic_gui.engine.preferences import Preferences, load_preferences, save_preferences
+from forensic_gui.options.layout import OPTIONAL_SECTIONS, Paper
 
 
 def _laboratory_options(command: F) -> F:
@@ -40,7 +40,7 @@ def settings(as_json: bool, **options: Any) -> None:
     """Show or change the laboratory's name, logo and paper size."""
     preferences = _preferences(options)
     if any(value is not None for value in options.values()):
-        from forensic_gui.casework.reporting.making import layout_of
+        from forensic_gui.reporting.build import layout_of
 
         layout_of(preferences)
         save_preferences(preferences)
@@ -68,18 +68,18 @@ def report(
     case: Path, out: Path, date: datetime | None, plots: Path | None, as_json: bool, **options: Any
 ) -> None:
     """Write a case's report as PDF/A, from a fresh comparison."""
-    from forensic_gui.casework.reporting import making
-    from forensic_gui.casework.reporting.material import gather
+    from forensic_gui.features.comparison.material import gather
+    from forensic_gui.reporting import build
 
     without = tuple(key for key in OPTIONAL_SECTIONS if key in options["without"])
-    layout = making.layout_of(
+    layout = build.layout_of(
         _preferences(options), without=without, day=(date or datetime.now()).date()
     )
     with open_case(case) as session, output.progress_bar("Reporting") as progress:
         material = gather(session, part(progress, 0, 0.8))
-        making.export_report(session, material, layout, out, part(progress, 0.8, 1))
+        build.export_report(session, material, layout, out, part(progress, 0.8, 1))
         if plots:
-            making.export_plots(session, material, layout, plots, options["plot_format"])
+            build.export_plots(session, material, layout, plots, options["plot_format"])
     if not material.logged:
         output.warn("The case is read-only, so this report is not logged.")
     if as_json:
@@ -94,7 +94,7 @@ def report(
 @output.json_option
 def verify(case: Path, report: Path | None, as_json: bool) -> None:
     """Recheck the originals and the log, and recompute the results. Exits 1 if anything fails."""
-    from forensic_gui.casework import verification
+    from forensic_gui.engine import verification
 
     with output.progress_bar("Verifying") as progress:
         found = verification.verify_folder(case, report, progress)

@@ -8,10 +8,10 @@ import click
 
 from forensic_gui.base.files import printable
 from forensic_gui.base.stored import to_stored
-from forensic_gui.case import edits
 from forensic_gui.cli import output
 from forensic_gui.cli.case_access import open_case
 from forensic_gui.cli.options import case_option, input_options, session_option, setup_from
+from forensic_gui.features.capture.edits import add_room_check
 
 
 @click.command()
@@ -26,9 +26,9 @@ from forensic_gui.cli.options import case_option, input_options, session_option,
 @output.json_option
 def room(case: Path | None, as_json: bool, **options: Any) -> None:
     """Measure a room against the 1998 paper's studio: live, or from the files given."""
-    from forensic_gui.casework.files import Choices, read_channel
-    from forensic_gui.casework.live import room_check
-    from forensic_gui.casework.live.takes import todays_session
+    from forensic_gui.engine.files import Choices, read_channel
+    from forensic_gui.features.capture import room_check
+    from forensic_gui.features.capture.takes import todays_session
 
     setup, choices = setup_from(options), Choices(next(iter(options["channel"]), None))
     response, *files = (options[name] for name in ("impulse_response", "silence", "speech"))
@@ -38,7 +38,7 @@ def room(case: Path | None, as_json: bool, **options: Any) -> None:
         session = stack.enter_context(open_case(case)) if case else None
         if response or any(files):
             silence, speech = (
-                room_check.Sound(*read_channel(f, choices)) if f else None for f in files
+                room_check.RoomSound(*read_channel(f, choices)) if f else None for f in files
             )
             seen = room_check.Observations(
                 silence, speech, room_check.read_response(response, choices) if response else None
@@ -59,7 +59,7 @@ def room(case: Path | None, as_json: bool, **options: Any) -> None:
         measured = seen.measure(options["full_scale_db"])
         if session:
             session.store.apply(
-                edits.add_room_check(printable(options["session"] or todays_session()), measured)
+                add_room_check(printable(options["session"] or todays_session()), measured)
             )
     if as_json:
         output.print_json(to_stored(measured) | {"verdict": measured.verdict()})

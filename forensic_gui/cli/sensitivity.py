@@ -19,15 +19,15 @@ from forensic_gui.methods.registry import METHODS
 @output.json_option
 def sensitivity(case: Path, method: str | None, as_json: bool) -> None:
     """Test whether first place survives other thresholds, or other parts of the speech."""
-    from forensic_gui.casework.comparing.results import require_result
-    from forensic_gui.casework.comparing.steadiness import rank_table, steadiness_of
+    from forensic_gui.features.comparison.results import require_result
+    from forensic_gui.features.sensitivity.results import rank_table, sensitivity_of
 
     with open_case(case) as session, output.progress_bar("Testing") as progress:
         require_result(comparison := session.compare(part(progress, 0, 0.3)))
         rankings = [ranking for ranking in comparison.rankings if ranking.rows]
         tests = {
-            ranking.name: steadiness_of(
-                session.bench, session.contents, ranking, method or ranking.method, report
+            ranking.name: sensitivity_of(
+                session.speech_store, session.contents, ranking, method or ranking.method, report
             )
             for ranking, report in steps(rankings, part(progress, 0.3, 1))
         }

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from forensic_gui.base.files import printable
-from forensic_gui.case import edits, turn_edits
+from forensic_gui.case import edits
 from forensic_gui.case.contents import Speaker
 from forensic_gui.cli import output
 from forensic_gui.cli.case_access import (
@@ -27,11 +27,12 @@ from forensic_gui.cli.options import (
     reading_options,
     span_type,
 )
+from forensic_gui.features.diarization import edits as diarization_edits
 
 if TYPE_CHECKING:
     from forensic_gui.case.contents import Recording
-    from forensic_gui.case.turns import Separation
-    from forensic_gui.casework.session import Session
+    from forensic_gui.case.diarization import Diarization
+    from forensic_gui.engine.session import Session
 
 _keep_doubtful = click.option(
     "--keep-doubtful", is_flag=True, help="Write doubtful and overlapping stretches as sure."
@@ -51,13 +52,13 @@ def _separating_options(command: F) -> F:
     )(command)
 
 
-def _separate(session: "Session", recording: "Recording", options: Options) -> "Separation":
-    from forensic_gui.casework.speakers import separating
+def _separate(session: "Session", recording: "Recording", options: Options) -> "Diarization":
+    from forensic_gui.features.diarization import separating
 
     networks = separating.networks(built_in=options["built_in"])
     with output.progress_bar("Separating") as progress:
         return separating.separate(
-            session.bench,
+            session.speech_store,
             session.contents,
             recording,
             networks,
@@ -67,10 +68,10 @@ def _separate(session: "Session", recording: "Recording", options: Options) -> "
         )
 
 
-def _show(session: "Session", found: "Separation", options: Options) -> None:
-    from forensic_gui.casework.speakers import turn_files, turn_tables
+def _show(session: "Session", found: "Diarization", options: Options) -> None:
+    from forensic_gui.features.diarization import turn_files, views
 
-    for text in turn_tables.differences(session.contents, found):
+    for text in views.differences(session.contents, found):
         output.warn(text)
     if options.get("speakers") and not options["like"] and len(found.names) < options["speakers"]:
         output.warn(f"Only {len(found.names)} of the speakers could be told apart.")
@@ -79,14 +80,14 @@ def _show(session: "Session", found: "Separation", options: Options) -> None:
             session, found, options["out"], keep_doubtful=options["keep_doubtful"]
         )
     if options["as_json"]:
-        output.print_json(turn_tables.separation_json(found))
+        output.print_json(views.diarization_json(found))
         return
     if not options["out"]:
         output.print_table(
             (f"{t.start_s:.2f}", f"{t.end_s:.2f}", found.names[t.lane], t.doubt)
             for t in found.turns
         )
-    output.print_table(turn_tables.speakers_table(session.contents, found))
+    output.print_table(views.speakers_table(session.contents, found))
     output.say(f"Proposed by {found.origin}. Listen before you rely on it.")
 
 
@@ -96,7 +97,7 @@ def _show(session: "Session", found: "Separation", options: Options) -> None:
 @reading_options
 def diarize(file: str, **options: Any) -> None:
     """Propose who speaks when. Doubtful and overlapping stretches are left out of RTTM."""
-    from forensic_gui.casework.files import opened
+    from forensic_gui.engine.files import opened
 
     with opened(file, choices_from(options)) as (session, recording):
         _show(session, _separate(session, recording, options), options)
@@ -109,14 +110,16 @@ def diarize(file: str, **options: Any) -> None:
 @_separating_options
 def separate(case: Path, recording: str, source: Path | None, **options: Any) -> None:
     """Propose who speaks when. Nothing is used until `case accept`."""
-    from forensic_gui.casework.speakers.turn_files import read_turns
+    from forensic_gui.features.diarization.turn_files import read_turns
 
     with open_case(case) as session:
         own = find_recording(session.contents, recording)
         found = (
-            read_turns(session.bench, own, source) if source else _separate(session, own, options)
+            read_turns(session.speech_store, own, source)
+            if source
+            else _separate(session, own, options)
         )
-        session.store.apply(turn_edits.propose(found))
+        session.store.apply(diarization_edits.propose(found))
         _show(session, found, options)
 
 
@@ -138,35 +141,38 @@ def separate(case: Path, recording: str, source: Path | None, **options: Any) ->
 @output.json_option
 def turns(case: Path, recording: str, **options: Any) -> None:
     """Show or correct the proposed speakers. SPEAKER is a name, or a number from 1."""
-    from forensic_gui.casework.speakers.separating import halves
+    from forensic_gui.features.diarization.separating import halves
 
     with open_case(case) as session:
         identifier, store = find_recording(session.contents, recording).id, session.store
 
-        def now() -> "Separation":
-            return turn_edits.separation_of(session.contents, identifier)
+        def now() -> "Diarization":
+            return diarization_edits.diarization_of(session.contents, identifier)
 
         if options["discard"]:
-            apply(session, turn_edits.discard(identifier))
+            apply(session, diarization_edits.discard(identifier))
             return
         if options["rename"]:
             lane, name = options["rename"]
-            store.apply(turn_edits.rename(now(), now().lane_named(lane), printable(name)))
+            store.apply(diarization_edits.rename(now(), now().lane_named(lane), printable(name)))
         if options["merge"]:
-            store.apply(turn_edits.merge(now(), *map(now().lane_named, options["merge"])))
+            store.apply(diarization_edits.merge(now(), *map(now().lane_named, options["merge"])))
         if options["split"]:
             lane = now().lane_named(options["split"])
             store.apply(
-                turn_edits.split(now(), lane, halves(session.bench, session.contents, now(), lane))
+                diarization_edits.split(
+                    now(), lane, halves(session.speech_store, session.contents, now(), lane)
+                )
             )
         if options["give"]:
             start_s, end_s, whom = options["give"]
             special = {"new": len(now().names), "none": None}
             lane = special[whom] if whom in special else now().lane_named(whom)
             end_s = min(
-                end_s, session.bench.format(find_recording(session.contents, recording)).duration_s
+                end_s,
+                session.speech_store.format(find_recording(session.contents, recording)).duration_s,
             )
-            store.apply(turn_edits.give(now(), (start_s, end_s), lane))
+            store.apply(diarization_edits.give(now(), (start_s, end_s), lane))
         _show(session, now(), options)
 
 
@@ -182,7 +188,7 @@ def accept(case: Path, recording: str, speaker: str, questioned: bool, suspect: 
     with open_case(case) as session:
         own = find_recording(session.contents, recording)
         holder = session.contents.get(Speaker, own.speaker)
-        found = turn_edits.separation_of(session.contents, own.id)
+        found = diarization_edits.diarization_of(session.contents, own.id)
         if questioned and holder.role == "questioned":
             owner = edits.Owner(holder.role, holder.name)
-        apply(session, turn_edits.accept(found, found.lane_named(speaker), owner))
+        apply(session, diarization_edits.accept(found, found.lane_named(speaker), owner))

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from forensic_gui.base.arrays import Floats, Indices, Mask, Samples
-from forensic_gui.base.settings import RATE_HZ
 from forensic_gui.base.stored import stored
 from forensic_gui.dsp import spans
 from forensic_gui.dsp.voicing import CELL, near
+from forensic_gui.options.settings import RATE_HZ
 
 _SIZE = 400
 _MOST_WINDOWS = 250

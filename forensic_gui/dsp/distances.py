@@ -10,7 +10,7 @@ import numpy as np
 
 from forensic_gui.base.arrays import Floats, Indices
 from forensic_gui.base.progress import Progress, unreported
-from forensic_gui.base.threads import spread
+from forensic_gui.base.threads import parallel_map
 from forensic_gui.dsp.lpc import Models, cepstra
 
 R = TypeVar("R")
@@ -102,7 +102,7 @@ def _over_blocks(
 ) -> list[R]:
     """`work` on the table of all frame distances, some questioned frames at a time."""
     rows = max(32, _BLOCK // len(suspect))
-    return spread(
+    return parallel_map(
         lambda first: work(questioned.left[first : first + rows] @ suspect.right.T),
         range(0, len(questioned), rows),
         progress,

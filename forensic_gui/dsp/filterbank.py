@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from forensic_gui.base.arrays import Floats, Indices, Samples
-from forensic_gui.base.threads import spread
+from forensic_gui.base.threads import parallel_map
 from forensic_gui.dsp.kernel import kernel
 
 _BLOCK = 512
@@ -55,7 +55,7 @@ class Filterbank:
         def fill(first: int) -> None:
             self._fill(samples, starts[first : first + _PIECE], result[first : first + _PIECE])
 
-        spread(fill, range(0, len(starts), _PIECE))
+        parallel_map(fill, range(0, len(starts), _PIECE))
         return result
 
     def _fill(self, samples: Samples, starts: Indices, result: Samples) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from forensic_gui.base.arrays import Floats, Indices, Samples
 from forensic_gui.base.progress import Progress, unreported
-from forensic_gui.base.threads import spread
+from forensic_gui.base.threads import parallel_map
 from forensic_gui.dsp import spans
 from forensic_gui.dsp.kernel import kernel
 from forensic_gui.dsp.resample import resample
@@ -50,7 +50,7 @@ def track_formants(
         _formants(piece, starts, window, poles, float(new_hz), found[own[0] : own[-1] + 1])
 
     cuts = np.flatnonzero(np.diff(times_s // _PIECE_S)) + 1
-    spread(analyse, np.split(np.arange(len(times_s)), cuts) if len(times_s) else [], progress)
+    parallel_map(analyse, np.split(np.arange(len(times_s)), cuts) if len(times_s) else [], progress)
     return found
 
 

@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from forensic_gui.base.arrays import Floats, Indices, Mask, Samples
-from forensic_gui.base.settings import Settings
 from forensic_gui.dsp import spans
 from forensic_gui.dsp.lpc import Framing
 from forensic_gui.dsp.segments import Segmentation, Track, neighbour_track, segment
 from forensic_gui.dsp.voicing import CELL, HISTORY, LOOK_AHEAD, Voicing, find_voicing
+from forensic_gui.options.settings import Settings
 
 
 class LiveSegments:

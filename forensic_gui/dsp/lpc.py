@@ -9,9 +9,9 @@ from functools import cache
 import numpy as np
 
 from forensic_gui.base.arrays import Floats, Indices, Samples
-from forensic_gui.base.settings import RATE_HZ, Settings
 from forensic_gui.dsp.band import FULL_BAND, Band
 from forensic_gui.dsp.kernel import kernel
+from forensic_gui.options.settings import RATE_HZ, Settings
 
 _BLOCK = 256
 

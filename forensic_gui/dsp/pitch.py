@@ -7,10 +7,10 @@ import numpy as np
 
 from forensic_gui.base.arrays import Floats, Indices, Samples
 from forensic_gui.base.progress import Progress, unreported
-from forensic_gui.base.settings import RATE_HZ
-from forensic_gui.base.threads import spread
+from forensic_gui.base.threads import parallel_map
 from forensic_gui.dsp.kernel import kernel
 from forensic_gui.dsp.voicing import CELL
+from forensic_gui.options.settings import RATE_HZ
 
 _CANDIDATES = 8
 _PERIODS = 3
@@ -36,7 +36,7 @@ def track_pitch(
     window = np.hanning(round(_PERIODS * RATE_HZ / floor_hz) + 2)[1:-1].astype(np.float32)
     lags = int(RATE_HZ / floor_hz) + 3
     own = np.correlate(window, window, "full")[len(window) - 1 :][:lags]
-    hz, strengths = np.zeros((2, len(cells), _CANDIDATES), np.float32)
+    hz, likelihood_ratios = np.zeros((2, len(cells), _CANDIDATES), np.float32)
     starts, peaks = cells * CELL + (CELL - len(window)) // 2, np.zeros(len(cells), np.float32)
 
     def listen(first: int) -> None:
@@ -49,14 +49,16 @@ def track_pitch(
             own / own[0],
             limits,
             hz[part],
-            strengths[part],
+            likelihood_ratios[part],
             peaks[part],
         )
 
-    spread(listen, range(0, len(cells), _PIECE_CELLS), progress)
+    parallel_map(listen, range(0, len(cells), _PIECE_CELLS), progress)
     loudness = peaks / (np.percentile(peaks, _LOUDEST_PERCENTILE) or 1)
-    strengths[:, 0] = _VOICING + np.maximum(0, 2 - loudness * (1 + _VOICING) / _SILENCE)
-    chosen = hz[np.arange(len(cells)), _best_path(np.log2(np.maximum(hz, 1)), strengths, cells)]
+    likelihood_ratios[:, 0] = _VOICING + np.maximum(0, 2 - loudness * (1 + _VOICING) / _SILENCE)
+    chosen = hz[
+        np.arange(len(cells)), _best_path(np.log2(np.maximum(hz, 1)), likelihood_ratios, cells)
+    ]
     return np.where(chosen > 0, chosen, np.float32(np.nan))
 
 
@@ -68,14 +70,14 @@ def _candidates(
     own: Samples,
     limits_hz: tuple[float, float],
     hz: Samples,
-    strengths: Samples,
+    likelihood_ratios: Samples,
     peaks: Samples,
 ) -> None:
     """The first candidate of each frame is left for "unvoiced"."""
     size, lags = len(window), len(own)
     frame, r = np.zeros(size + lags + 4, np.float32), np.zeros(lags + 4, np.float32)
     for index in range(len(starts)):
-        strengths[index] = -10
+        likelihood_ratios[index] = -10
         if starts[index] < 0 or starts[index] + size > len(samples):
             continue
         x = samples[starts[index] : starts[index] + size]
@@ -101,16 +103,16 @@ def _candidates(
             if r[lag] > _VOICING / 2 and r[lag] > r[lag - 1] and r[lag] >= r[lag + 1]:
                 slope, bend = (r[lag + 1] - r[lag - 1]) / 2, 2 * r[lag] - r[lag - 1] - r[lag + 1]
                 found, height = RATE_HZ / (lag + slope / bend), r[lag] + slope * slope / bend / 2
-                strength = min(height, 1 / height) - _OCTAVE_COST * np.log2(limits_hz[1] / found)
-                weakest = 1 + np.argmin(strengths[index, 1:])
-                if limits_hz[0] <= found <= limits_hz[1] and strength > strengths[index, weakest]:
-                    hz[index, weakest], strengths[index, weakest] = found, strength
+                lr = min(height, 1 / height) - _OCTAVE_COST * np.log2(limits_hz[1] / found)
+                weakest = 1 + np.argmin(likelihood_ratios[index, 1:])
+                if limits_hz[0] <= found <= limits_hz[1] and lr > likelihood_ratios[index, weakest]:
+                    hz[index, weakest], likelihood_ratios[index, weakest] = found, lr
 
 
 @kernel
-def _best_path(octaves: Floats, strengths: Floats, cells: Indices) -> Indices:
+def _best_path(octaves: Floats, likelihood_ratios: Floats, cells: Indices) -> Indices:
     """Viterbi's algorithm. A step across a gap between cells is free."""
-    frames, size = strengths.shape
+    frames, size = likelihood_ratios.shape
     came, totals, before = np.zeros((frames, size), np.int8), np.zeros(size), np.zeros(size)
     for frame in range(frames):
         joined = frame > 0 and cells[frame] == cells[frame - 1] + 1
@@ -123,7 +125,7 @@ def _best_path(octaves: Floats, strengths: Floats, cells: Indices) -> Indices:
                     cost = _JUMP_COST * abs(octaves[frame, now] - octaves[frame - 1, then])
                 if before[then] - cost > best:
                     best, came[frame, now] = before[then] - cost, then
-            totals[now] = best + strengths[frame, now]
+            totals[now] = best + likelihood_ratios[frame, now]
     path, state = np.zeros(frames, np.int64), int(np.argmax(totals))
     for frame in range(frames - 1, -1, -1):
         path[frame], state = state, int(came[frame, state])

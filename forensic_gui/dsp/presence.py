@@ -6,10 +6,10 @@ import numpy as np
 
 from forensic_gui.base.arrays import Indices, Samples
 from forensic_gui.base.errors import Refusal
-from forensic_gui.base.settings import DEFAULTS, RATE_HZ
 from forensic_gui.dsp import lpc, spans
 from forensic_gui.dsp.band import Band
 from forensic_gui.dsp.voicing import CELL, Voicing, near
+from forensic_gui.options.settings import DEFAULTS, RATE_HZ
 
 _SHORTEST_S = 0.1
 _MIN_CELLS = 10

@@ -3,9 +3,9 @@
 import numpy as np
 
 from forensic_gui.base.arrays import Indices, Samples
-from forensic_gui.base.settings import RATE_HZ
 from forensic_gui.dsp.filterbank import Filterbank
 from forensic_gui.dsp.voicing import CELL
+from forensic_gui.options.settings import RATE_HZ
 
 REVERBERANT_S = 0.5
 _BANDS = Filterbank(RATE_HZ, 5, 400, 3200)

@@ -8,7 +8,7 @@ from scipy import signal
 
 from forensic_gui.base.arrays import Floats
 from forensic_gui.base.errors import Refusal
-from forensic_gui.base.room import Bands
+from forensic_gui.options.room import Bands
 
 OCTAVES_HZ = (125, 250, 500, 1000, 2000, 4000)
 RASTI_MODULATIONS_HZ = {500: (1, 2, 4, 8), 2000: (0.7, 1.4, 2.8, 5.6, 11.2)}

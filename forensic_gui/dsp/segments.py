@@ -6,11 +6,11 @@ import numpy as np
 
 from forensic_gui.base.arrays import Floats, Indices, Samples
 from forensic_gui.base.progress import Progress, unreported
-from forensic_gui.base.settings import RATE_HZ
-from forensic_gui.base.threads import spread
+from forensic_gui.base.threads import parallel_map
 from forensic_gui.dsp import lpc, spans
 from forensic_gui.dsp.lpc import Framing
 from forensic_gui.dsp.voicing import CELL, Voicing
+from forensic_gui.options.settings import RATE_HZ
 
 _BATCH = 4000
 
@@ -89,7 +89,7 @@ def neighbour_track(
         usable &= frames[1:] - frames[:-1] == 1
         track.distances[frames[:-1][usable]] = np.einsum("kn,kn->n", earlier, later)[usable] - 1
 
-    spread(measure, range(0, count - 1, _BATCH), progress)
+    parallel_map(measure, range(0, count - 1, _BATCH), progress)
     return track
 
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from forensic_gui.base.arrays import Floats, Samples
-from forensic_gui.base.settings import RATE_HZ
-from forensic_gui.base.threads import spread
+from forensic_gui.base.threads import parallel_map
 from forensic_gui.dsp.formants import gaussian_window
 from forensic_gui.dsp.kernel import kernel
+from forensic_gui.options.settings import RATE_HZ
 
 WINDOWS_S = {"wide": 0.005, "narrow": 0.03}
 """By the kind of band: the effective lengths, as Praat gives them."""
@@ -31,7 +31,7 @@ def power_spectra(samples: Samples, times_s: Floats, window_s: float) -> Samples
         # Unnormalised, NumPy takes single precision through a slow cast.
         np.square(np.abs(np.fft.rfft(frames, norm="forward")), out=power[own])
 
-    spread(transform, range(0, len(starts), _BLOCK))
+    parallel_map(transform, range(0, len(starts), _BLOCK))
     return power
 
 

@@ -13,10 +13,10 @@ import numpy as np
 
 from forensic_gui.base.arrays import Floats, Indices, Mask, Samples
 from forensic_gui.base.progress import Progress, unreported
-from forensic_gui.base.settings import RATE_HZ
-from forensic_gui.base.threads import spread
+from forensic_gui.base.threads import parallel_map
 from forensic_gui.dsp import spans
 from forensic_gui.dsp.kernel import kernel
+from forensic_gui.options.settings import RATE_HZ
 
 CELL = RATE_HZ // 100
 HISTORY = 290
@@ -88,7 +88,7 @@ def find_voicing(
         result.voiced[cells], result.mechanical[cells] = voiced[own], mechanical[own]
         result.offset[cells] = offset[own]
 
-    spread(judge, range(0, count, _PIECE_CELLS), progress)
+    parallel_map(judge, range(0, count, _PIECE_CELLS), progress)
     return result
 
 

@@ -9,14 +9,14 @@ from typing import Protocol
 import numpy as np
 
 from forensic_gui.base.arrays import Floats, Indices, Mask
-from forensic_gui.inference.normalisation import Spread, s_norm, unit
+from forensic_gui.inference.normalisation import CohortStats, s_norm, unit
 
 _SHRINKAGE = 0.85
 _COHORT_WEIGHT = 0.5
 
 
 @dataclass(frozen=True)
-class Choice:
+class TrialSubset:
     """Some rows (questioned recordings) and some columns (known ones)."""
 
     rows: Indices
@@ -27,10 +27,10 @@ class Choice:
 
 
 class Backend(Protocol):
-    def scores(self, fitted: Choice, same: Mask, scored: Choice) -> Floats:
+    def scores(self, fitted: TrialSubset, same: Mask, scored: TrialSubset) -> Floats:
         """`same` marks the same-speaker trials among what is `fitted`."""
 
-    def likeness(self, chosen: Choice) -> Floats:
+    def likeness(self, chosen: TrialSubset) -> Floats:
         """Scores for which nothing is fitted."""
 
 
@@ -38,15 +38,15 @@ class Backend(Protocol):
 class ScoreBackend:
     table: Floats
 
-    def scores(self, fitted: Choice, same: Mask, scored: Choice) -> Floats:
+    def scores(self, fitted: TrialSubset, same: Mask, scored: TrialSubset) -> Floats:
         """A questioned recording's general level is removed first, as a log-likelihood needs."""
         cohort = self.table[:, fitted.columns]
         level = cohort.mean(axis=1, keepdims=True)
         known = self.table[:, scored.columns] - level
-        ours = Spread.of(cohort[scored.rows] - level[scored.rows])
-        return s_norm(known[scored.rows], ours, Spread.of(known[fitted.rows].T))
+        ours = CohortStats.of(cohort[scored.rows] - level[scored.rows])
+        return s_norm(known[scored.rows], ours, CohortStats.of(known[fitted.rows].T))
 
-    def likeness(self, chosen: Choice) -> Floats:
+    def likeness(self, chosen: TrialSubset) -> Floats:
         return chosen.of(self.table)
 
 
@@ -58,7 +58,7 @@ class VectorBackend:
     """Whether either side lacks some of the band. That is far from what the model was trained on,
     and calls for more adaptation than helps otherwise."""
 
-    def scores(self, fitted: Choice, same: Mask, scored: Choice) -> Floats:
+    def scores(self, fitted: TrialSubset, same: Mask, scored: TrialSubset) -> Floats:
         theirs = self.questioned[fitted.rows], self.known[fitted.columns]
         means = [side.mean(axis=0) for side in theirs]
         kept = 0 if self.narrow else np.mean(means, axis=0)
@@ -70,10 +70,10 @@ class VectorBackend:
             pairs = np.nonzero(same)
             return _whitened_cosines(left, right, rows[pairs[0]] - columns[pairs[1]])
         left, right, rows, columns = map(unit, (left, right, rows, columns))
-        usual = Spread.of(left @ columns.T).mean[:, None] + Spread.of(right @ rows.T).mean
+        usual = CohortStats.of(left @ columns.T).mean[:, None] + CohortStats.of(right @ rows.T).mean
         return np.asarray(left @ right.T - _COHORT_WEIGHT * usual / 2)
 
-    def likeness(self, chosen: Choice) -> Floats:
+    def likeness(self, chosen: TrialSubset) -> Floats:
         return self.questioned[chosen.rows] @ self.known[chosen.columns].T
 
 

@@ -12,9 +12,9 @@ import numpy as np
 
 from forensic_gui.base.arrays import Floats, Indices, Mask
 from forensic_gui.base.progress import Progress, part, unreported
-from forensic_gui.base.threads import spread
+from forensic_gui.base.threads import parallel_map
 from forensic_gui.inference import bounds
-from forensic_gui.inference.backend import Backend, Choice
+from forensic_gui.inference.backend import Backend, TrialSubset
 from forensic_gui.inference.calibration import calibrate
 from forensic_gui.inference.trials import Trials
 
@@ -23,7 +23,7 @@ Folds = frozenset[int]
 
 
 @dataclass(frozen=True)
-class Roster:
+class TrialKey:
     """Who speaks in each row and column, and which of their pairs are trials."""
 
     questioned: Indices
@@ -39,8 +39,8 @@ class Roster:
         return len(np.unique(self.known[self.same.any(axis=0)]))
 
     @cached_property
-    def everyone(self) -> Choice:
-        return Choice(np.arange(len(self.questioned)), np.arange(len(self.known)))
+    def everyone(self) -> TrialSubset:
+        return TrialSubset(np.arange(len(self.questioned)), np.arange(len(self.known)))
 
     @cached_property
     def folds(self) -> Indices:
@@ -50,15 +50,15 @@ class Roster:
         paired = np.isin(order, self.known[self.same.any(axis=0)])
         return np.argsort(order[np.argsort(~paired, kind="stable")]) % FOLDS
 
-    def within(self, folds: Folds) -> Choice:
+    def within(self, folds: Folds) -> TrialSubset:
         sides = (np.isin(self.folds[side], list(folds)) for side in (self.questioned, self.known))
-        return Choice(*map(np.flatnonzero, sides))
+        return TrialSubset(*map(np.flatnonzero, sides))
 
     def trials(self, table: Floats) -> Trials:
         return Trials.of(table, self.questioned, self.known, self.allowed)
 
 
-def cross_fit(backend: Backend, roster: Roster, progress: Progress = unreported) -> Floats:
+def cross_fit(backend: Backend, trial_key: TrialKey, progress: Progress = unreported) -> Floats:
     """[3, questioned, known]: each trial's score, log10 LR and bounded log10 LR. NaN if no trial.
 
     Both speakers of a trial are left out of its back end, its calibration and its bounds, and out
@@ -66,17 +66,17 @@ def cross_fit(backend: Backend, roster: Roster, progress: Progress = unreported)
     """
     every = frozenset(range(FOLDS))
     pairs = [frozenset(pair) for pair in combinations_with_replacement(range(FOLDS), 2)]
-    rows, columns = np.nonzero(roster.allowed)
-    speakers = roster.questioned[rows], roster.known[columns]
-    codes = (1 << roster.folds[speakers[0]]) | (1 << roster.folds[speakers[1]])
+    rows, columns = np.nonzero(trial_key.allowed)
+    speakers = trial_key.questioned[rows], trial_key.known[columns]
+    codes = (1 << trial_key.folds[speakers[0]]) | (1 << trial_key.folds[speakers[1]])
     places = {pair: np.flatnonzero(codes == sum(1 << fold for fold in pair)) for pair in pairs}
 
     def without(out: Folds) -> dict[Folds, Floats]:
         """The scores of each pair of folds among those that are left out."""
-        fitted, scored = roster.within(every - out), roster.within(out)
+        fitted, scored = trial_key.within(every - out), trial_key.within(out)
         if not (len(scored.rows) and len(scored.columns)):
             return {pair: np.zeros(0) for pair in pairs}
-        table = backend.scores(fitted, fitted.of(roster.same), scored)
+        table = backend.scores(fitted, fitted.of(trial_key.same), scored)
         return {
             pair: table[
                 scored.rows.searchsorted(rows[own]), scored.columns.searchsorted(columns[own])
@@ -86,8 +86,8 @@ def cross_fit(backend: Backend, roster: Roster, progress: Progress = unreported)
         }
 
     outs = list({one | other for one in pairs for other in pairs if not one & other} | set(pairs))
-    scores = dict(zip(outs, spread(without, outs, part(progress, 0, 0.8)), strict=True))
-    result = np.full((3, *roster.allowed.shape), np.nan)
+    scores = dict(zip(outs, parallel_map(without, outs, part(progress, 0, 0.8)), strict=True))
+    result = np.full((3, *trial_key.allowed.shape), np.nan)
 
     def validate(pair: Folds) -> None:
         inner = [other for other in pairs if not other & pair]
@@ -99,5 +99,5 @@ def cross_fit(backend: Backend, roster: Roster, progress: Progress = unreported)
         place = rows[places[pair]], columns[places[pair]]
         result[:, *place] = held, calibration(held), np.clip(calibration(held), *limits)
 
-    spread(validate, pairs, part(progress, 0.8, 1))
+    parallel_map(validate, pairs, part(progress, 0.8, 1))
     return result

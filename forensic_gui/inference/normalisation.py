@@ -14,21 +14,21 @@ def unit(vectors: Floats) -> Floats:
     return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True))
 
 
-class Spread(NamedTuple):
+class CohortStats(NamedTuple):
     """The scores that each of some voices gets against the cohort members nearest to it."""
 
     mean: Floats
     deviation: Floats
 
     @classmethod
-    def of(cls, scores: Floats) -> "Spread":
+    def of(cls, scores: Floats) -> "CohortStats":
         """From [voices, cohort]."""
         size = max(_LEAST_NEAREST, round(_NEAREST_SHARE * scores.shape[1]))
         nearest = np.sort(scores, axis=1)[:, -size:].astype(float)
         return cls(nearest.mean(axis=1), nearest.std(axis=1) + 1e-12)
 
 
-def s_norm(scores: Floats, questioned: Spread, known: Spread) -> Floats:
+def s_norm(scores: Floats, questioned: CohortStats, known: CohortStats) -> Floats:
     """Adaptive symmetric normalisation of [questioned, known]."""
     by_row = (scores - questioned.mean[:, None]) / questioned.deviation[:, None]
     return (by_row + (scores - known.mean) / known.deviation) / 2

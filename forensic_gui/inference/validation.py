@@ -8,7 +8,7 @@ from forensic_gui.base.arrays import Floats
 from forensic_gui.base.stored import stored
 from forensic_gui.inference import bounds, metrics
 from forensic_gui.inference.calibration import Calibration, calibrate
-from forensic_gui.inference.crossfit import Roster
+from forensic_gui.inference.crossfit import TrialKey
 from forensic_gui.inference.trials import Estimate, Trials
 
 UPPER_LIMIT = (
@@ -46,9 +46,9 @@ class Performance:
         return self.cllr.high < 1
 
 
-def assess(crossed: Floats, roster: Roster) -> Performance:
+def assess(crossed: Floats, trial_key: TrialKey) -> Performance:
     """From what `cross_fit` gave."""
-    scores, raw, bounded = map(roster.trials, crossed)
+    scores, raw, bounded = map(trial_key.trials, crossed)
     eer, least = metrics.discrimination(raw)
     return Performance(
         len(np.unique([raw.questioned, raw.known])),

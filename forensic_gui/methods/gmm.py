@@ -6,8 +6,7 @@ import numpy as np
 
 from forensic_gui.base.arrays import Floats, Samples
 from forensic_gui.base.progress import Progress, part, unreported
-from forensic_gui.base.settings import RATE_HZ, Settings
-from forensic_gui.base.threads import spread, spread_jobs
+from forensic_gui.base.threads import parallel_jobs, parallel_map
 from forensic_gui.dsp import lpc, mixture, quality, spans
 from forensic_gui.dsp.band import FULL_BAND
 from forensic_gui.dsp.filterbank import with_deltas
@@ -15,7 +14,8 @@ from forensic_gui.dsp.mixture import Mixture
 from forensic_gui.dsp.resample import resample
 from forensic_gui.dsp.voicing import CELL
 from forensic_gui.methods.method import LEAST_SPEECH_S, Context, Voice, keys, net_speech_s
-from forensic_gui.methods.speech import Speech, thinned
+from forensic_gui.methods.speech import Speech, subsample
+from forensic_gui.options.settings import RATE_HZ, Settings
 
 COMPONENTS = 32
 _PASSES = 4
@@ -30,7 +30,7 @@ def cepstra(speech: Speech) -> Samples:
     spoken[speech.spoken()] = True
     kept = np.zeros_like(spoken)
     bridged = quality.bridge(spoken, _LONGEST_SILENCE_CELLS + 1) & speech.included_cells()
-    kept[thinned(np.flatnonzero(bridged))] = True
+    kept[subsample(np.flatnonzero(bridged))] = True
     samples, tables, place = speech.samples, [np.zeros((0, 1 + _FRAMING.order))], 0
     for start, end in spans.runs(kept) * CELL:
         stretch = resample(samples[start:end] - samples[start:end].mean(), RATE_HZ, _RATE_HZ)
@@ -46,7 +46,7 @@ def features(voice: Voice, settings: Settings) -> Samples:
     """A person's recordings, pooled."""
     parts = []
     for speech in voice:
-        table = speech.kept("lpcc", lambda: cepstra(speech))  # noqa: B023
+        table = speech.cached("lpcc", lambda: cepstra(speech))  # noqa: B023
         terms = table[:, 1:]
         if settings.mean_subtraction and len(terms):
             terms = terms - terms.mean(axis=0)
@@ -64,7 +64,7 @@ def model(voice: Voice, settings: Settings, progress: Progress = unreported) -> 
     if net_speech_s(voice) < LEAST_SPEECH_S:
         return None
     name = f"gmm {settings.deltas} {settings.mean_subtraction} {keys(voice)}"
-    return Mixture(voice[0].kept(name, lambda: train(features(voice, settings), progress).table))
+    return Mixture(voice[0].cached(name, lambda: train(features(voice, settings), progress).table))
 
 
 def log_likelihoods(
@@ -72,7 +72,7 @@ def log_likelihoods(
 ) -> Floats:
     """The mean log-likelihood of each questioned voice's frames under each known voice's model."""
     settings = context.settings
-    models = spread_jobs(
+    models = parallel_jobs(
         lambda v, report: model(v, settings, report), known, part(progress, 0, 0.6)
     )
     trained = [found for found in models if found]
@@ -83,7 +83,7 @@ def log_likelihoods(
             frames = features(questioned[index], settings)
             table[index, list(map(bool, models))] = mixture.mean_log_likelihoods(frames, trained)
 
-    spread(score, range(len(questioned)), part(progress, 0.6, 1))
+    parallel_map(score, range(len(questioned)), part(progress, 0.6, 1))
     return table
 
 

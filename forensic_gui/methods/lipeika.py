@@ -9,13 +9,13 @@ import numpy as np
 from forensic_gui.base.arrays import Floats
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.progress import Progress, unreported
-from forensic_gui.base.settings import Settings
-from forensic_gui.base.threads import spread_jobs
+from forensic_gui.base.threads import parallel_jobs
 from forensic_gui.base.words import count
 from forensic_gui.dsp.band import Band, common_band
 from forensic_gui.dsp.distances import Frames, cepstral_frames, cluster_distance, ratio_frames
 from forensic_gui.dsp.lpc import Models
 from forensic_gui.methods.method import Context, Voice
+from forensic_gui.options.settings import Settings
 
 MIN_FRAMES = 20
 
@@ -86,9 +86,9 @@ class ClusterDistance:
         def row(one: int, report: Progress) -> list[float]:
             if common:  # or every thread would make the questioned frames for itself
                 frames(one, common)
-            return spread_jobs(score, [(one, other) for other in range(len(known))], report)
+            return parallel_jobs(score, [(one, other) for other in range(len(known))], report)
 
-        rows = spread_jobs(row, range(len(questioned)), progress)
+        rows = parallel_jobs(row, range(len(questioned)), progress)
         return np.reshape(rows, (len(questioned), len(known)))
 
 

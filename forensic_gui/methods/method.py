@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 import numpy as np
 
 from forensic_gui.base.arrays import Floats
 from forensic_gui.base.progress import Progress
-from forensic_gui.base.settings import DEFAULTS, Settings
-from forensic_gui.base.threads import spread_jobs
+from forensic_gui.base.threads import parallel_jobs
 from forensic_gui.inference.normalisation import unit
 from forensic_gui.methods.speech import Speech
+from forensic_gui.models.installation import Model
+from forensic_gui.options.settings import DEFAULTS, Settings
 
 T = TypeVar("T")
 
@@ -22,13 +22,6 @@ Voice = Sequence[Speech]
 LEAST_SPEECH_S = 3
 """What every method needs but that of 1993, which was made for single words."""
 _FULL_WEIGHT_FROM_S = 30
-
-
-class Model(NamedTuple):
-    """A neural model's file."""
-
-    path: Path
-    sha256: str
 
 
 @dataclass(frozen=True)
@@ -82,7 +75,9 @@ def each_speech(
     def if_spoken(speech: Speech, report: Progress) -> list[T]:
         return [work(speech, report)] if speech.net_speech_s() else []
 
-    done = iter(spread_jobs(if_spoken, [speech for voice in voices for speech in voice], progress))
+    done = iter(
+        parallel_jobs(if_spoken, [speech for voice in voices for speech in voice], progress)
+    )
     return [[result for _ in voice for result in next(done)] for voice in voices]
 
 

@@ -1,79 +1,29 @@
 """Speaker embeddings from a neural model, compared by their cosine."""
 
-import threading
 from collections.abc import Sequence
-from functools import lru_cache
-from pathlib import Path
 
 import numpy as np
 
 from forensic_gui.base.arrays import Floats, Indices, Samples
-from forensic_gui.base.condition import NARROW_CODECS, WIDE_RATE_HZ, Condition
-from forensic_gui.base.errors import Refusal
 from forensic_gui.base.progress import Progress, part, steps
-from forensic_gui.base.threads import spread
+from forensic_gui.base.threads import parallel_map
 from forensic_gui.dsp.band import FULL_BAND
-from forensic_gui.dsp.filterbank import Filterbank
 from forensic_gui.inference.normalisation import unit
-from forensic_gui.methods.method import Context, Model, Voice, each_speech, voice_vectors
-from forensic_gui.methods.runtime import Runtime
-from forensic_gui.methods.speech import Piece, Speech, thinned
+from forensic_gui.methods.method import Context, Voice, each_speech, voice_vectors
+from forensic_gui.methods.speech import Piece, Speech, subsample
+from forensic_gui.models.installation import Model
+from forensic_gui.models.speaker import FULL_HZ, network
+from forensic_gui.options.condition import NARROW_CODECS, WIDE_RATE_HZ, Condition
 
-FULL_HZ = WIDE_RATE_HZ // 2
 # Up to a bandwidth, the filters that are heard: a radio, a telephone, sampling at 10 or 11 kHz.
 _TOPS_HZ = ((2800, 2700), (4200, 3900), (5500, 4800))
 _STRETCH_CELLS = 1000
-_MEAN_ENERGY = 0.3  # that of speech at a usual level, so that the floor is the same at any level
-_LOADING = threading.Lock()
-
-
-class Network:
-    """A model from 3D-Speaker or WeSpeaker. Their features differ in the window and the scale."""
-
-    def __init__(self, path: Path, sha256: str) -> None:
-        self._runtime = runtime = Runtime(path, sha256)
-        maker = runtime.metadata.get("framework", "wespeaker" * (runtime.inputs == ["feats"]))
-        rate = runtime.metadata.get("sample_rate", str(WIDE_RATE_HZ))
-        if maker not in ("3d-speaker", "wespeaker") or rate != str(WIDE_RATE_HZ):
-            raise Refusal("The model is not a 16 kHz speaker model from 3D-Speaker or WeSpeaker.")
-        self.filterbank = Filterbank(WIDE_RATE_HZ, 80, 20, FULL_HZ, hamming=maker == "wespeaker")
-        unit_scale = (
-            runtime.metadata.get("normalize_samples", str(int(maker != "wespeaker"))) == "1"
-        )
-        self._floor = np.finfo(np.float32).eps / (1 if unit_scale else 2**30)
-        self.run(np.random.default_rng(0).standard_normal((30, 80), np.float32))
-
-    def features(self, samples: Samples, cells: Indices, top_hz: int) -> Samples:
-        """A filter above the top is left level, as it would be for a band that holds nothing."""
-        bank, step = self.filterbank, WIDE_RATE_HZ // 100
-        energies = bank.energies(samples, cells * step + (step - bank.length) // 2)
-        energies *= _MEAN_ENERGY / max(energies.mean(), 1e-30)
-        energies[:, bank.centres_hz > top_hz] = 1
-        return np.log(np.maximum(energies, self._floor, out=energies), out=energies)
-
-    def run(self, features: Samples) -> Floats:
-        vectors = self._runtime.run((features - features.mean(axis=0))[None])
-        if (
-            vectors.ndim != 2
-            or len(vectors) != 1
-            or not (np.isfinite(vectors).all() and vectors.any())
-        ):
-            raise Refusal("The model does not give a speaker embedding.")
-        return unit(vectors[0])
-
-
-_load = lru_cache(2)(Network)
-
-
-def network(model: Model) -> Network:
-    with _LOADING:
-        return _load(model.path, model.sha256)
 
 
 def recorded_top_hz(speech: Speech) -> int:
     """The highest frequency at which a recording holds anything."""
     speech = speech.whole if isinstance(speech, Piece) else speech
-    return _top_hz(speech.kept("bandwidth", lambda: [speech.sound.bandwidth_hz])[0])
+    return _top_hz(speech.cached("bandwidth", lambda: [speech.sound.bandwidth_hz])[0])
 
 
 def own_top_hz(speech: Speech) -> int:
@@ -103,7 +53,7 @@ def _stretches(speech: Speech, model: Model, top_hz: int, progress: Progress) ->
             return whole[min(first, len(whole) - number) :][:number]
 
     def make() -> list[Floats]:
-        cells, loaded = thinned(speech.spoken()), network(model)
+        cells, loaded = subsample(speech.spoken()), network(model)
         samples = speech.sound.samples(WIDE_RATE_HZ, part(progress, 0, 0.2))
         parts = np.split(cells, np.arange(1, round(len(cells) / _STRETCH_CELLS)) * _STRETCH_CELLS)
 
@@ -111,9 +61,9 @@ def _stretches(speech: Speech, model: Model, top_hz: int, progress: Progress) ->
             padded = np.resize(own, max(len(own), 100))
             return loaded.run(loaded.features(samples, padded, top_hz)) * len(own)
 
-        return spread(embed, parts, part(progress, 0.2, 1))
+        return parallel_map(embed, parts, part(progress, 0.2, 1))
 
-    return speech.kept(f"embeddings {model.sha256} {top_hz}", make)
+    return speech.cached(f"embeddings {model.sha256} {top_hz}", make)
 
 
 def vectors(voices: Sequence[Voice], model: Model, top_hz: int, progress: Progress) -> Floats:

@@ -12,7 +12,6 @@ from forensic_gui.base.arrays import Floats, Indices, Mask, Samples
 from forensic_gui.base.cache import Cache
 from forensic_gui.base.errors import Refusal, Unavailable
 from forensic_gui.base.progress import Progress, unreported
-from forensic_gui.base.settings import RATE_HZ, Settings
 from forensic_gui.dsp import copies, lpc, quality, segments, spans
 from forensic_gui.dsp.band import FULL_BAND, Band, find_band
 from forensic_gui.dsp.lpc import Framing, Models
@@ -22,6 +21,7 @@ from forensic_gui.dsp.reverberation import reverberation_s
 from forensic_gui.dsp.segments import Segmentation, Track
 from forensic_gui.dsp.voicing import CELL, Voicing, find_voicing
 from forensic_gui.methods.sound import Signal, Sound
+from forensic_gui.options.settings import RATE_HZ, Settings
 
 T = TypeVar("T")
 
@@ -80,7 +80,7 @@ class Speech:
         self._stages[name] = ((key, value), *self._stages.get(name, ()))[:keep]
         return value
 
-    def kept(self, name: str, make: Callable[[], ArrayLike]) -> Samples:
+    def cached(self, name: str, make: Callable[[], ArrayLike]) -> Samples:
         """An array that is made once. The name must say all else that it depends on."""
 
         def fetch() -> Samples:
@@ -115,14 +115,14 @@ class Speech:
 
     def reverberation_s(self) -> float:
         def estimate() -> list[float]:
-            cells, snr_db = thinned(np.flatnonzero(self.included_cells())), self.snr_db()
+            cells, snr_db = subsample(np.flatnonzero(self.included_cells())), self.snr_db()
             return [reverberation_s(self.samples, cells, np.inf if snr_db is None else snr_db)]
 
-        return round(float(self.kept("reverberation", estimate)[0]), 2)
+        return round(float(self.cached("reverberation", estimate)[0]), 2)
 
     def trace(self) -> copies.Trace:
         return copies.Trace(
-            lambda: self.samples, self.kept("rhythm", lambda: copies.rhythm(self.power()))
+            lambda: self.samples, self.cached("rhythm", lambda: copies.rhythm(self.power()))
         )
 
     def spoken(self) -> Indices:
@@ -140,7 +140,7 @@ class Speech:
         return self.stage("spoken", (), find)
 
     def net_speech_s(self) -> float:
-        return int(self.kept("cells", lambda: [len(self.spoken())])[0]) / 100
+        return int(self.cached("cells", lambda: [len(self.spoken())])[0]) / 100
 
     def piece(self, start_s: float, length_s: float) -> "Speech":
         """A part of the net speech, counted without the pauses."""
@@ -170,7 +170,7 @@ class Speech:
         def judge() -> tuple[int, ...]:
             return astuple(find_band(self.samples, self.included, self.voicing().voiced))
 
-        return self.stage("own band", (), lambda: Band(*map(int, self.kept("band", judge))))
+        return self.stage("own band", (), lambda: Band(*map(int, self.cached("band", judge))))
 
     def band_alone(self, settings: Settings) -> Band:
         """The band in which this speech is analysed when it is compared with nothing narrower."""
@@ -243,7 +243,7 @@ class Piece(Speech):
         return self.whole.own_band()
 
 
-def thinned(cells: Indices) -> Indices:
+def subsample(cells: Indices) -> Indices:
     """At most ten minutes, in stretches of 4 s that are spread evenly over the whole."""
     if len(cells) <= _MOST_CELLS:
         return cells

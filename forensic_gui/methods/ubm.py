@@ -15,13 +15,13 @@ from forensic_gui.base.arrays import Floats, Indices, Samples
 from forensic_gui.base.files import sha256_of
 from forensic_gui.base.places import resource
 from forensic_gui.base.progress import Progress, part
-from forensic_gui.base.settings import RATE_HZ
 from forensic_gui.dsp.filterbank import Filterbank, cosine_transform, with_deltas
 from forensic_gui.dsp.mixture import Mixture, expanded
 from forensic_gui.dsp.voicing import CELL
-from forensic_gui.inference.normalisation import Spread, s_norm, unit
+from forensic_gui.inference.normalisation import CohortStats, s_norm, unit
 from forensic_gui.methods.method import Context, Voice, voice_vectors
-from forensic_gui.methods.speech import Speech, thinned
+from forensic_gui.methods.speech import Speech, subsample
+from forensic_gui.options.settings import RATE_HZ
 
 MODEL_FILE = "background.npz"
 _RELEVANCE = 8
@@ -29,7 +29,7 @@ _FLOOR = 0.02  # of each filter's mean energy: quiet detail is what noise would 
 
 
 @dataclass(frozen=True)
-class Ear:
+class FrontEnd:
     """The features of one background model."""
 
     filterbank: Filterbank
@@ -40,7 +40,7 @@ class Ear:
 
     def features(self, speech: Speech, cells: Indices | None = None) -> Samples:
         """Of the net speech, unless other cells are given."""
-        cells, bank = thinned(speech.spoken()) if cells is None else cells, self.filterbank
+        cells, bank = subsample(speech.spoken()) if cells is None else cells, self.filterbank
         energies = bank.energies(speech.samples, cells * CELL + (CELL - bank.length) // 2)
         means = energies.mean(axis=0, dtype=float)
         # In place, since separation brings every frame of many hours.
@@ -55,10 +55,10 @@ class Ear:
         return frames
 
 
-EARS = (
-    Ear(Filterbank(RATE_HZ, 22, 60, 4700, frame_ms=20, bend_hz=2000), 18, 36, 128),
-    Ear(Filterbank(RATE_HZ, 16, 60, 4700, frame_ms=25, bend_hz=1000), 14, 14, 128),
-    Ear(Filterbank(RATE_HZ, 48, 60, 4700, frame_ms=30, bend_hz=500), 30, 16, 64),
+FRONT_ENDS = (
+    FrontEnd(Filterbank(RATE_HZ, 22, 60, 4700, frame_ms=20, bend_hz=2000), 18, 36, 128),
+    FrontEnd(Filterbank(RATE_HZ, 16, 60, 4700, frame_ms=25, bend_hz=1000), 14, 14, 128),
+    FrontEnd(Filterbank(RATE_HZ, 48, 60, 4700, frame_ms=30, bend_hz=500), 30, 16, 64),
 )
 
 
@@ -103,7 +103,7 @@ class Trained:
                     file[f"centre{n}"],
                     file[f"nuisance{n}"] * file[f"scale{n}"],
                 )
-                for n in range(len(EARS))
+                for n in range(len(FRONT_ENDS))
             ]
 
     @cached_property
@@ -115,12 +115,12 @@ class Trained:
 
     def vector(self, speech: Speech, _: Progress) -> Samples:
         def make() -> Floats:
-            return embed(self.backgrounds, [ear.features(speech) for ear in EARS])
+            return embed(self.backgrounds, [front_end.features(speech) for front_end in FRONT_ENDS])
 
-        return speech.kept(f"supervector {self.sha256}", make)
+        return speech.cached(f"supervector {self.sha256}", make)
 
-    def spread(self, vectors: Floats) -> Spread:
-        return Spread.of(vectors.astype(np.float32) @ self.cohort.T)
+    def spread(self, vectors: Floats) -> CohortStats:
+        return CohortStats.of(vectors.astype(np.float32) @ self.cohort.T)
 
 
 @cache

@@ -27,20 +27,20 @@ class Curve:
 
 
 @dataclass(frozen=True)
-class Scale:
+class AxisScale:
     title: str
     ends: Range
     ticks: Sequence[tuple[float, str]] = ()
     """Round numbers, if there are none."""
 
     @classmethod
-    def around(cls, title: str, values: ArrayLike) -> "Scale":
+    def around(cls, title: str, values: ArrayLike) -> "AxisScale":
         low, high = float(np.nanmin(values)), float(np.nanmax(values))
         margin = (high - low) / 25 or 1
         return cls(title, (low - margin, high + margin))
 
     @classmethod
-    def reversed(cls, title: str, ends: Range) -> "Scale":
+    def reversed(cls, title: str, ends: Range) -> "AxisScale":
         """For values that are plotted negated, so that they grow to the left or downwards."""
         return cls(
             title, (-ends[1], -ends[0]), [(-value, f"{value:g}") for value in ticks(*ends, 4)]
@@ -50,8 +50,8 @@ class Scale:
 @dataclass(frozen=True)
 class Graph:
     title: str
-    x: Scale
-    y: Scale
+    x: AxisScale
+    y: AxisScale
     curves: Sequence[Curve]
 
     def plot(self, aspect: float = 1.5, width: float = 7) -> Plot:

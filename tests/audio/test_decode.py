@@ -14,7 +14,7 @@ from scipy import signal
 import forensic_gui
 from forensic_gui import Refusal
 from forensic_gui.audio import decode
-from forensic_gui.base.reading import Reading
+from forensic_gui.options.reading import Reading
 from tests.sounds import encode, located, noise, read, write
 
 CODECS = {
@@ -153,7 +153,7 @@ def test_a_header_that_claims_too_little_does_not_lift_the_limit(tmp_path, monke
     data = bytearray(path.read_bytes())
     data[22:26] = (8000).to_bytes(4)
     path.write_bytes(data)
-    monkeypatch.setattr("forensic_gui.base.reading.MAX_DURATION_S", 5)
+    monkeypatch.setattr("forensic_gui.options.reading.MAX_DURATION_S", 5)
     with decode.open_audio(path, Reading()) as stream, pytest.raises(Refusal, match="limit"):
         list(stream.blocks)
 

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from forensic_gui.audio.player import Clip, render
-from forensic_gui.base.capturing import Aids
-from forensic_gui.casework.listening import Passage, alternation, clips_of
-from forensic_gui.casework.live.guided import load_script
-from forensic_gui.casework.session import Session
+from forensic_gui.engine.listening import Passage, alternation, clips_of
+from forensic_gui.engine.session import Session
+from forensic_gui.features.capture.guided import load_script
+from forensic_gui.options.capturing import Aids
 from tests.sounds import located, noise, read, write
 
 
@@ -42,7 +42,7 @@ def test_only_the_included_audio_or_the_segments_can_be_played(run, case, golden
     with Session.open(case) as session:
         recording = session.contents.recordings[1]
         included, segments = (
-            clips_of(session.bench, session.contents, Passage(recording, (1, 10), part))
+            clips_of(session.speech_store, session.contents, Passage(recording, (1, 10), part))
             for part in ("included", "segments")
         )
     expected = np.delete(read(golden[1]), np.s_[20_000:90_000])[10_000:]
@@ -63,7 +63,9 @@ def test_alternation_matches_loudness(run, case, golden, tmp_path):
     with Session.open(case) as session:
         first, *_, last = session.contents.recordings
         clips = alternation(
-            session.bench, session.contents, (Passage(first, tag="q"), Passage(last, tag="s"))
+            session.speech_store,
+            session.contents,
+            (Passage(first, tag="q"), Passage(last, tag="s")),
         )
     assert "".join(clip.tag for clip in clips) == "qs" * 4
     levels = [rendered([clip for clip in clips if clip.tag == tag]).std() for tag in "qs"]

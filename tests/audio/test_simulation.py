@@ -4,10 +4,10 @@ import pytest
 from scipy import signal
 
 from forensic_gui.audio.simulation import at_tempo, simulate
-from forensic_gui.base.condition import CODECS, Condition
-from forensic_gui.casework.evidence.measures import measure
+from forensic_gui.features.quality.measures import measure
 from forensic_gui.methods.sound import Signal
 from forensic_gui.methods.speech import Speech
+from forensic_gui.options.condition import CODECS, Condition
 from tests.sounds import located, read
 
 

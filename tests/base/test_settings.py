@@ -1,8 +1,8 @@
 import pytest
 
 from forensic_gui.base.errors import Refusal
-from forensic_gui.base.settings import Settings
 from forensic_gui.dsp.lpc import Framing
+from forensic_gui.options.settings import Settings
 
 
 def test_defaults_are_those_of_section_6_of_the_paper():

@@ -2,14 +2,14 @@ import threading
 
 import pytest
 
-from forensic_gui.base.threads import WORKERS, spread
+from forensic_gui.base.threads import WORKERS, parallel_map
 
 
 def test_nested_work_keeps_its_order_and_never_deadlocks():
     def row(n):
-        return spread(lambda m: spread(lambda k: n * m + k, range(3)), range(20))
+        return parallel_map(lambda m: parallel_map(lambda k: n * m + k, range(3)), range(20))
 
-    assert spread(row, range(20)) == [
+    assert parallel_map(row, range(20)) == [
         [[n * m + k for k in range(3)] for m in range(20)] for n in range(20)
     ]
 
@@ -24,4 +24,4 @@ def test_an_idle_worker_helps_a_busy_one_and_its_error_is_raised():
             raise KeyError
 
     with pytest.raises(KeyError):
-        spread(lambda size: spread(meet, [threading.current_thread()] * size), [2, 0])
+        parallel_map(lambda size: parallel_map(meet, [threading.current_thread()] * size), [2, 0])

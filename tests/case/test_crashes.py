@@ -9,7 +9,7 @@ import time
 import pytest
 
 from forensic_gui.case.log import breaks
-from forensic_gui.casework.session import Session
+from forensic_gui.engine.session import Session
 from tests.sounds import COMMAND, noise, write
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
@@ -19,8 +19,8 @@ import sys
 from pathlib import Path
 import numpy, soundfile
 from forensic_gui.case import edits
-from forensic_gui.casework.intake import Arrival
-from forensic_gui.casework.session import Session
+from forensic_gui.engine.intake import Arrival
+from forensic_gui.engine.session import Session
 
 case, source = map(Path, sys.argv[1:3])
 session = Session.open(case)

@@ -16,14 +16,14 @@ from hypothesis import strategies as st
 import forensic_gui
 from forensic_gui import Refusal
 from forensic_gui.base.cache import Cache
-from forensic_gui.base.condition import Condition
 from forensic_gui.base.errors import Unavailable
 from forensic_gui.base.stored import to_json
 from forensic_gui.case.labels.files import read_labels
 from forensic_gui.case.log import Data
-from forensic_gui.casework.corpora.corpus import read_corpus
-from forensic_gui.casework.evidence.populations import Request, choose_population
-from forensic_gui.casework.session import Session
+from forensic_gui.engine.session import Session
+from forensic_gui.features.populations.choosing import PopulationRequest, choose_population
+from forensic_gui.features.populations.corpus import read_corpus
+from forensic_gui.options.condition import Condition
 from tests.methods.test_neural import digest, small_model
 
 SEEDS = range(int(os.environ.get("FORENSIC_GUI_SEEDS", 3)) * 10)
@@ -108,8 +108,10 @@ def test_a_population_file_that_is_unreadable_once_leaves_no_trace(
 ):
     monkeypatch.setenv("FORENSIC_GUI_HOME", str(tmp_path / "no cache yet"))
     with Session.open(copy[0]) as session:
-        population = choose_population(session.bench, Request(corpora.clean), "gmm-ubm")
-        member, reference = population.known[0], session.bench.reference(population)
+        population = choose_population(
+            session.speech_store, PopulationRequest(corpora.clean), "gmm-ubm"
+        )
+        member, reference = population.known[0], session.speech_store.reference(population)
         speech = reference.speech(member, Condition(), None)
         with unreadable(reference.paths[member.sha256], monkeypatch), pytest.raises(Unavailable):
             speech.net_speech_s()
@@ -200,13 +202,13 @@ def test_a_damaged_model_is_named_and_gives_no_figure(copy, run, tmp_path, home)
 
 
 def test_a_damaged_model_file_is_imported_only_if_it_runs(tmp_path):
-    from forensic_gui.methods import models
+    from forensic_gui.models import installation
 
     data, refused = (path := small_model(tmp_path / "small.onnx")).read_bytes(), 0
     for seed in SEEDS:
         path.write_bytes(harmed(data, seed))
         try:
-            models.install(models.SPEAKER, path)
+            installation.install(installation.SPEAKER, path)
         except Refusal:
             refused += 1
     assert refused > len(SEEDS) / 2

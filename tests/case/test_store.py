@@ -18,7 +18,7 @@ from forensic_gui.case.contents import Contents, Region
 from forensic_gui.case.log import breaks
 from forensic_gui.case.sharing import share_stretch
 from forensic_gui.case.store import Store, replayed
-from forensic_gui.casework.session import Session
+from forensic_gui.engine.session import Session
 from tests.sounds import COMMAND
 
 

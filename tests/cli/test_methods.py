@@ -3,7 +3,7 @@ import csv
 import numpy as np
 import pytest
 
-from forensic_gui.methods.speech import thinned
+from forensic_gui.methods.speech import subsample
 from tests.pdfs import text_of
 from tests.sounds import read, write
 
@@ -106,7 +106,7 @@ def test_a_room_marks_only_the_two_papers_methods(run, corpora):
 
 
 def test_hours_of_speech_are_thinned_evenly():
-    kept = thinned(np.arange(3_600_000))
+    kept = subsample(np.arange(3_600_000))
     assert (len(set(kept)), kept[0], kept[-1]) == (60_000, 0, 3_599_999)
     assert np.ptp(np.bincount(kept // 360_000)) <= 400
 

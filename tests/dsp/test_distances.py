@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from forensic_gui.base.settings import Settings
 from forensic_gui.dsp import distances, lpc
 from forensic_gui.dsp.distances import Frames, cluster_distance
+from forensic_gui.options.settings import Settings
 from tests.sounds import noise
 
 

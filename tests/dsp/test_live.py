@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 
 from forensic_gui.audio.filters import live_resampler
 from forensic_gui.audio.take import quantise
-from forensic_gui.base.settings import Settings
 from forensic_gui.dsp.band import FULL_BAND
 from forensic_gui.dsp.live import LiveSegments
 from forensic_gui.methods.speech import Speech
+from forensic_gui.options.settings import Settings
 from tests.sounds import read
 
 SETTINGS = [

@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import linalg, signal
 
-from forensic_gui.base.settings import Settings
 from forensic_gui.dsp import lpc, spectra
 from forensic_gui.dsp.band import TELEPHONE_BAND
+from forensic_gui.options.settings import Settings
 from tests.sounds import noise
 
 

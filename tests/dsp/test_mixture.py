@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from sklearn.mixture import GaussianMixture
 
-from forensic_gui.base.settings import DEFAULTS, Settings
 from forensic_gui.dsp import mixture
 from forensic_gui.dsp.filterbank import with_deltas
 from forensic_gui.methods import gmm
 from forensic_gui.methods.speech import Speech
+from forensic_gui.options.settings import DEFAULTS, Settings
 from tests.sounds import read
 
 

@@ -3,9 +3,9 @@ import parselmouth
 import pytest
 from scipy import signal
 
-from forensic_gui.casework.phonetics.tracks import Spectrogram
 from forensic_gui.dsp.formants import track_formants
 from forensic_gui.dsp.pitch import track_pitch
+from forensic_gui.features.phonetics.tracks import Spectrogram
 from forensic_gui.methods.speech import Speech
 from tests.sounds import read
 

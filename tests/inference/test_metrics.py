@@ -8,12 +8,12 @@ from lir.metrics import cllr, cllr_min
 from scipy.stats import norm
 
 from forensic_gui.base.errors import Refusal
-from forensic_gui.base.scale import ENFSI, Scale
-from forensic_gui.casework.evidence import wording
-from forensic_gui.casework.evidence.outcomes import Strength
+from forensic_gui.features.likelihood import wording
+from forensic_gui.features.likelihood.results import LikelihoodRatio
 from forensic_gui.inference import bounds, metrics
 from forensic_gui.inference.calibration import calibrate
 from forensic_gui.inference.trials import Trials
+from forensic_gui.options.scale import ENFSI, VerbalScale
 
 
 def trials_of(same, different, speakers=30):
@@ -84,29 +84,35 @@ def test_rounding_never_overstates(log10_lr):
 @pytest.mark.parametrize(
     ("strength", "words"),
     [
-        (Strength(None, 2.57, 2.57), "about 300 times as probable if A is the speaker as if some"),
-        (Strength(None, 2.57, 2.57), "moderately strong support for the same-speaker"),
-        (Strength(None, 1.99, 1.99), "about 90 times"),
-        (Strength(None, 1.99, 1.99), "is moderate support"),
-        (Strength(None, 2.17, 2.17), "is moderately strong support"),
-        (Strength(None, 3, 5), "at least 1,000 times"),
-        (Strength(None, -1.4, -6), "at least 20 times as probable if someone else from the popul"),
-        (Strength(None, -1.4, -6), "moderate support for the different-speaker"),
-        (Strength(None, 0.2, 0.2), "support neither"),
+        (
+            LikelihoodRatio(None, 2.57, 2.57),
+            "about 300 times as probable if A is the speaker as if some",
+        ),
+        (LikelihoodRatio(None, 2.57, 2.57), "moderately strong support for the same-speaker"),
+        (LikelihoodRatio(None, 1.99, 1.99), "about 90 times"),
+        (LikelihoodRatio(None, 1.99, 1.99), "is moderate support"),
+        (LikelihoodRatio(None, 2.17, 2.17), "is moderately strong support"),
+        (LikelihoodRatio(None, 3, 5), "at least 1,000 times"),
+        (
+            LikelihoodRatio(None, -1.4, -6),
+            "at least 20 times as probable if someone else from the popul",
+        ),
+        (LikelihoodRatio(None, -1.4, -6), "moderate support for the different-speaker"),
+        (LikelihoodRatio(None, 0.2, 0.2), "support neither"),
     ],
 )
-def test_the_sentence_goes_either_way(strength, words):
-    assert words in wording.sentence(strength, "A", ENFSI)
+def test_the_sentence_goes_either_way(lr, words):
+    assert words in wording.sentence(lr, "A", ENFSI)
 
 
 def test_an_indicative_ratio_gets_no_verbal_scale():
-    strength = Strength(None, 2.5, 2.5, indicative=("simulated",))
-    assert "support" not in wording.sentence(strength, "A", ENFSI)
-    assert wording.strength_json(strength, "A", ENFSI)["lr_verbal"] is None
+    lr = LikelihoodRatio(None, 2.5, 2.5, indicative=("simulated",))
+    assert "support" not in wording.sentence(lr, "A", ENFSI)
+    assert wording.lr_json(lr, "A", ENFSI)["lr_verbal"] is None
 
 
 def test_a_scale_is_read_as_it_is_shown_and_never_guessed():
-    assert Scale.parse(str(ENFSI)) == ENFSI
+    assert VerbalScale.parse(str(ENFSI)) == ENFSI
     for text in ("1,000 strong", "1 000 strong", "10 some; 2 little", "strong", ""):
         with pytest.raises(Refusal):
-            Scale.parse(text)
+            VerbalScale.parse(text)

@@ -14,8 +14,8 @@ from onnx import TensorProto, helper
 
 from forensic_gui.base.errors import Cancelled
 from forensic_gui.dsp.filterbank import Filterbank
-from forensic_gui.methods import fetching, models
-from forensic_gui.methods.neural import Network
+from forensic_gui.models import fetching, installation
+from forensic_gui.models.speaker import Network
 from tests.sounds import read, write
 
 
@@ -126,7 +126,7 @@ def watch(event, arguments):
         print(os.environ["ORT_DISABLE_TELEMETRY"], flush=True)
         os._exit(0)
 sys.addaudithook(watch)
-models.install("speaker", pathlib.Path(sys.argv[1]))
+installation.install("speaker", pathlib.Path(sys.argv[1]))
 """
     command = [sys.executable, "-c", script, small_model(tmp_path / "small.onnx")]
     variables = os.environ | {"ORT_DISABLE_TELEMETRY": "0"}
@@ -137,7 +137,7 @@ models.install("speaker", pathlib.Path(sys.argv[1]))
 def hub(tmp_path, monkeypatch):
     """A stand-in for Hugging Face on this machine, which serves `content` under the pinned name."""
     path = small_model(tmp_path / "served.onnx")
-    pin = replace(models.PINS["speaker"], sha256=digest(path), size=path.stat().st_size)
+    pin = replace(installation.PINS["speaker"], sha256=digest(path), size=path.stat().st_size)
 
     class Handler(http.server.BaseHTTPRequestHandler):
         content = path.read_bytes()
@@ -161,7 +161,7 @@ def hub(tmp_path, monkeypatch):
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
         monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-        monkeypatch.setitem(models.PINS, "speaker", pin)
+        monkeypatch.setitem(installation.PINS, "speaker", pin)
         yield Handler
         server.shutdown()
 
@@ -185,4 +185,4 @@ def test_a_download_can_be_cancelled(hub):
 
     with pytest.raises(Cancelled):
         fetching.download("speaker", cancel)
-    assert models.installed("speaker") is None
+    assert installation.installed("speaker") is None

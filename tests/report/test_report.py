@@ -13,7 +13,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from forensic_gui.base.layout import OPTIONAL_SECTIONS
+from forensic_gui.options.layout import OPTIONAL_SECTIONS
 from forensic_gui.report.document import Document, Facts, Paragraph, Section, Table
 from forensic_gui.report.pdf import Typesetter
 from tests.pdfs import attached, pages, text_of

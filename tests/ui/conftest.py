@@ -1,7 +1,7 @@
 import pytest
 
-from forensic_gui.ui.application import prepare
-from forensic_gui.ui.main_window import MainWindow
+from forensic_gui.ui.shell.application import prepare
+from forensic_gui.ui.shell.main_window import MainWindow
 from tests.ui.user import User
 
 

@@ -2,7 +2,7 @@
 
 import shutil
 
-from forensic_gui.ui.forms import TextForm
+from forensic_gui.ui.widgets.forms import TextForm
 
 
 def start_case(user, path):
@@ -27,4 +27,4 @@ def choose_population(user, corpora):
     user.type(user.dialog.form.folder.box, corpora.clean)
     user.type(user.dialog.form.questioned.box, corpora.telephone)
     user.push("Log and compute")
-    return {row.name: row.strength for row in user.desk.ranking.rows}
+    return {row.name: row.lr for row in user.controller.ranking.rows}

@@ -22,8 +22,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from forensic_gui.ui.dialogs.manual import Manual
-from forensic_gui.ui.plots import Canvas
+from forensic_gui.ui.shell.manual import Manual
+from forensic_gui.ui.widgets.plots import Canvas
 from tests.ui.user import pixels
 
 CONTROLS = (
@@ -97,7 +97,7 @@ def test_every_control_has_a_name_is_reached_by_tab_and_fits_a_small_screen(user
 
 
 def test_the_same_holds_for_the_recording_dialogs(user, case, monkeypatch):
-    monkeypatch.setattr("forensic_gui.ui.recording.setup.SetupForm.find_devices", lambda _: None)
+    monkeypatch.setattr("forensic_gui.ui.capture.setup.SetupForm.find_devices", lambda _: None)
     user.drop([case])
     for command in RECORDING_DIALOGS:
         user.choose(command)
@@ -122,7 +122,7 @@ def test_space_works_a_control_that_tab_reached_and_otherwise_plays(loaded):
     loaded.press("Space")
     box.setFocus(Qt.FocusReason.TabFocusReason)
     loaded.press("Space")
-    assert (len(played), loaded.desk.contents.analysis.settings.voiced_only) == (1, False)
+    assert (len(played), loaded.controller.contents.analysis.settings.voiced_only) == (1, False)
 
 
 def test_the_keyboard_sorts_the_ranking_and_reads_its_cautions(loaded):

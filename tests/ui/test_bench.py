@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit
 
-from forensic_gui.base import colours
+from forensic_gui.report import colours
 from tests.ui.user import NONE, PLAIN, painted, pixels, place
 
 
@@ -23,7 +23,7 @@ def test_a_call_is_separated_corrected_and_accepted(user, shared):
     assert user.ranking == before
 
     turn = max(
-        (t for t in panel.separation.turns if t.lane == 1 and not t.doubt),
+        (t for t in panel.diarization.turns if t.lane == 1 and not t.doubt),
         key=lambda t: t[1] - t[0],
     )
     user.click(canvas.viewport(), place(canvas, canvas.lanes, sum(turn[:2]) / 2, 0.25))
@@ -32,7 +32,7 @@ def test_a_call_is_separated_corrected_and_accepted(user, shared):
         canvas.viewport(), *(place(canvas, canvas.lanes, turn.end_s - s, 0.25) for s in (0, 1))
     )
     user.wait()
-    assert dict(panel.separation.sure(1))[turn.start_s] == pytest.approx(turn.end_s - 1, abs=0.06)
+    assert dict(panel.diarization.sure(1))[turn.start_s] == pytest.approx(turn.end_s - 1, abs=0.06)
     user.push("Rename", panel)
     QTest.keyClicks(user.dialog.findChild(QLineEdit), "<b>Caller")
     user.push("OK")
@@ -49,11 +49,11 @@ def test_a_call_is_separated_corrected_and_accepted(user, shared):
     assert "accepted earlier" in panel.cautions.lines[0]
     user.push("Merge into", panel)
     user.push("OK")
-    assert len(panel.separation.names) == 1
+    assert len(panel.diarization.names) == 1
     user.select(user.questioned, *turn[:2])
     user.choose("Find this voice")
     user.push("Replace")
-    assert panel.separation.names == ("This voice",)
+    assert panel.diarization.names == ("This voice",)
 
 
 def test_no_two_commands_share_a_key(user):

@@ -5,9 +5,9 @@ import soundfile
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QPushButton
 
-from forensic_gui.base import colours
 from forensic_gui.case.contents import Region
-from forensic_gui.casework.session import Session
+from forensic_gui.engine.session import Session
+from forensic_gui.report import colours
 from tests.sounds import read, write
 from tests.ui.user import painted
 
@@ -18,7 +18,7 @@ def test_every_listed_format_opens_in_the_window(user, shared):
         [shared / "formats" / row["file"] for row in sorted(rows, key=lambda r: r["sample_rate"])]
     )
     panel = user.tab(user.workspace.recording)
-    recordings = {recording.name: recording for recording in user.desk.contents.recordings}
+    recordings = {recording.name: recording for recording in user.controller.contents.recordings}
     for row in rows:
         if row["sample_rate"] == "refuse":
             assert f"{row['file']}: " in user.notices
@@ -38,7 +38,7 @@ def test_dragging_and_a_key_exclude_a_stretch_and_undo_brings_it_back(loaded):
     before = loaded.ranking
     loaded.select(loaded.questioned, 2, 6)
     loaded.press("X")
-    (region,) = loaded.desk.contents.all(Region)
+    (region,) = loaded.controller.contents.all(Region)
     assert (region.start_s, region.end_s) == pytest.approx((2, 6), abs=0.03)
     assert not any(2 < start_s < 6 for start_s, _ in loaded.questioned.picture.segments_s)
     assert loaded.ranking != before
@@ -90,7 +90,9 @@ def test_labels_are_imported_with_the_meanings_chosen(loaded, shared, tmp_path):
     dialog.tier.setCurrentIndex(1)
     dialog.meanings["rolled"].setCurrentText("exclude")
     loaded.push("OK")
-    assert [(r.kind, r.label) for r in loaded.desk.contents.all(Region)] == [("exclude", "rolled")]
+    assert [(r.kind, r.label) for r in loaded.controller.contents.all(Region)] == [
+        ("exclude", "rolled")
+    ]
     for command, name in (("Export regions", "r.txt"), ("Export segments", "s.csv")):
         loaded.choose(command)
         loaded.name_file(tmp_path / name)
@@ -163,7 +165,7 @@ def test_a_case_in_use_can_be_opened_read_only(user, case):
         user.wait()
         assert user.ranking[0][1] == "Suspect A"
         assert not user.window.commands["Remove from the case"].isEnabled()
-        assert user.desk.snapshot.log == other.store.snapshot.log
+        assert user.controller.snapshot.log == other.store.snapshot.log
     assert QApplication.activeModalWidget() is None
 
 
@@ -173,7 +175,7 @@ def test_a_removed_file_that_is_gone_does_not_block_saving(loaded, golden, tmp_p
     tree = loaded.workspace.tree
     tree.setCurrentItem(tree.topLevelItem(1))
     assert not loaded.window.commands["Remove from the case"].isEnabled()
-    tree.setCurrentItem(tree.rows[loaded.desk.contents.recordings[-1].id])
+    tree.setCurrentItem(tree.rows[loaded.controller.contents.recordings[-1].id])
     loaded.choose("Remove from the case")
     wrong.unlink()
     loaded.press("Ctrl+S")
@@ -185,7 +187,7 @@ def test_delete_takes_only_the_innermost_region(loaded):
     for span, command in (((1, 9), "Include"), ((4, 6), "Exclude"), ((4.5, 5), "Delete region")):
         loaded.questioned.canvas.select(span)
         loaded.choose(command)
-    assert [region.kind for region in loaded.desk.contents.all(Region)] == ["include"]
+    assert [region.kind for region in loaded.controller.contents.all(Region)] == ["include"]
 
 
 def test_a_wrong_folder_leaves_the_open_case_open(user, case, tmp_path):
@@ -200,7 +202,7 @@ def test_closing_during_an_import_asks_first(user, case, shared):
     user.window.files.intake.add([shared / "speech" / "known" / "M116"])
     assert not user.window.close()
     user.push("Keep importing")
-    assert len(user.desk.contents.recordings) == 8
+    assert len(user.controller.contents.recordings) == 8
 
 
 def test_an_unreliable_ranking_says_so_in_the_sensitivity_tab_and_the_log(user, golden, shared):
@@ -208,4 +210,4 @@ def test_an_unreliable_ranking_says_so_in_the_sensitivity_tab_and_the_log(user, 
     assert "unreliable" not in user.tab(user.workspace.sensitivity).verdict.text()
     user.choose("Cepstral distance")
     assert "unreliable" in user.workspace.sensitivity.verdict.text()
-    assert "different channels" in user.desk.snapshot.log[-1].summary
+    assert "different channels" in user.controller.snapshot.log[-1].summary

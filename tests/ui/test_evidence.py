@@ -4,7 +4,7 @@ import time
 import pytest
 from PySide6.QtTest import QTest
 
-from forensic_gui.ui.plots import GraphChart
+from forensic_gui.ui.widgets.plots import GraphChart
 from tests.methods.test_neural import digest, small_model
 from tests.pdfs import text_of
 from tests.ui.user import LEFT
@@ -25,19 +25,19 @@ def test_a_population_is_logged_and_then_gives_ratios_with_their_validation(
     user.push("Log and compute")
     (wanted, _) = run("rank", *corpora.lineup()[:3], *corpora.real, "--json").json["ranking"]
     assert panel.sentence.text() == wanted["lr_sentence"].replace(wanted["suspect"], "Suspect A")
-    assert [entry.action for entry in user.desk.snapshot.log[-2:]] == ["setting", "result"]
+    assert [entry.action for entry in user.controller.snapshot.log[-2:]] == ["setting", "result"]
     assert panel.table.texts()[1][1].startswith(f"{wanted['validation']['cllr']:.3f}")
     assert panel.chart.graph.curves[-1].x[0] == pytest.approx(wanted["log10_lr"])
     assert user.ranking[0][2].endswith(f"{wanted['lr']:.0f}")
 
     assert "50 are advised" in user.workspace.ranking.warnings.lines[0]
-    logged = user.desk.snapshot.log
+    logged = user.controller.snapshot.log
     user.choose("Reference population")
     assert user.dialog.form.questioned.path == corpora.telephone
     user.push("Log and compute")
-    assert user.desk.snapshot.log == logged
+    assert user.controller.snapshot.log == logged
 
-    user.desk.activate("questioned")
+    user.controller.activate("questioned")
     user.push("Match the conditions", panel)
     user.dialog.fields.numbers["snr_db"].setValue(25)
     user.push("OK")
@@ -56,13 +56,13 @@ def test_the_model_is_offered_and_a_bad_file_leaves_all_working(loaded, tmp_path
     loaded.push("Import a file…", dialog)
     loaded.name_file(golden[0])
     assert "not ONNX" in dialog.working.problem.lines[0]
-    assert loaded.desk.ranking.method == "gmm-ubm"
+    assert loaded.controller.ranking.method == "gmm-ubm"
     loaded.push("Import a file…", dialog)
     loaded.name_file(path := small_model(tmp_path / "small.onnx"))
     assert digest(path) in dialog.states["speaker"].text()
     assert "Neural score ★" in loaded.workspace.ranking.table.texts()[0]
     loaded.push("Stop using it in this case", dialog)
-    assert loaded.desk.ranking.method == "gmm-ubm"
+    assert loaded.controller.ranking.method == "gmm-ubm"
 
 
 def test_a_model_that_is_named_but_absent_is_said_so(user, golden, monkeypatch, tmp_path):
@@ -119,10 +119,10 @@ def test_a_ranking_shows_as_out_of_date_while_its_ratios_are_computed(
             progress(0)
             time.sleep(0.01)
 
-    monkeypatch.setattr("forensic_gui.casework.comparing.compare._with_strengths", slow)
+    monkeypatch.setattr("forensic_gui.features.comparison.compare._with_likelihood_ratios", slow)
     user.window.files.open_case(case)
     user.until(lambda: user.ranking)
     user.choose("Cancel running work")
     assert user.workspace.ranking.table.stale
     assert "cancelled. Press F5" in user.workspace.ranking.headline.text()
-    assert user.desk.session.store.results() == {}
+    assert user.controller.session.store.results() == {}

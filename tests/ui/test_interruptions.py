@@ -7,8 +7,8 @@ import time
 import pytest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from forensic_gui.casework.jobs import Job, Lane
-from forensic_gui.casework.session import Session
+from forensic_gui.engine.jobs import Job, Lane
+from forensic_gui.engine.session import Session
 from tests.ui.checks import assert_honest, assert_recovers
 
 
@@ -92,7 +92,7 @@ def test_no_interruption_hangs_loses_work_or_leaves_a_stale_figure(
         scene = Scene(corpora, small_case, tmp_path / name)
         user.choose("Ranking")
         user.drop([scene.case])
-        log = user.desk.snapshot.log
+        log = user.controller.snapshot.log
         brake.holding.clear()
         brake.lane = lane
         begin(user, scene)
@@ -102,7 +102,7 @@ def test_no_interruption_hangs_loses_work_or_leaves_a_stale_figure(
         interrupt(user, scene)
         if isinstance(QApplication.activeModalWidget(), QMessageBox):
             user.push("Stop importing", wait=False)
-        user.until(lambda: not any(own.lane is Lane.EDIT for own in user.desk.runner.jobs))
+        user.until(lambda: not any(own.lane is Lane.EDIT for own in user.controller.runner.jobs))
         assert_honest(user)
         brake.lane = None
         user.wait()

@@ -15,8 +15,8 @@ from PySide6.QtWidgets import (
     QLineEdit,
 )
 
-from forensic_gui.casework.verification import verify
-from forensic_gui.ui.tables import Table
+from forensic_gui.engine.verification import verify
+from forensic_gui.ui.widgets.tables import TableView
 from tests.ui.checks import assert_honest, assert_recovers
 
 # They need a sound device or the network, or end the run. Other tests have them.
@@ -58,7 +58,7 @@ class Monkey:
         offered = [
             n for n in [*actions.names, *OFTEN * 5] if actions[n].isEnabled() and n not in LEFT_OUT
         ]
-        if self.user.desk.session is None:
+        if self.user.controller.session is None:
             self.user.window.files.open_paths(self.dice.choice([self.cases[:1], self.files[:3]]))
         else:
             actions[self.dice.choice(offered)].trigger()
@@ -78,7 +78,7 @@ class Monkey:
     def point(self):
         tables = [
             table
-            for table in self.user.window.findChildren(Table)
+            for table in self.user.window.findChildren(TableView)
             if table.isVisible() and table.keys
         ]
         for table in tables[:1]:
@@ -120,5 +120,7 @@ def test_random_use_breaks_nothing(user, small_case, golden, shared, tmp_path, s
     while dialog := QApplication.activeModalWidget():
         dialog.reject()
     assert_recovers(user)
-    if user.desk.session is not None:
-        assert [check.text for check in verify(user.desk.session).checks if not check.passed] == []
+    if user.controller.session is not None:
+        assert [
+            check.text for check in verify(user.controller.session).checks if not check.passed
+        ] == []

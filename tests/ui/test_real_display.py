@@ -62,5 +62,7 @@ def test_a_display_that_cannot_be_opened_is_named_and_qt_does_not_abort():
 
 
 def test_a_missing_library_is_named_with_its_remedy(run, monkeypatch):
-    monkeypatch.setattr("forensic_gui.ui.launch.QT_LIBRARIES", {"libabsent.so.7": "libabsent7"})
+    monkeypatch.setattr(
+        "forensic_gui.ui.shell.launch.QT_LIBRARIES", {"libabsent.so.7": "libabsent7"}
+    )
     assert "apt-get install libabsent7" in run(status=2).err

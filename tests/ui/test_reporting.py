@@ -5,8 +5,8 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QListWidget
 
-from forensic_gui.base import colours
-from forensic_gui.ui.forms import TextForm
+from forensic_gui.report import colours
+from forensic_gui.ui.widgets.forms import TextForm
 from tests.pdfs import text_of
 from tests.ui.user import pixels
 
@@ -36,7 +36,7 @@ def test_the_report_is_previewed_and_has_the_windows_numbers(loaded, tmp_path):
 
 def test_evidence_changed_while_the_case_is_open_stops_the_report_and_fails_the_check(user, case):
     user.drop([case])
-    kept = case / "originals" / user.desk.contents.recordings[1].sha256
+    kept = case / "originals" / user.controller.contents.recordings[1].sha256
     kept.chmod(0o644)
     kept.write_bytes(b"other")
     user.choose("Report")
@@ -69,4 +69,4 @@ def test_escape_does_not_lose_a_typed_opinion(user, case):
     user.type(box := user.dialog.findChild(TextForm).inputs["opinion"], "Inconclusive")
     QTest.keyClick(box, Qt.Key.Key_Escape)
     user.push("Keep it")
-    assert user.desk.session.contents.details.opinion == "Inconclusive"
+    assert user.controller.session.contents.details.opinion == "Inconclusive"

@@ -3,7 +3,7 @@ import pytest
 import soundfile
 
 from forensic_gui import find_segments
-from forensic_gui.base import colours
+from forensic_gui.report import colours
 from tests.sounds import located, read, synthetic_room, write
 from tests.ui.microphone import opened, press, take
 from tests.ui.user import painted
@@ -22,7 +22,7 @@ def test_a_live_take_shows_its_segments_enters_the_case_and_ranks_first(device, 
     capture = take(user, dialog, device, read(golden[0], 48_000), look)
     dialog.reject()
     user.wait()
-    recording = user.desk.contents.recordings[-1]
+    recording = user.controller.contents.recordings[-1]
     samples, rate = soundfile.read(case / "originals" / recording.sha256)
     assert (rate, np.any(samples * 2048 % 1)) == (10_000, False)
     assert capture.monitor.segments.segmentation().times_s.tolist() == [
@@ -34,8 +34,8 @@ def test_a_live_take_shows_its_segments_enters_the_case_and_ranks_first(device, 
         )[1]
         > 0.999
     )
-    assert user.desk.comparison.ranking(recording.speaker).rows[0].name == "Suspect A"
-    assert user.desk.session.bench.widest(recording, 1, 96_000)[1] == 48_000
+    assert user.controller.comparison.ranking(recording.speaker).rows[0].name == "Suspect A"
+    assert user.controller.session.speech_store.widest(recording, 1, 96_000)[1] == 48_000
 
 
 def test_levels_and_clipping_show_before_anything_is_recorded(device, user, case):
@@ -48,7 +48,7 @@ def test_levels_and_clipping_show_before_anything_is_recorded(device, user, case
     speaker.wait()
     dialog.reject()
     user.wait()
-    assert len(user.desk.contents.recordings) == 4
+    assert len(user.controller.contents.recordings) == 4
 
 
 def test_closing_the_window_in_mid_take_keeps_the_take(device, user, case, run):
@@ -74,11 +74,11 @@ def test_guided_takes_from_two_microphones_are_tagged_and_can_be_retaken(
         assert dialog.record.text() == label
         take(user, dialog, device, np.outer(read(golden[1], 48_000)[:120_000], [1, 0.5]))
     user.until(lambda: dialog.progress.value() in (1, 2, 3))
-    entries = [recording.entries for recording in user.desk.contents.recordings[4:]]
+    entries = [recording.entries for recording in user.controller.contents.recordings[4:]]
     take(user, dialog, device, np.zeros(20_000))
     assert "both were kept" in dialog.problem.lines[0]
     assert "only silence" in dialog.problem.lines[1]
-    assert len(user.desk.contents.recordings) == 8
+    assert len(user.controller.contents.recordings) == 8
     dialog.reject()
     assert [(e.task, e.session, e.microphone) for e in entries] == [
         ("Digit strings 1", "First", name) for name in ("channel 1", "desk")
@@ -131,4 +131,4 @@ def test_a_room_check_is_stored_with_its_session(device, user, case, tmp_path):
         in dialog.verdict.text()
     )
     user.push("Store with the session", dialog)
-    assert user.desk.contents.room_checks()[0].room.rasti == pytest.approx(0.59, abs=0.03)
+    assert user.controller.contents.room_checks()[0].room.rasti == pytest.approx(0.59, abs=0.03)

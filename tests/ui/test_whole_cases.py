@@ -52,16 +52,16 @@ def test_a_telephone_threat_against_five_suspects_ends_in_a_verified_ratio(user,
     assert len(user.tab(user.workspace.phonetics).profiles) == 2
     user.tab(user.workspace.validation)
 
-    strengths = choose_population(user, corpora)
-    assert strengths.pop("Suspect C").log10_lr > 0.5
-    assert np.median([strength.log10_lr for strength in strengths.values()]) < 0
+    likelihood_ratios = choose_population(user, corpora)
+    assert likelihood_ratios.pop("Suspect C").log10_lr > 0.5
+    assert np.median([lr.log10_lr for lr in likelihood_ratios.values()]) < 0
     sentence = user.workspace.validation.sentence.text()
     assert "support for the same-speaker proposition" in sentence
     user.tab(user.workspace.ranking)
     report = verified_report(user, tmp_path / "report.pdf")
     assert sentence in report
     slope, sign, offset = re.search(r"LR = (\S+) × adapted score (.) (\S+)", report).groups()
-    first = user.desk.ranking.rows[0].strength
+    first = user.controller.ranking.rows[0].lr
     assert f" {first.score:.3f} " in report
     assert first.log10_lr_raw == pytest.approx(
         float(slope) * first.score + float(sign.replace("−", "-") + offset), abs=0.01
@@ -81,7 +81,7 @@ def test_with_the_speaker_absent_nothing_supports_any_suspect(user, corpora, mod
     user.name_file(tmp_path / "case")
     user.push("Cancel")
 
-    assert all(strength.log10_lr < 0 for strength in choose_population(user, corpora).values())
+    assert all(lr.log10_lr < 0 for lr in choose_population(user, corpora).values())
     assert "No likelihood ratio supports any suspect" in user.workspace.ranking.headline.text()
     report = verified_report(user, tmp_path / "report.pdf")
     assert "No likelihood ratio supports any suspect" in report
@@ -103,7 +103,9 @@ def test_a_call_is_separated_and_meets_a_suspect_recorded_live(device, user, sha
     user.push("Accept as", user.workspace.speakers)
     user.push("OK")
     regions = [
-        r for r in user.desk.contents.regions_of(user.desk.shown().id) if r.kind == "include"
+        r
+        for r in user.controller.contents.regions_of(user.controller.shown().id)
+        if r.kind == "include"
     ]
     heard = [
         sum(

@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
 from forensic_gui import find_segments
-from forensic_gui.base import colours
+from forensic_gui.report import colours
 from tests.sounds import read, write
 from tests.ui.user import NONE, PLAIN, painted, pixels, place
 
@@ -64,7 +64,7 @@ def test_dragging_the_threshold_moves_segments_and_ranking_and_is_logged_once(lo
     assert [row[2:4] for row in loaded.ranking] == as_shown(
         run("rank", *golden, "--threshold", threshold, "--json")
     )
-    setting, result = loaded.desk.snapshot.log[-2:]
+    setting, result = loaded.controller.snapshot.log[-2:]
     assert (setting.action, result.action) == ("setting", "result")
     assert setting.summary.endswith(f"to {threshold:g}")
     loaded.click(loaded.workspace.settings.reset)
@@ -176,7 +176,7 @@ def test_bad_files_are_named_and_the_rest_are_ranked(user, golden, tmp_path):
 
 def test_where_files_are_dropped_says_whose_they_are(loaded, golden, shared, tmp_path):
     tree = loaded.workspace.tree
-    row = tree.rows[loaded.desk.contents.recordings[2].id]
+    row = tree.rows[loaded.controller.contents.recordings[2].id]
     loaded.drop(
         [shared / "labels" / "mary.wav"],
         tree.viewport().mapToGlobal(tree.visualItemRect(row).center()),
@@ -184,7 +184,7 @@ def test_where_files_are_dropped_says_whose_they_are(loaded, golden, shared, tmp
     (tmp_path / "people" / "Fourth").mkdir(parents=True)
     shutil.copy(golden[3], tmp_path / "people" / "Fourth")
     loaded.drop([tmp_path / "people"])
-    contents = loaded.desk.contents
+    contents = loaded.controller.contents
     assert {s.name: len(contents.recordings_of(s.id)) for s in contents.speakers("suspect")} == {
         "same": 1,
         "other_man": 2,
@@ -197,14 +197,14 @@ def test_the_segments_on_screen_are_those_of_the_common_band(loaded, shared):
     before = loaded.questioned.picture
     loaded.drop([shared / "speech" / "telephone" / "M174" / "50561.wav"])
     assert loaded.questioned.counts.text().endswith("300–3400 Hz")
-    assert loaded.questioned.picture.segmentation.frame_count == loaded.desk.ranking.frames
-    assert loaded.desk.ranking.frames != before.segmentation.frame_count
+    assert loaded.questioned.picture.segmentation.frame_count == loaded.controller.ranking.frames
+    assert loaded.controller.ranking.frames != before.segmentation.frame_count
     assert "different channels" in loaded.workspace.ranking.warnings.lines[0]
 
 
 def test_dark_reaches_the_plots_and_the_window_fits_a_small_screen(loaded):
     assert pixels(loaded.questioned.canvas).mean() > 180
-    loaded.desk.prefer(replace(loaded.desk.preferences, appearance="dark"))
+    loaded.controller.prefer(replace(loaded.controller.preferences, appearance="dark"))
     loaded.wait()
     assert max(pixels(w).mean() for w in (loaded.questioned.canvas, loaded.window)) < 70
     least = loaded.window.minimumSizeHint()

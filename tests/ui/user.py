@@ -32,12 +32,12 @@ def place(canvas, plot, x, y):
 class User:
     def __init__(self, qtbot, window):
         self.qtbot, self.window = qtbot, window
-        self.desk, self.workspace = window.desk, window.workspace
+        self.controller, self.workspace = window.controller, window.workspace
         self.questioned, self.suspect = self.workspace.views.values()
 
     def wait(self):
         self.qtbot.wait(1)
-        self.qtbot.waitUntil(lambda: not self.desk.busy, timeout=120_000)
+        self.qtbot.waitUntil(lambda: not self.controller.busy, timeout=120_000)
 
     def until(self, condition):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=20_000)

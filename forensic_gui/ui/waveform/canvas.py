@@ -7,15 +7,15 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QWheelEvent
 
-from forensic_gui.base import colours
-from forensic_gui.base.settings import PARAMETERS, RATE_HZ
-from forensic_gui.case.turns import Separation
-from forensic_gui.casework.pictures import Picture
-from forensic_gui.ui.plots import Canvas, pen
-from forensic_gui.ui.theme import tinted
-from forensic_gui.ui.waveform.items import RegionMarks, Series, Shading, TimeAxis, TimeView
+from forensic_gui.case.diarization import Diarization
+from forensic_gui.engine.pictures import Picture
+from forensic_gui.options.settings import PARAMETERS, RATE_HZ
+from forensic_gui.report import colours
+from forensic_gui.ui.waveform.items import RegionMarks, SeriesItem, Shading, TimeAxis, TimeView
 from forensic_gui.ui.waveform.lanes import LaneView
 from forensic_gui.ui.waveform.spectrogram import TOP_HZ, SpectrogramItem
+from forensic_gui.ui.widgets.plots import Canvas, pen
+from forensic_gui.ui.widgets.theme import tinted
 
 Span = tuple[float, float]
 
@@ -53,9 +53,9 @@ class WaveformCanvas(Canvas):
         )
         self._lay_out()
 
-        self._miniature = Series(colours.NEUTRAL)
+        self._miniature = SeriesItem(colours.NEUTRAL)
         self._window = _region(colour, 0.2)
-        self.waveform = Series(colour)
+        self.waveform = SeriesItem(colour)
         self.segments = Shading(colours.SEGMENT, 0.3)
         self._curve_segments = Shading(colours.SEGMENT, 0.16)
         self.left_out = Shading(colours.NEUTRAL, 0.6)
@@ -69,7 +69,7 @@ class WaveformCanvas(Canvas):
         self.cursor_line = pg.InfiniteLine()
         self.playhead = pg.InfiniteLine(pen=pen(colours.THRESHOLD, 2))
         self.playhead.hide()
-        self.eligible, self._gated = Series(colour), Series(colours.NEUTRAL)
+        self.eligible, self._gated = SeriesItem(colour), SeriesItem(colours.NEUTRAL)
         self._gated.pen = pen(colours.NEUTRAL, alpha=0.45)
         self.threshold = pg.InfiniteLine(
             angle=0,
@@ -145,11 +145,13 @@ class WaveformCanvas(Canvas):
             self.ci.layout.setRowStretchFactor(row, (14 if shown else 4) * visible)
         self.ci.layout.setRowStretchFactor(1, 5)
 
-    def show_separation(self, separation: Separation | None) -> None:
-        if separation is not self.lane_view.lanes.separation or separation is None:
-            self.lane_view.lanes.show_separation(separation)
-            self._show_row(2, self.lanes, separation is not None)
-            self.lanes.setFixedHeight(min(16 * len(separation.names), 84) + 2 if separation else 0)
+    def show_separation(self, diarization: Diarization | None) -> None:
+        if diarization is not self.lane_view.lanes.diarization or diarization is None:
+            self.lane_view.lanes.show_separation(diarization)
+            self._show_row(2, self.lanes, diarization is not None)
+            self.lanes.setFixedHeight(
+                min(16 * len(diarization.names), 84) + 2 if diarization else 0
+            )
 
     def _show_row(self, row: int, plot: Any, visible: bool) -> None:
         if visible != (plot in self.ci.items):

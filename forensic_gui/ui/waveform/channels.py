@@ -5,11 +5,11 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from forensic_gui.base import colours
-from forensic_gui.base.settings import RATE_HZ
 from forensic_gui.dsp.outline import Outline
+from forensic_gui.options.settings import RATE_HZ
+from forensic_gui.report import colours
 from forensic_gui.ui import widgets
-from forensic_gui.ui.playback import Playback
+from forensic_gui.ui.shell.playback import Playback
 from forensic_gui.ui.waveform.strip import Strip
 
 

@@ -8,13 +8,13 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from forensic_gui.base import colours
 from forensic_gui.base.arrays import Floats
 from forensic_gui.base.words import clock
 from forensic_gui.case.contents import Region
 from forensic_gui.dsp import spans
 from forensic_gui.dsp.outline import Outline, time_step_s
-from forensic_gui.ui.plots import pen
+from forensic_gui.report import colours
+from forensic_gui.ui.widgets.plots import pen
 
 _MOST_LABELS = 60
 
@@ -69,7 +69,7 @@ class InView(pg.GraphicsObject):
         raise NotImplementedError
 
 
-class Series(InView):
+class SeriesItem(InView):
     """A waveform or curve: its range under each pixel, or its very samples when they fit."""
 
     def __init__(self, colour: str) -> None:

@@ -7,10 +7,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
 
-from forensic_gui.base import colours
-from forensic_gui.case.turns import Separation, Turn
-from forensic_gui.ui.plots import pen
+from forensic_gui.case.diarization import Diarization, Turn
+from forensic_gui.report import colours
 from forensic_gui.ui.waveform.items import InView, TimeView, paint_spans
+from forensic_gui.ui.widgets.plots import pen
 
 _GRIP_PIXELS = 5
 
@@ -21,16 +21,16 @@ class Lanes(InView):
     def __init__(self) -> None:
         super().__init__()
         self.text_colour = QColor(colours.NEUTRAL)
-        self.separation: Separation | None = None
+        self.diarization: Diarization | None = None
         self._spans_s: list[tuple[np.ndarray, np.ndarray]] = []
 
-    def show_separation(self, separation: Separation | None) -> None:
+    def show_separation(self, diarization: Diarization | None) -> None:
         def spans_s(lane: int, doubtful: bool) -> np.ndarray:
             own = (t for t in turns if t.lane == lane and bool(t.doubt) == doubtful)
             return np.reshape([turn[:2] for turn in own], (-1, 2))
 
-        self.separation = separation
-        turns, names = (separation.turns, separation.names) if separation else ((), ())
+        self.diarization = diarization
+        turns, names = (diarization.turns, diarization.names) if diarization else ((), ())
         self._spans_s = [(spans_s(lane, False), spans_s(lane, True)) for lane in range(len(names))]
         self.update()
 
@@ -39,7 +39,7 @@ class Lanes(InView):
         font.setPointSizeF(font.pointSizeF() * 0.8)
         painter.setFont(font)
         painter.setPen(self.text_colour)
-        for lane, name in enumerate(self.separation.names if self.separation else ()):
+        for lane, name in enumerate(self.diarization.names if self.diarization else ()):
             height = pixels.height() / len(self._spans_s)
             strip = QRectF(
                 pixels.left(), pixels.top() + lane * height + 1, pixels.width(), height - 2
@@ -67,7 +67,7 @@ class LaneView(TimeView):
             self.addItem(item, ignoreBounds=True)
 
     def _turns_at(self, place: QPointF) -> tuple[float, list[Turn]]:
-        point, found = self.mapToView(place), self.lanes.separation
+        point, found = self.mapToView(place), self.lanes.diarization
         lane = int((1 - point.y()) * len(found.names)) if found else 0
         return point.x(), [turn for turn in (found.turns if found else ()) if turn.lane == lane]
 

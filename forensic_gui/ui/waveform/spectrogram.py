@@ -7,18 +7,18 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
-from forensic_gui.base import colours
 from forensic_gui.base.progress import Progress
 from forensic_gui.base.words import clock
 from forensic_gui.case.contents import Recording, Speaker
-from forensic_gui.casework.jobs import Lane
-from forensic_gui.casework.phonetics.tracks import Spectrogram, Tracks, tracks_of
-from forensic_gui.casework.pictures import Picture
-from forensic_gui.ui.desk import Desk
-from forensic_gui.ui.inquiry import Inquiry
-from forensic_gui.ui.plots import pen
-from forensic_gui.ui.theme import tinted
+from forensic_gui.engine.jobs import Lane
+from forensic_gui.engine.pictures import Picture
+from forensic_gui.features.phonetics.tracks import Spectrogram, Tracks, tracks_of
+from forensic_gui.report import colours
+from forensic_gui.ui.shell.controller import CaseController
+from forensic_gui.ui.shell.latest_job import LatestJob
 from forensic_gui.ui.waveform.items import InView
+from forensic_gui.ui.widgets.plots import pen
+from forensic_gui.ui.widgets.theme import tinted
 
 TOP_HZ = 5000
 PITCH_SCALE = 10
@@ -94,22 +94,26 @@ class SpectrogramItem(InView):
 class Spectrographer:
     """Keeps one view's spectrogram up to date, off the event loop."""
 
-    def __init__(self, desk: Desk, item: SpectrogramItem) -> None:
-        self._desk, self._item = desk, item
-        self._drawing = Inquiry(desk, Lane.SPECTROGRAM)
-        self._tracking = Inquiry(desk, Lane.TRACKS, "Tracking pitch and formants")
+    def __init__(self, controller: CaseController, item: SpectrogramItem) -> None:
+        self._controller, self._item = controller, item
+        self._drawing = LatestJob(controller, Lane.SPECTROGRAM)
+        self._tracking = LatestJob(controller, Lane.TRACKS, "Tracking pitch and formants")
         self._sound: object = None
 
     def update(
         self, picture: Picture | None, band: str, span_s: tuple[float, float], columns: int
     ) -> None:
-        desk, item = self._desk, self._item
-        if picture is None or not band or desk.session is None:
+        controller, item = self._controller, self._item
+        if picture is None or not band or controller.session is None:
             self._sound = None
             self._drawing.changed()
             self._tracking.changed()
             return
-        speech, bench, contents = picture.excerpt.speech, desk.session.bench, desk.contents
+        speech, speech_store, contents = (
+            picture.excerpt.speech,
+            controller.session.speech_store,
+            controller.contents,
+        )
         if (sound := (picture.excerpt.source.sha256, picture.excerpt.number)) != self._sound:
             self._sound = sound
             item.show_spectrogram(None)
@@ -128,4 +132,4 @@ class Spectrographer:
         tracking = contents.get(Speaker, own.speaker).tracking
         if self._tracking.changed(speech, tracking, contents.corrections(own.id)):
             tracked(None)
-            self._tracking.run(partial(tracks_of, bench, contents, own), tracked)
+            self._tracking.run(partial(tracks_of, speech_store, contents, own), tracked)

@@ -8,12 +8,12 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QPushButton
 
 from forensic_gui.audio.player import Clip
-from forensic_gui.base import colours
 from forensic_gui.dsp.outline import Outline
+from forensic_gui.report import colours
 from forensic_gui.ui import widgets
-from forensic_gui.ui.playback import Playback
-from forensic_gui.ui.plots import Canvas, pen
-from forensic_gui.ui.waveform.items import Series, TimeAxis
+from forensic_gui.ui.shell.playback import Playback
+from forensic_gui.ui.waveform.items import SeriesItem, TimeAxis
+from forensic_gui.ui.widgets.plots import Canvas, pen
 
 
 class Strip(Canvas):
@@ -25,7 +25,7 @@ class Strip(Canvas):
         self.plot = self.add_plot(axisItems={"bottom": TimeAxis()})
         self.plot.hideAxis("left")
         self.plot.setMouseEnabled(False, False)
-        self.series = Series(colour)
+        self.series = SeriesItem(colour)
         self.playhead = pg.InfiniteLine(pen=pen(colours.THRESHOLD, 2))
         self.playhead.hide()
         for item in (self.series, self.playhead):

@@ -7,24 +7,24 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget
 
-from forensic_gui.base import colours
 from forensic_gui.base.errors import Refusal
-from forensic_gui.base.settings import PARAMETERS
 from forensic_gui.base.words import clock, count
 from forensic_gui.case import edits
 from forensic_gui.case.contents import Recording, Role, Speaker
-from forensic_gui.casework.jobs import Lane
-from forensic_gui.casework.pictures import Picture, channel_outlines, picture
-from forensic_gui.casework.workbench import ChannelNeeded
 from forensic_gui.dsp.band import Band
 from forensic_gui.dsp.outline import Outline
+from forensic_gui.engine.jobs import Lane
+from forensic_gui.engine.pictures import Picture, channel_outlines, picture
+from forensic_gui.engine.speech_store import ChannelNeeded
+from forensic_gui.options.settings import PARAMETERS
+from forensic_gui.report import colours
 from forensic_gui.ui import widgets
-from forensic_gui.ui.desk import Desk
-from forensic_gui.ui.playback import Playback
-from forensic_gui.ui.theme import icon
+from forensic_gui.ui.shell.controller import CaseController
+from forensic_gui.ui.shell.playback import Playback
 from forensic_gui.ui.waveform.canvas import WaveformCanvas
 from forensic_gui.ui.waveform.channels import ChannelChooser
 from forensic_gui.ui.waveform.spectrogram import Spectrographer
+from forensic_gui.ui.widgets.theme import icon
 
 _EDGE = 3
 _EMPTY = {
@@ -38,9 +38,9 @@ class RecordingView(QFrame):
     channel_offered = Signal(int)
     """The examiner wants to give this channel to someone else."""
 
-    def __init__(self, desk: Desk, role: Role, playback: Playback) -> None:
+    def __init__(self, controller: CaseController, role: Role, playback: Playback) -> None:
         super().__init__()
-        self.role, self._desk = role, desk
+        self.role, self._controller = role, controller
         self.colour = colours.QUESTIONED if role == "questioned" else colours.SUSPECT
         self._lane = Lane.QUESTIONED if role == "questioned" else Lane.SUSPECT
         self._asked: object = None
@@ -54,7 +54,7 @@ class RecordingView(QFrame):
         self.channels.toggled.connect(self._update)
         self.canvas = WaveformCanvas(f"{role.capitalize()} waveform", self.colour)
         self._band_shown = ""
-        self._spectrographer = Spectrographer(desk, self.canvas.spectrogram)
+        self._spectrographer = Spectrographer(controller, self.canvas.spectrogram)
         self.readout = widgets.Line()
         self.message = widgets.label(quiet=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -68,7 +68,7 @@ class RecordingView(QFrame):
         self.confirm = widgets.tool_button("It is one voice")
         for remedy in (self.separate, self.confirm):
             remedy.setToolTip("It seems to hold more than one voice. Listen, and decide.")
-            remedy.clicked.connect(lambda: desk.activate(role))
+            remedy.clicked.connect(lambda: controller.activate(role))
         header = widgets.row(
             self._title,
             self.separate,
@@ -85,20 +85,24 @@ class RecordingView(QFrame):
         layout.setSpacing(2)
         self.setLayout(layout)
 
-        self.canvas.touched.connect(lambda: desk.activate(role))
+        self.canvas.touched.connect(lambda: controller.activate(role))
         self.canvas.threshold_dragged.connect(self._try_threshold)
         self.canvas.selection_changed.connect(self._describe_selection)
         self.canvas.pointed.connect(self.readout.setText)
         for changed in (self.canvas.view_changed, self.picture_changed):
             changed.connect(self._draw_spectrogram)
-        for signal in (desk.contents_changed, desk.selection_changed, desk.comparison_changed):
+        for signal in (
+            controller.contents_changed,
+            controller.selection_changed,
+            controller.comparison_changed,
+        ):
             signal.connect(self._update)
-        desk.session_changed.connect(self._update)
+        controller.session_changed.connect(self._update)
 
     @property
     def picture(self) -> Picture | None:
         """What is drawn, if that is the recording that belongs here."""
-        shown, recording = self.canvas.shown, self._desk.shown(self.role)
+        shown, recording = self.canvas.shown, self._controller.shown(self.role)
         drawn = self._pages.currentWidget() is self.canvas
         return (
             shown if drawn and shown and recording and shown.recording.id == recording.id else None
@@ -118,12 +122,12 @@ class RecordingView(QFrame):
     def go_to(self, recording: int, action: Callable[[], None]) -> None:
         """Show a recording, and act on it once it is drawn."""
         self._next = recording, action
-        self._desk.show_recording(recording)
+        self._controller.show_recording(recording)
         self._act()
 
     def paintEvent(self, _: QPaintEvent) -> None:
         """A stripe marks the view that commands apply to."""
-        if self._desk.active == self.role and self._desk.shown():
+        if self._controller.active == self.role and self._controller.shown():
             with QPainter(self) as painter:
                 painter.fillRect(0, 2, _EDGE, self.height() - 2, QColor(self.colour))
 
@@ -133,24 +137,28 @@ class RecordingView(QFrame):
             action()
 
     def _update(self) -> None:
-        desk, recording = self._desk, self._desk.shown(self.role)
+        controller, recording = self._controller, self._controller.shown(self.role)
         self.update(0, 0, _EDGE, self.height())
         for remedy in (self.separate, self.confirm):
-            remedy.setVisible(desk.doubts_voice(self.role) and desk.writable)
-        if recording is None or desk.session is None:
+            remedy.setVisible(controller.doubts_voice(self.role) and controller.writable)
+        if recording is None or controller.session is None:
             self._asked = self.canvas.shown = None
-            desk.runner.drop(self.role)
+            controller.runner.drop(self.role)
             self._title.setText(self.role.capitalize())
             self.channels.hide()
             self._say(_EMPTY[self.role])
             return
-        name = desk.contents.get(Speaker, recording.speaker).name
+        name = controller.contents.get(Speaker, recording.speaker).name
         title = name if name == recording.name else f"{name}  ·  {recording.name}"
         self._title.setText(f"{self.role.capitalize()}: {title}")
-        self.canvas.marks.show_regions(desk.contents.regions_of(recording.id))
-        self.canvas.show_separation(desk.contents.separation(recording.id))
-        bench, contents, band = desk.session.bench, desk.contents, self._band(recording)
-        asked = (bench, recording, band, self.channels.isChecked() or contents)
+        self.canvas.marks.show_regions(controller.contents.regions_of(recording.id))
+        self.canvas.show_separation(controller.contents.diarization(recording.id))
+        speech_store, contents, band = (
+            controller.session.speech_store,
+            controller.contents,
+            self._band(recording),
+        )
+        asked = (speech_store, recording, band, self.channels.isChecked() or contents)
         if asked == self._asked:
             return
         self._asked = asked
@@ -159,9 +167,9 @@ class RecordingView(QFrame):
         if self.channels.isChecked():
             self._ask_for_channels(recording)
             return
-        desk.runner.submit(
+        controller.runner.submit(
             self._lane,
-            lambda progress: picture(bench, contents, recording, band, progress),
+            lambda progress: picture(speech_store, contents, recording, band, progress),
             self._draw,
             key=self.role,
             title=f"Analysing {recording.name}",
@@ -171,7 +179,7 @@ class RecordingView(QFrame):
 
     def _band(self, recording: Recording) -> Band | None:
         """The band of the ranking that this recording takes part in."""
-        ranking = self._desk.ranking
+        ranking = self._controller.ranking
         compared = (
             ranking
             and ranking.rows
@@ -211,10 +219,10 @@ class RecordingView(QFrame):
             self._say(str(cause))
 
     def _ask_for_channels(self, recording: Recording) -> None:
-        if (session := self._desk.session) is not None:
-            self._desk.runner.submit(
+        if (session := self._controller.session) is not None:
+            self._controller.runner.submit(
                 self._lane,
-                lambda progress: channel_outlines(session.bench, recording, progress),
+                lambda progress: channel_outlines(session.speech_store, recording, progress),
                 lambda outlines: self._show_channels(recording, outlines),
                 key=self.role,
                 title=f"Reading the channels of {recording.name}",
@@ -226,22 +234,24 @@ class RecordingView(QFrame):
         self._say("")
         if not self.channels.isChecked():
             self.counts.setText("The channels differ. Choose the one with this speaker.")
-        self._chooser.show_channels(outlines, recording.channel, writable=self._desk.writable)
+        self._chooser.show_channels(outlines, recording.channel, writable=self._controller.writable)
         self._pages.setCurrentWidget(self._chooser)
 
     def _use(self, number: int) -> None:
-        if recording := self._desk.shown(self.role):
-            self._desk.edit(
+        if recording := self._controller.shown(self.role):
+            self._controller.edit(
                 edits.choose_channel(recording.id, number), lambda: self.channels.setChecked(False)
             )
 
     def _offer(self, number: int) -> None:
-        self._desk.activate(self.role)
+        self._controller.activate(self.role)
         self.channel_offered.emit(number)
 
     def _try_threshold(self, threshold: float) -> None:
         rounded = round(threshold, PARAMETERS["threshold"].decimals)
-        self._desk.try_settings(replace(self._desk.contents.analysis.settings, threshold=rounded))
+        self._controller.try_settings(
+            replace(self._controller.contents.analysis.settings, threshold=rounded)
+        )
 
     def _describe_selection(self) -> None:
         span = self.canvas.selection

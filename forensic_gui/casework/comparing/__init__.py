@@ -1,1 +1,0 @@
-"""Ranking suspects: the comparison, its cautions, and whether it holds."""

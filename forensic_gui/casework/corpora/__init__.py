@@ -1,1 +1,0 @@
-"""Folders of speakers: reading them, and making one."""

@@ -1,1 +1,0 @@
-"""The report of a case: what goes into it, and making it."""

@@ -1,0 +1,1 @@
+"""The open case: its speech, jobs, intake, exports, stored results and their verification."""

@@ -1,0 +1,100 @@
+"""What to play of a case's recordings."""
+
+import math
+from dataclasses import dataclass, replace
+from itertools import cycle, islice
+from typing import Literal
+
+import numpy as np
+
+from forensic_gui.audio.player import Clip
+from forensic_gui.base.arrays import Floats
+from forensic_gui.base.errors import naming
+from forensic_gui.base.progress import Progress, unreported
+from forensic_gui.case.contents import Contents, Recording
+from forensic_gui.dsp import spans
+from forensic_gui.dsp.band import Band
+from forensic_gui.engine.speech_store import SpeechStore
+from forensic_gui.options.settings import RATE_HZ
+
+Part = Literal["everything", "included", "segments"]
+
+HIGHEST_RATE_HZ = 48_000
+_TURN_S = 3.0
+_TURN_PAUSE_S = 0.4
+_MATCHED_RMS = 10 ** (-26 / 20)
+
+
+@dataclass(frozen=True)
+class Passage:
+    recording: Recording
+    span_s: tuple[float, float] = (0, math.inf)
+    part: Part = "everything"
+    band: Band | None = None
+    """The band whose segments are meant, or None for the recording's own."""
+    tag: object = None
+    only_s: tuple[tuple[float, float], ...] | None = None
+    """Stretches in order, in place of `part`."""
+
+
+def clips_of(
+    speech_store: SpeechStore, contents: Contents, passage: Passage, progress: Progress = unreported
+) -> list[Clip]:
+    recording, settings = passage.recording, contents.analysis.settings
+    with naming(recording.name):
+        excerpt = speech_store.excerpt(contents, recording, progress)
+        samples, rate_hz = speech_store.widest(recording, excerpt.number, HIGHEST_RATE_HZ, progress)
+    spans_s: Floats = np.array([[0, len(samples) / rate_hz]])
+    if passage.only_s is not None:
+        spans_s = np.reshape(passage.only_s, (-1, 2))
+    elif passage.part == "included":
+        spans_s = excerpt.speech.included / RATE_HZ
+    elif passage.part == "segments":
+        band = passage.band or excerpt.speech.band_alone(settings)
+        spans_s = excerpt.speech.segmentation(settings, band, progress).times_s
+    spans_s = spans_s[spans.touching(spans_s, *passage.span_s)].clip(*passage.span_s)
+    return [
+        Clip(samples, rate_hz, start, end, tag=passage.tag)
+        for start, end in spans_s.tolist()
+        if end > start
+    ]
+
+
+def alternation(
+    speech_store: SpeechStore,
+    contents: Contents,
+    passages: tuple[Passage, Passage],
+    progress: Progress = unreported,
+) -> list[Clip]:
+    """Two voices in turns of three seconds, with their speech at one level.
+
+    Only what is included is played. The shorter voice starts again until the longer has ended.
+    """
+    sides = []
+    for passage in passages:
+        part = "included" if passage.part == "everything" else passage.part
+        clips = clips_of(speech_store, contents, replace(passage, part=part), progress)
+        excerpt = speech_store.excerpt(contents, passage.recording)
+        with naming(passage.recording.name):
+            excerpt.speech.require_voice()
+        gain = _MATCHED_RMS / math.sqrt(
+            excerpt.speech.power()[excerpt.speech.speech_cells()].mean()
+        )
+        sides.append(_turns([replace(clip, gain=gain) for clip in clips]))
+    pairs = islice(zip(*map(cycle, sides), strict=False), max(map(len, sides)))
+    return [clip for pair in pairs for turn in pair for clip in turn]
+
+
+def _turns(clips: list[Clip]) -> list[list[Clip]]:
+    turns: list[list[Clip]] = []
+    room_s = 0.0
+    for clip in clips:
+        start_s = clip.start_s
+        while start_s < clip.end_s - 1e-6:
+            if room_s < 1e-6:
+                turns.append([])
+                room_s = _TURN_S
+            end_s = min(clip.end_s, start_s + room_s)
+            turns[-1].append(replace(clip, start_s=start_s, end_s=end_s))
+            room_s, start_s = room_s - (end_s - start_s), end_s
+    return [[*turn[:-1], replace(turn[-1], pause_s=_TURN_PAUSE_S)] for turn in turns]

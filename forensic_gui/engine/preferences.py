@@ -1,0 +1,46 @@
+"""What belongs to the user rather than to a case."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from forensic_gui.base.errors import naming
+from forensic_gui.base.files import printable, replacing
+from forensic_gui.base.places import data_folder
+from forensic_gui.options.layout import Paper
+
+Appearance = Literal["system", "light", "dark"]
+
+
+@dataclass(frozen=True)
+class Preferences:
+    appearance: Appearance = "system"
+    recent: tuple[str, ...] = ()
+    laboratory: str = ""
+    logo: str = ""
+    paper: Paper = "a4"
+    microphone: str | None = None
+    loudspeaker: str | None = None
+
+    def with_recent(self, case: Path) -> "Preferences":
+        return replace(self, recent=tuple(dict.fromkeys((printable(case), *self.recent)))[:8])
+
+
+def _path() -> Path:
+    return data_folder() / "preferences.json"
+
+
+def load_preferences() -> Preferences:
+    try:
+        return msgspec.json.decode(_path().read_bytes(), type=Preferences)
+    except (OSError, msgspec.DecodeError):
+        return Preferences()
+
+
+def save_preferences(preferences: Preferences) -> None:
+    with naming(_path()):
+        _path().parent.mkdir(0o700, parents=True, exist_ok=True)
+        with replacing(_path()) as partial:
+            partial.write_bytes(msgspec.json.format(msgspec.json.encode(preferences)))

@@ -1,0 +1,261 @@
+"""An open case, or files opened without one. Both front ends work through this."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+from forensic_gui.audio.decode import require_file
+from forensic_gui.audio.library import Altered, Library, Source
+from forensic_gui.base.cache import Cache
+from forensic_gui.base.errors import Refusal, naming
+from forensic_gui.base.files import printable, replacing, sha256_of
+from forensic_gui.base.places import user_folder
+from forensic_gui.base.progress import Progress, part, steps, unreported
+from forensic_gui.base.stored import from_json, to_json
+from forensic_gui.base.threads import parallel_jobs
+from forensic_gui.case import edits
+from forensic_gui.case.contents import Analysis, Contents, Details
+from forensic_gui.case.database import storage_errors
+from forensic_gui.case.folder import CaseFolder
+from forensic_gui.case.integrity import record_problems
+from forensic_gui.case.store import Store, text_sha256
+from forensic_gui.engine.intake import Arrival, Rejection
+from forensic_gui.engine.speech_store import SpeechStore
+from forensic_gui.features.comparison.compare import compare, fingerprint, versions
+from forensic_gui.features.comparison.results import Comparison
+from forensic_gui.features.comparison.summaries import log_summary
+from forensic_gui.features.populations.population_speech import Supply
+from forensic_gui.methods.registry import AUTO
+from forensic_gui.models import installation
+
+_CHANGED = "it changed while it was being read. Wait until it is complete, and add it again."
+
+
+class Session:
+    def __init__(self, store: Store, folder: CaseFolder | None = None) -> None:
+        self.store = store
+        self.folder = folder
+        self._paths: dict[str, Path] = {}
+        """Where each file that was added in this session lies outside the case."""
+        cache = user_folder() if folder is None else folder.cache if folder.can_write() else None
+        supply = Supply(
+            lambda: Cache(user_folder()), self._stored_array, folder.disclosed if folder else None
+        )
+        self.speech_store = SpeechStore(Library(Cache(cache)), self.locate, supply)
+
+    @classmethod
+    def unsaved(cls, details: Details = Details(), *, for_ranking: bool = False) -> "Session":
+        return cls(Store.new(details, Analysis().ordered_by(AUTO) if for_ranking else Analysis()))
+
+    @classmethod
+    def create(cls, path: Path, details: Details = Details()) -> "Session":
+        with cls.unsaved(details, for_ranking=True) as empty:
+            return empty.save_as(path)
+
+    @classmethod
+    def open(cls, path: Path, *, writable: bool = True) -> "Session":
+        """Read-only if that is asked, or if the folder cannot be written."""
+        folder = CaseFolder(path)
+        with naming(printable(path)):
+            return cls(folder.open(writable=writable), folder)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.store.close()
+        self.speech_store.retain(Contents())
+        self.speech_store.library.cache.close()
+        if self.folder is not None:
+            self.folder.release()
+
+    @property
+    def contents(self) -> Contents:
+        return self.store.snapshot.contents
+
+    def locate(self, sha256: str) -> Path:
+        return self._paths[sha256] if self.folder is None else self.folder.original(sha256)
+
+    def record_problems(self) -> list[str]:
+        with self.store.held():
+            return record_problems(self.store.snapshot, self.store.results())
+
+    def add(self, arrivals: Sequence[Arrival], progress: Progress = unreported) -> list[Rejection]:
+        """Add each file that can be read, whole or not at all. The rest come back with a cause."""
+        self.store.require_writable()
+
+        def inspect(arrival: Arrival, report: Progress) -> tuple[str, int | None] | Refusal:
+            try:
+                with naming(arrival.name):
+                    return self._inspect(arrival, report)
+            except Refusal as cause:
+                return cause
+
+        outcomes = parallel_jobs(inspect, arrivals, part(progress, 0, 0.9))
+        rejected = []
+        pairs = list(zip(arrivals, outcomes, strict=True))
+        for (arrival, outcome), report in steps(pairs, part(progress, 0.9, 1)):
+            if isinstance(outcome, Refusal):
+                rejected.append(Rejection(arrival, outcome))
+                continue
+            try:
+                with naming(arrival.name):
+                    self._keep(replace(arrival, channel=outcome[1]), outcome[0], report)
+            except Refusal as cause:
+                rejected.append(Rejection(arrival, cause))
+        return rejected
+
+    def add_all(self, arrivals: Sequence[Arrival], progress: Progress = unreported) -> None:
+        """As `add`, for files that are all needed: the first cause is raised."""
+        for rejection in self.add(arrivals, progress):
+            raise rejection.cause
+
+    def _inspect(self, arrival: Arrival, progress: Progress) -> tuple[str, int | None]:
+        """Decode a file to its end, which also fills the cache. Gives its hash and channel."""
+        require_file(arrival.path)
+        sha256 = self.speech_store.library.hash(arrival.path, part(progress, 0, 0.1))
+        source, channel = Source(arrival.path, sha256, arrival.reading), arrival.channel
+        try:
+            if (
+                self.speech_store.channel(
+                    source, channel or 1, part(progress, 0.1, 1)
+                ).format.channels
+                > 1
+            ):
+                channel = channel or arrival.fallback_channel
+                self.speech_store.channel(source, channel or 1, part(progress, 0.1, 1))
+        except Altered as cause:
+            raise Refusal(_CHANGED) from cause
+        return sha256, channel
+
+    def _keep(self, arrival: Arrival, sha256: str, progress: Progress) -> None:
+        with ExitStack() as keeping:
+
+            def keep(path: Path, known: str | None) -> str:
+                if self.folder is None:
+                    found = known or sha256_of(path)
+                else:
+                    found = keeping.enter_context(self.folder.importing(path, self.store, progress))
+                if known not in (None, found):
+                    raise Refusal(_CHANGED)
+                self._paths[found] = path.absolute()
+                return found
+
+            edit = edits.add_recording(
+                arrival.owner,
+                arrival.name,
+                keep(arrival.path, sha256),
+                arrival.reading,
+                arrival.channel,
+                arrival.entries,
+                arrival.marks,
+                arrival.origin or f"From {arrival.path.absolute()}",
+                keep(arrival.full_quality, None) if arrival.full_quality else None,
+            )
+            self.store.apply(edit)
+
+    def save_as(self, path: Path, progress: Progress = unreported) -> "Session":
+        """A new case with everything in this session, the log included."""
+        folder = CaseFolder(path)
+        originals, lost = self.store.originals(), []
+        needed = {sha256 for r in self.contents.recordings for sha256 in r.originals}
+        with naming(printable(path)), folder.creating(self.store):
+            for sha256, report in steps(list(originals), progress):
+                if self._copy_original(sha256, folder, report):
+                    continue
+                if sha256 in needed:
+                    raise Refusal(
+                        f"{printable(self.locate(sha256))} was moved or changed after it was "
+                        "opened. Put it back, or remove its recording, and save again."
+                    )
+                lost.append(sha256)
+        if self.folder is None:  # cached speech is evidence, and belongs with its case
+            self.speech_store.library.cache.hand_over(folder.cache)
+        saved = Session.open(path)
+        saved.store.note("case", f"Saved as the case {folder.path.name}")
+        for sha256 in lost:
+            saved.store.forget_original(sha256)
+        return saved
+
+    def _copy_original(self, sha256: str, folder: CaseFolder, progress: Progress) -> bool:
+        if not self.locate(sha256).is_file():
+            return False
+        with folder.importing(self.locate(sha256), self.store, progress) as copied:
+            return copied == sha256
+
+    def compare(self, progress: Progress = unreported) -> Comparison:
+        """Compare the case as it stands, and put the result on the record."""
+        comparison = compare(self.speech_store, self.contents, progress)
+        self.record(comparison)
+        return comparison
+
+    def record(self, comparison: Comparison) -> None:
+        if self.store.writable and comparison.has_figures and not comparison.missing:
+            self.store.add_result(
+                log_summary(comparison),
+                text := to_json(comparison),
+                lambda now: fingerprint(now) == comparison.fingerprint,
+                {
+                    sha256: self.speech_store.supply.made[sha256]
+                    for sha256 in comparison.arrays.values()
+                },
+            )
+            self.speech_store.library.cache.keep(_voucher(text), list)
+
+    def recall(self, progress: Progress = unreported) -> Comparison | None:
+        """The last stored result, if this user computed it and all that it rests on is the same."""
+        contents, text = self.contents, self.store.last_result()
+        if text is None or self.speech_store.library.cache.read(_voucher(text)) is None:
+            return None
+        found = from_json(text, Comparison)
+        if (found.fingerprint, found.versions) != (fingerprint(contents), versions()):
+            return None
+        originals = list({sha256 for r in contents.recordings for sha256 in r.originals})
+        try:
+            parallel_jobs(self.speech_store.require_intact, originals, progress)
+            if contents.analysis.model:
+                installation.locate(contents.analysis.model)
+        except (Refusal, OSError):  # comparing says what is wrong
+            return None
+        return found
+
+    def _stored_array(self, name: str) -> bytes | None:
+        results = reversed(self.stored_results().values())
+        sha256 = next((result.arrays[name] for result in results if name in result.arrays), None)
+        return self.store.array(sha256) if sha256 else None
+
+    def stored_results(self) -> dict[int, Comparison]:
+        """By the number of their log entries."""
+        with storage_errors():
+            return {
+                entry: from_json(text, Comparison) for entry, text in self.store.results().items()
+            }
+
+    def export(self, path: Path, what: str, write: Callable[[Path], object]) -> None:
+        """Write a file whole or not at all, never over evidence, and log it with its hash."""
+        with naming(printable(path)):
+            self.require_harmless(path)
+            with replacing(path) as partial:
+                write(partial)
+                sha256 = sha256_of(partial)
+        if self.store.writable:
+            self.store.note("export", f"Exported {what} to {path.absolute()}", sha256)
+
+    def require_harmless(self, path: Path) -> None:
+        if self.folder is not None and self.folder.owns(path):
+            raise Refusal("that is one of the case's own files. Choose another name.")
+        if path.is_file() and (
+            any(known.exists() and path.samefile(known) for known in self._paths.values())
+            or self.store.has_original(sha256_of(path))
+        ):
+            raise Refusal("that is a recording in use, and evidence is never overwritten.")
+
+
+def _voucher(result: str) -> str:
+    """The key of an empty entry in the cache, whose signature shows who computed a result."""
+    return f"computed {text_sha256(result)}"

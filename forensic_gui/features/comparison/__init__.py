@@ -1,0 +1,1 @@
+"""Ranking the suspects, with the cautions and likelihood ratio of each."""

@@ -1,0 +1,114 @@
+"""Every file of one folder against every file of another."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+
+from forensic_gui.base.errors import Refusal
+from forensic_gui.base.files import printable
+from forensic_gui.base.progress import Progress, part, unreported
+from forensic_gui.base.tables import write_csv
+from forensic_gui.case.contents import Analysis, Contents, Role
+from forensic_gui.case.edits import Owner
+from forensic_gui.engine.files import Choices
+from forensic_gui.engine.intake import Arrival, recordings_in
+from forensic_gui.engine.session import Session
+from forensic_gui.features.comparison.files import prepared
+from forensic_gui.features.comparison.ranking import shortage
+from forensic_gui.features.likelihood import wording
+from forensic_gui.features.likelihood.estimator import likelihood_ratios
+from forensic_gui.features.likelihood.results import LikelihoodRatio
+from forensic_gui.features.populations.choosing import PopulationRequest
+from forensic_gui.features.scoring.lineup import Lineup, Person, speech_shortage
+from forensic_gui.features.scoring.scorer import NO_REFERENCES
+from forensic_gui.methods import lipeika
+from forensic_gui.methods.registry import METHODS
+
+
+@dataclass(frozen=True)
+class Scores:
+    values: dict[tuple[str, str], tuple[float, LikelihoodRatio]]
+    """By the names of the questioned and the known file. A refused pair is absent."""
+    problems: tuple[str, ...]
+    cautions: tuple[str, ...]
+    models: dict[str, str]
+
+
+def score_folders(
+    folders: tuple[Path, Path],
+    out: Path,
+    analysis: Analysis,
+    choices: Choices,
+    request: PopulationRequest | None = None,
+    progress: Progress = unreported,
+) -> Scores:
+    """Write every pair's score as CSV, with paths relative to their folders."""
+    if METHODS[analysis.method].referenced and request is None:
+        raise Refusal(NO_REFERENCES)
+    sides = _arrivals(folders[0], "questioned"), _arrivals(folders[1], "suspect")
+    if not out.absolute().parent.is_dir():
+        raise Refusal(f"{printable(out)}: its folder does not exist.")
+    with Session.unsaved() as session:
+        rejected = session.add(choices.applied(sides[0] + sides[1]), part(progress, 0, 0.2))
+        contents = prepared(session, analysis, request, part(progress, 0.2, 0.3))
+        lineup = Lineup(session.speech_store, contents, part(progress, 0.3, 0.4))
+        scores = score_all(lineup, contents, part(progress, 0.4, 1))
+
+        def cells(pair: tuple[str, str]) -> tuple[str | float | None, ...]:
+            score, lr = scores.values.get(pair, (None, LikelihoodRatio()))
+            return *pair, score, lr.log10_lr, lr.log10_lr_raw
+
+        header = ("questioned", "known", "score", "log10_lr", "log10_lr_raw")
+        rows = [header, *(cells((one.name, other.name)) for one, other in product(*sides))]
+        session.export(out, "scores", lambda path: write_csv(path, rows, for_programs=True))
+    return replace(scores, problems=(*(str(r.cause) for r in rejected), *scores.problems))
+
+
+def _arrivals(folder: Path, role: Role) -> list[Arrival]:
+    files = recordings_in(folder, recursive=True)
+    if not files:
+        raise Refusal(f"{printable(folder)}: the folder holds no recordings.")
+    return [Arrival(f, Owner(role), printable(f.relative_to(folder).as_posix())) for f in files]
+
+
+def score_all(lineup: Lineup, contents: Contents, progress: Progress = unreported) -> Scores:
+    """Each pair is compared in its own band, and depends on no other file."""
+    scorer, method, settings = lineup.scorer, contents.analysis.method, contents.analysis.settings
+    questioned, known = (
+        [p for p in side if p.parts] for side in (lineup.questioned, lineup.suspects)
+    )
+    ours, theirs = ([person.voice for person in side] for side in (questioned, known))
+    share = 0.3 if contents.population else 1
+    raw = scorer.raw(
+        method, ours, theirs, scorer.context(settings, method), part(progress, 0, share / 2)
+    )
+    table = raw - scorer.baseline(method, raw, ours, settings, part(progress, share / 2, share))
+    ratios = likelihood_ratios(lineup, questioned, known, part(progress, share, 1))
+    for cause in scorer.missing:
+        raise Refusal(cause)
+    problems = [problem for p in (*lineup.questioned, *lineup.suspects) for problem in p.problems]
+    values, cautions = {}, set()
+    for (row, one), (column, other) in product(enumerate(questioned), enumerate(known)):
+        if not np.isfinite(score := float(table[row, column])):
+            problems += _shortages((one, other), contents.analysis)
+            continue
+        lr = ratios[row][column] or LikelihoodRatio()
+        values[one.files, other.files] = score, lr
+        cautions |= {*filter(None, [lr.problem]), *wording.cautions(lr)}
+    return Scores(values, tuple(sorted(set(problems))), tuple(sorted(cautions)), scorer.models())
+
+
+def _shortages(pair: Sequence[Person], analysis: Analysis) -> Iterator[str]:
+    band = lipeika.band_for([person.voice for person in pair], analysis.settings)
+    for person in pair:
+        if METHODS[analysis.method].distance:
+            problem = shortage(
+                person, lipeika.frame_count(person.voice, analysis.settings, band), band
+            )
+        else:
+            problem = speech_shortage(person)
+        if problem:
+            yield problem

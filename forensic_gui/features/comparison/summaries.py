@@ -1,0 +1,159 @@
+"""A comparison in words."""
+
+from collections.abc import Iterator
+
+from forensic_gui.base.words import count, listed
+from forensic_gui.features.comparison.results import Comparison, Ranking, Row
+from forensic_gui.features.likelihood import wording
+from forensic_gui.features.quality.cautions import TITLES
+from forensic_gui.features.quality.fitness import ADVISED_SPEECH_S
+from forensic_gui.methods.registry import BUILT_IN, DISTANCES, METHODS
+
+
+def figure(value: float | None) -> str:
+    return "–" if value is None else f"{value:.3f}"
+
+
+def lead_name(method: str) -> str:
+    return "runner-up ratio" if METHODS[method].distance else "lead"
+
+
+def lead_text(ranking: Ranking, method: str) -> str:
+    lead = ranking.lead(method)
+    return "none" if lead is None else f"{lead:.2f}"
+
+
+def ratios_text(ranking: Ranking) -> str:
+    ratios = (f"{METHODS[name].title} {lead_text(ranking, name)}" for name in DISTANCES)
+    return f"Runner-up ratio: {', '.join(ratios).replace(' distance', '')}"
+
+
+def column_help(ranking: Ranking, name: str) -> str:
+    method = METHODS[name]
+    speakers = (
+        f"the population's {ranking.references}" if ranking.references else "the other suspects"
+    )
+    return " ".join(
+        [
+            method.explanation,
+            *[f"The reference speakers are {speakers}."] * method.referenced,
+            "Smaller is closer." if method.distance else "Higher is closer.",
+        ]
+    )
+
+
+def references_text(ranking: Ranking) -> str:
+    """Empty unless the GMM score depends on who else is ranked."""
+    if ranking.references or not any(METHODS[name].referenced for name in ranking.methods):
+        return ""
+    return "With no reference population, the GMM score uses the other suspects as references."
+
+
+def headline(ranking: Ranking) -> str:
+    """Who is closest, among how many, and by how much."""
+    if ranking.problem or not ranking.rows:
+        return ranking.problem or "No suspect could be compared."
+    if len(ranking.rows) == 1:
+        return f"{ranking.rows[0].name} is the only suspect compared, so there is nothing to rank."
+    method = ranking.method
+    first = " and ".join(row.name for row in ranking.rows if row.rank == 1)
+    lead = f" ({lead_name(method)} {lead_text(ranking, method)})" * (
+        ranking.lead(method) is not None
+    )
+    return unsupported(ranking) + (
+        f"Closest of {count(len(ranking.rows), 'suspect')} by {METHODS[method].phrase}: "
+        f"{first}{lead}.{' This order is unreliable.' * ranking.unreliable(method)}"
+    )
+
+
+def unsupported(ranking: Ranking) -> str:
+    """Someone comes first even then, so this must be read before the name."""
+    ratios = [row.lr.log10_lr if row.lr else None for row in ranking.rows]
+    none = bool(ratios) and all(ratio is not None and ratio <= 0 for ratio in ratios)
+    return "No likelihood ratio supports any suspect as the speaker. " * none
+
+
+def warnings(ranking: Ranking) -> list[str]:
+    """What a reader must know before taking the order at face value."""
+    found = list(_unreliable(ranking))
+    found += dict.fromkeys(
+        c.text for row in ranking.rows for c in row.cautions if c.kind == "voices"
+    )
+    if len(ranking.rows) > 1:
+        if ranking.is_close:
+            found.append("The runner-up is almost as close as the first.")
+        trusted = [n for n in ranking.methods if n == ranking.method or not ranking.unreliable(n)]
+        firsts = {
+            max(scored, key=lambda row: row.scores[name]).name
+            for name in trusted
+            if (scored := [row for row in ranking.rows if name in row.scores])
+        }
+        if len(firsts) > 1:
+            found.append(f"The methods disagree on who is closest: {', '.join(sorted(firsts))}.")
+    if METHODS[ranking.method].referenced and (text := references_text(ranking)):
+        found.append(text)
+    return [*found, *ranking.notes]
+
+
+def _unreliable(ranking: Ranking) -> Iterator[str]:
+    every = [row for row in ranking.rows if row.unreliable(BUILT_IN)]
+    papers = [
+        row for row in ranking.rows if row.unreliable(DISTANCES[0]) and not row.unreliable(BUILT_IN)
+    ]
+    both = " and the GMM score" * any(METHODS[name].referenced for name in ranking.methods)
+    for rows, method, subject in (
+        (every, BUILT_IN, "All methods are"),
+        (papers, DISTANCES[0], f"The 1993 distances{both} are"),
+    ):
+        kinds = dict.fromkeys(c.kind for row in rows for c in row.cautions if c.defeats(method))
+        some = listed([row.name for row in rows]) if len(rows) <= 2 else count(len(rows), "suspect")
+        who = "every suspect" if len(rows) == len(ranking.rows) else some
+        if rows:
+            yield f"{subject} unreliable for {who}: {', '.join(TITLES[k] for k in kinds)}."
+
+
+def sentences(comparison: Comparison) -> Iterator[tuple[Ranking, Row, str]]:
+    """Each likelihood ratio in words."""
+    for ranking in comparison.rankings:
+        for row in ranking.rows:
+            if row.lr and (framework := comparison.framework):
+                yield ranking, row, wording.sentence(row.lr, row.name, framework.scale)
+
+
+def log_summary(comparison: Comparison) -> str:
+    outcomes = (" ".join([f"{r.name}:", headline(r), *warnings(r)]) for r in comparison.rankings)
+    ratios = (f"{r.name}: {text}" for r, _, text in sentences(comparison))
+    return " ".join([f"With {comparison.analysis.settings.describe()}.", *outcomes, *ratios])
+
+
+def ratio_cautions(ranking: Ranking) -> list[str]:
+    found = (text for row in ranking.rows if row.lr for text in wording.cautions(row.lr))
+    return list(dict.fromkeys(found))
+
+
+def advice(row: Row) -> dict[str, str]:
+    """What the 1998 study says would make the comparison better, by its title."""
+    found = {}
+    if row.net_speech_s < ADVISED_SPEECH_S:
+        found["little speech"] = (
+            f"{row.name} has {row.net_speech_s:.0f} s of speech, and {ADVISED_SPEECH_S} s is "
+            "advised."
+        )
+    if row.sessions == 1:
+        found["one session"] = (
+            f"{row.name} has only one recording session. A second, from another day, lowers the "
+            "error rate more than longer speech from the first."
+        )
+    return found
+
+
+def caution_texts(row: Row) -> list[str]:
+    return [*(caution.text for caution in row.cautions), *advice(row).values()]
+
+
+def caution_titles(row: Row, method: str) -> str:
+    grave = (TITLES[caution.kind] for caution in row.cautions if caution.defeats(method))
+    titles = ", ".join(
+        dict.fromkeys([*grave, *advice(row), *(TITLES[c.kind] for c in row.cautions)])
+    )
+    return f"unreliable: {titles}" if row.unreliable(method) else titles

@@ -1,0 +1,127 @@
+"""Proposing who speaks when in a recording."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from forensic_gui.base.arrays import Indices
+from forensic_gui.base.errors import Refusal, naming
+from forensic_gui.base.progress import Progress, part, unreported
+from forensic_gui.base.words import clock
+from forensic_gui.case.contents import Contents, Recording
+from forensic_gui.case.diarization import Diarization, Doubt, Span, Turn, joined
+from forensic_gui.dsp import spans
+from forensic_gui.engine.speech_store import SpeechStore, included_spans
+from forensic_gui.features.diarization.conversation import Conversation, Networks, Voices
+from forensic_gui.methods.speech import Speech
+from forensic_gui.methods.windows import MOST_SPEAKERS
+from forensic_gui.models import installation
+from forensic_gui.models.installation import Model
+from forensic_gui.options.settings import RATE_HZ
+
+_KEPT_UP_TO_S = 7200  # what was heard takes about 0.2 GB an hour
+
+
+def networks(*, built_in: bool = False) -> Networks:
+    """Those that are installed, unless none is wanted."""
+    if built_in:
+        return Networks()
+    hashes = (
+        installation.installed(role) for role in (installation.SPEAKER, installation.SEGMENTATION)
+    )
+    return Networks(*(Model(installation.locate(h), h) if h else None for h in hashes))
+
+
+def _origin(networks: Networks) -> str:
+    used = {"speaker": networks.speaker, "segmentation": networks.segmentation}
+    named = [f"{role} model {model.sha256[:12]}" for role, model in used.items() if model]
+    return f"the program ({', '.join(named) or 'built-in method'})"
+
+
+def _scope(
+    speech_store: SpeechStore, contents: Contents, recording: Recording, progress: Progress
+) -> Speech:
+    """What the examiner included by hand. An earlier proposal does not narrow the next."""
+    excerpt = speech_store.excerpt(contents, recording, progress)
+    own = [region for region in contents.regions_of(recording.id) if not region.proposed]
+    included = included_spans(own, excerpt.channel.format, len(excerpt.speech.samples))
+    same = np.array_equal(included, excerpt.speech.included)
+    return excerpt.speech if same else Speech(excerpt.speech.sound, included)
+
+
+def separate(
+    speech_store: SpeechStore,
+    contents: Contents,
+    recording: Recording,
+    networks: Networks,
+    speakers: int | None = None,
+    sample_s: Span | None = None,
+    progress: Progress = unreported,
+) -> Diarization:
+    """All speakers or, with a sample from this same recording, only that voice."""
+    if speakers is not None and not 1 <= speakers <= MOST_SPEAKERS:
+        raise Refusal(f"The number of speakers must be from 1 to {MOST_SPEAKERS}.")
+    if sample_s is not None and not 0 <= sample_s[0] < sample_s[1]:
+        raise Refusal(f"A sample cannot run from {sample_s[0]:g} s to {sample_s[1]:g} s.")
+    with naming(recording.name):
+        speech = _scope(speech_store, contents, recording, part(progress, 0, 0.05))
+        heard = speech.stage(
+            "conversation",
+            networks,
+            lambda: Conversation(speech, networks, part(progress, 0.05, 0.9)),
+            keep=int(len(speech.samples) < _KEPT_UP_TO_S * RATE_HZ),
+        )
+        if sample_s is None:
+            return _proposal(
+                heard.separate(speakers, part(progress, 0.9, 1)), recording, _origin(networks)
+            )
+        end_s = len(speech.samples) / RATE_HZ
+        sample = range(*(round(100 * min(max(time_s, 0), end_s)) for time_s in sample_s))
+        origin = (
+            f"{_origin(networks)}, from the sample at "
+            f"{clock(sample.start / 100)}–{clock(sample.stop / 100)}"
+        )
+        found = _proposal(heard.find(sample, part(progress, 0.9, 1)), recording, origin)
+        return replace(found, names=("This voice",))
+
+
+def halves(
+    speech_store: SpeechStore,
+    contents: Contents,
+    seen: Diarization,
+    lane: int,
+    progress: Progress = unreported,
+) -> Diarization:
+    recording = contents.get(Recording, seen.recording)
+    with naming(seen.names[lane]):
+        whole = _scope(speech_store, contents, recording, part(progress, 0, 0.05))
+        own = Speech(
+            whole.sound, spans.intersect(whole.included, in_units(seen.sure(lane), RATE_HZ))
+        )
+        return _proposal(
+            Conversation(own, networks(), progress).separate(2), recording, seen.origin
+        )
+
+
+def in_units(spans_s: list[Span], per_second: int) -> Indices:
+    return np.asarray(np.round(np.reshape(spans_s, (-1, 2)) * per_second), np.int64)
+
+
+def _proposal(voices: Voices, recording: Recording, origin: str) -> Diarization:
+    def turns(lane: int) -> Iterator[Turn]:
+        own = (voices.speaker == lane) | (voices.second == lane)
+        kinds: dict[Doubt, np.ndarray] = {
+            "": ~voices.doubtful,
+            "doubtful": voices.doubtful & ~voices.overlap,
+            "overlap": voices.overlap,
+        }
+        for doubt, mask in kinds.items():
+            yield from (
+                Turn(a / 100, b / 100, lane, doubt) for a, b in spans.runs(own & mask).tolist()
+            )
+
+    lanes = range(int(voices.speaker.max()) + 1)
+    names = tuple(f"Speaker {lane + 1}" for lane in lanes)
+    own, duration_s = joined(t for n in lanes for t in turns(n)), len(voices.speaker) / 100 + 0.01
+    return Diarization(0, recording.id, recording.channel, round(duration_s, 2), origin, names, own)

@@ -1,0 +1,69 @@
+"""Making a population the case's, once it is shown to be able to give likelihood ratios."""
+
+import os
+from pathlib import Path
+
+from forensic_gui.base.errors import Refusal
+from forensic_gui.base.progress import Progress, part, unreported
+from forensic_gui.case.contents import Contents
+from forensic_gui.case.population import Population
+from forensic_gui.engine.session import Session
+from forensic_gui.engine.speech_store import SpeechStore
+from forensic_gui.features.likelihood.estimator import LrEstimator, held_by
+from forensic_gui.features.populations.choosing import PopulationRequest, choose_population
+from forensic_gui.features.populations.edits import set_population
+from forensic_gui.features.populations.locations import remember, remembered
+from forensic_gui.features.scoring.scorer import Scorer
+from forensic_gui.methods.registry import METHODS
+
+
+def fitting_population(
+    speech_store: SpeechStore,
+    contents: Contents,
+    request: PopulationRequest,
+    method: str,
+    progress: Progress = unreported,
+) -> Population:
+    """Refuses one that can give no LR, unless the method needs its speakers anyway."""
+    analysis, method = contents.analysis.using(method)
+    population = choose_population(speech_store, request, method, part(progress, 0, 0.1))
+    if problem := held_by(population, contents.recordings):
+        raise Refusal(problem)
+    if not METHODS[method].referenced:
+        scorer = Scorer(analysis, speech_store.reference(population))
+        LrEstimator(scorer, population, analysis.settings, part(progress, 0.1, 1))
+    return population
+
+
+def located_population(
+    session: Session, request: PopulationRequest, method: str, progress: Progress = unreported
+) -> Population:
+    """One that fits the case, with the place of its audio remembered on this machine."""
+    population = fitting_population(
+        session.speech_store, session.contents, request, method, progress
+    )
+    session.speech_store.supply.remember(population)
+    folders = (
+        os.fsencode(path.absolute()) if path else b""
+        for path in (request.folder, request.questioned)
+    )
+    remember(population, "request", (*folders, request.sex, request.language, request.condition))
+    return population
+
+
+def last_request(population: Population) -> PopulationRequest | None:
+    """The folders and filters with which this user chose it."""
+    if (found := remembered(population, "request", tuple[bytes, bytes, str, str, str])) is None:
+        return None
+    folder, questioned = (Path(os.fsdecode(name)) for name in found[:2])
+    return PopulationRequest(folder, questioned if found[1] else None, *found[2:])
+
+
+def adopt_population(
+    session: Session, request: PopulationRequest, method: str, progress: Progress = unreported
+) -> Population:
+    """Log it with its propositions and method. No likelihood ratio exists before that."""
+    session.store.require_writable()
+    population = located_population(session, request, method, progress)
+    session.store.apply(set_population(population))
+    return population

@@ -1,0 +1,141 @@
+"""Validating methods on a population, with no case."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from forensic_gui.base.errors import Refusal
+from forensic_gui.base.progress import Progress, part, steps, unreported
+from forensic_gui.base.tables import Cell
+from forensic_gui.case.contents import Analysis
+from forensic_gui.case.population import Population
+from forensic_gui.engine.exports import export_figures
+from forensic_gui.engine.session import Session
+from forensic_gui.features.likelihood import wording
+from forensic_gui.features.likelihood.error_graphs import det_graph
+from forensic_gui.features.likelihood.estimator import SIMULATED, LrEstimator
+from forensic_gui.features.likelihood.graphs import validation_graphs
+from forensic_gui.features.likelihood.results import TrialDesign, TrialSide
+from forensic_gui.features.likelihood.validation import CrossValidation
+from forensic_gui.features.populations.choosing import PopulationRequest, choose_population
+from forensic_gui.features.scoring.scorer import Scorer
+from forensic_gui.inference.validation import UPPER_LIMIT
+from forensic_gui.methods import neural
+from forensic_gui.methods.registry import METHODS
+from forensic_gui.options.condition import Condition
+from forensic_gui.report import colours
+from forensic_gui.report.document import Block, Bullets, Facts, Paragraph, Plots, Section, Table
+from forensic_gui.report.graphs import Graph
+
+TITLE = "Validation"
+METHOD = (
+    "Speakers are dealt into ten folds. Both speakers of a trial are left out of its back end, its "
+    "calibration and its bounds. Pairs are within a sex, and no recording session meets itself. "
+    f"Cllr is 0 for perfect LRs and 1 for useless ones. {UPPER_LIMIT}"
+)
+
+
+@dataclass(frozen=True)
+class Validations:
+    population: Population
+    each: tuple[CrossValidation, ...]
+
+    @property
+    def notes(self) -> list[str]:
+        flags = dict.fromkeys(flag for found in self.each for flag in found.validation.flags)
+        return [*[SIMULATED] * self.each[0].design.simulated, *flags]
+
+    def display_table(self) -> list[list[str]]:
+        header = ["Method", "Cllr", "Cllr, bounded", "Cllr-min", "EER", "Passed"]
+        return [header] + [
+            [
+                METHODS[found.design.method].title,
+                *(own.cllr.text(), f"{own.cllr_bounded.value:.3f}", own.cllr_min.text()),
+                *(own.eer.text(".1%"), "yes" if own.passed else "no"),
+            ]
+            for found in self.each
+            for own in [found.validation.performance]
+        ]
+
+    def det_graph(self) -> Graph:
+        titles = (METHODS[found.design.method].title for found in self.each)
+        ratios = (found.ratios for found in self.each)
+        return det_graph("DET curves", list(zip(titles, colours.SERIES, ratios, strict=False)))
+
+    def json(self) -> dict[str, Any]:
+        """The first method's figures stand at the top level, and all of them in a list."""
+        each = [wording.validation_json(found.validation) for found in self.each]
+        return each[0] | {"population": str(self.population), "methods": each, "notes": self.notes}
+
+
+def validate(
+    request: PopulationRequest,
+    methods: Sequence[str],
+    analysis: Analysis,
+    condition: Condition = Condition(),
+    length_s: float | None = None,
+    progress: Progress = unreported,
+) -> Validations:
+    """`condition` and `length_s` apply to the questioned side."""
+    names = []
+    for method in methods:
+        analysis, name = analysis.using(method)
+        names.append(name)
+    with Session.unsaved() as session:
+        population = choose_population(session.speech_store, request, names[0])
+        scorer = Scorer(analysis, session.speech_store.reference(population))
+        estimator = LrEstimator(scorer, population, analysis.settings, part(progress, 0, 0.1))
+        ours, theirs = estimator.usual
+        side = ours.whole(condition)
+        if length_s and length_s > side.length_s:
+            raise Refusal(
+                f"The population's recordings have only about {side.length_s:.0f} s of speech."
+            )
+        if length_s:
+            side = TrialSide(length_s, length_s, condition)
+        top_hz = min(ours.top_hz, theirs.top_hz, neural.top_of(condition))
+        design = TrialDesign(names[0], side, theirs.whole(), 1, top_hz, bool(population.questioned))
+        each = [
+            estimator.cross_validation(replace(design, method=name), report)
+            for name, report in steps(list(dict.fromkeys(names)), part(progress, 0.1, 1))
+        ]
+    return Validations(population, tuple(each))
+
+
+def trial_rows(each: Sequence[CrossValidation]) -> Iterator[Sequence[Cell]]:
+    yield ["method", "questioned", "known", "same_speaker", "score", "log10_lr_raw", "log10_lr"]
+    for found in each:
+        rows, columns = found.sittings()
+        ours, theirs = (
+            ["; ".join(m.name for sitting in own for m, _ in sitting.files) for own in side]
+            for side in ([(row,) for row in rows], columns)
+        )
+        for row, column in zip(*found.trial_key.allowed.nonzero(), strict=True):
+            same = int(found.trial_key.same[row, column])
+            values = found.crossed[:, row, column].round(6)
+            yield [found.design.method, ours[row], theirs[column], same, *values.tolist()]
+
+
+def export_validations(found: Validations, path: Path) -> None:
+    header, *rows = found.display_table()
+    opening: list[Block] = [
+        Paragraph(f"Population {found.population}. {METHOD}"),
+        Table(header, rows, [1, *[0] * (len(header) - 1)], small=True),
+        Bullets(found.notes),
+        *[Plots([found.det_graph().plot()], 2, 45)] * (len(found.each) > 1),
+    ]
+
+    def section(own: CrossValidation) -> Section:
+        plots = Plots([graph.plot() for graph in validation_graphs(own)], 2, 45)
+        facts = Facts(wording.validation_facts(own.validation))
+        return Section(METHODS[own.design.method].title, [facts, plots])
+
+    export_figures(
+        path,
+        TITLE,
+        trial_rows(found.each),
+        found.json(),
+        opening,
+        lambda: list(map(section, found.each)),
+    )

@@ -1,0 +1,83 @@
+"""Voices' phonetic profiles as words, tables and JSON."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from forensic_gui.base.words import count, listed
+from forensic_gui.features.phonetics.profiles import (
+    BASELINE_PERCENTILE,
+    MEASURES,
+    SPECTRUM,
+    Profile,
+)
+
+NOTICE = (
+    "These measures are descriptive, and are not part of any likelihood ratio. Pitch changes with "
+    "mood and vocal effort, and the long-term spectrum with the microphone."
+)
+DEFINITIONS = (
+    f"A spread is a standard deviation. The baseline is the pitch that {BASELINE_PERCENTILE:g}% of "
+    "voiced frames lie below. Formants are taken over all voiced frames."
+)
+
+
+def cell(profile: Profile, index: int) -> str:
+    """With ! if the channel distorts it, and with where it lies in the population."""
+    if not np.isfinite(value := profile.values[index]):
+        return "–"
+    share = profile.share_below(index)
+    mark = " !" * bool(profile.distortion(MEASURES[index]))
+    return f"{value:.0f}{mark}" + ("" if share is None else f" ({share:.0%})")
+
+
+def display_table(profiles: Sequence[Profile]) -> list[list[str]]:
+    return [
+        ["Measure (Hz)", *(own.speaker.name for own in profiles)],
+        *([name, *(cell(own, n) for own in profiles)] for n, name in enumerate(MEASURES)),
+        ["Voiced time", *(f"{own.voiced_s:.1f} s" for own in profiles)],
+    ]
+
+
+def notes(profiles: Sequence[Profile]) -> list[str]:
+    found = []
+    for own in profiles:
+        for cause in dict.fromkeys(own.distortions.values()):
+            names = [name for name, why in own.distortions.items() if why == cause]
+            what = listed(names, 8).replace(SPECTRUM, f"the {SPECTRUM.lower()}")
+            found.append(f"! In {own.speaker.name}, {cause} distorts {what}.")
+    found += [
+        f"The tracks of {own.speaker.name} have {count(own.corrections, 'correction')} by the "
+        "examiner."
+        for own in profiles
+        if own.corrections
+    ]
+    if any(own.population is not None for own in profiles):
+        found.append("In brackets: the share of the population's speakers with a lower value.")
+    return found
+
+
+def settings(profiles: Sequence[Profile]) -> list[str]:
+    return [f"{own.speaker.name}: {own.settings}." for own in profiles]
+
+
+def profiles_json(profiles: Sequence[Profile], problems: Sequence[str]) -> dict[str, Any]:
+    return {"voices": list(map(profile_json, profiles)), "refused": problems, "notice": NOTICE}
+
+
+def profile_json(profile: Profile) -> dict[str, Any]:
+    measures = {
+        name.lower().replace(" ", "_"): {
+            "hz": float(value) if np.isfinite(value) else None,
+            "distorted_by": profile.distortion(name) or None,
+            "population_below": profile.share_below(index),
+        }
+        for index, (name, value) in enumerate(zip(MEASURES, profile.values, strict=True))
+    }
+    own = {
+        "speaker": profile.speaker.name,
+        "role": profile.speaker.role,
+        "settings": profile.settings,
+    }
+    return own | {"voiced_s": profile.voiced_s, "corrections": profile.corrections} | measures

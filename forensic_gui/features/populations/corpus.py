@@ -1,0 +1,99 @@
+"""A corpus: a folder for each speaker, and an optional table about its recordings."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+
+import numpy as np
+
+from forensic_gui.audio.decode import open_audio
+from forensic_gui.base.errors import Refusal, naming
+from forensic_gui.base.files import printable
+from forensic_gui.case.population import Labels
+from forensic_gui.dsp.channels import ChannelComparison
+from forensic_gui.engine.intake import recordings_in, subfolders
+from forensic_gui.features.populations.corpus_table import labels_from_table
+from forensic_gui.methods.sound import Signal
+from forensic_gui.options.reading import Reading
+
+MOST_S = 600
+"""How much of the start of each recording is used."""
+MOST_FILES = 50_000
+
+
+@dataclass(frozen=True)
+class Item:
+    path: Path
+    name: str
+    """Its path within the corpus."""
+    labels: Labels
+
+    @property
+    def stem(self) -> PurePosixPath:
+        return PurePosixPath(self.name).with_suffix("")
+
+
+def read_corpus(folders: Sequence[Path]) -> list[Item]:
+    """Several folders join by speaker and recording session, and share what their tables say."""
+    items = [item for folder in folders for item in _read_folder(folder)]
+    sexes: dict[str, str] = {}
+    for labels in (item.labels for item in items if item.labels.sex):
+        if sexes.setdefault(labels.speaker, labels.sex) != labels.sex:
+            raise Refusal(f"The tables give both sexes for {labels.speaker}. Correct one of them.")
+    told = {i.stem: i.labels.session for i in items if i.labels.session != _session_of(i.name)}
+    return [
+        replace(
+            item,
+            labels=replace(
+                item.labels,
+                sex=sexes.get(item.labels.speaker, ""),
+                session=told.get(item.stem, item.labels.session)
+                if item.labels.session == _session_of(item.name)
+                else item.labels.session,
+            ),
+        )
+        for item in items
+    ]
+
+
+def _session_of(name: str) -> str:
+    """A file is a recording session, unless it lies in a folder of its own within the speaker's."""
+    path = PurePosixPath(name)
+    return path.parts[1] if len(path.parts) > 2 else path.stem
+
+
+def _read_folder(folder: Path) -> list[Item]:
+    with naming(printable(folder)):
+        if loose := recordings_in(folder):
+            raise Refusal(
+                f"{printable(loose[0].name)} is in no speaker's folder. A corpus has a folder for "
+                "each speaker, with the recordings in it."
+            )
+        paths = [p for own in subfolders(folder) for p in recordings_in(own, recursive=True)]
+        if not 0 < len(paths) <= MOST_FILES:
+            raise Refusal(
+                f"it holds {len(paths):,} recordings in speakers' folders. A corpus has from 1 to "
+                f"{MOST_FILES:,}."
+            )
+        found = {}
+        for path in paths:
+            name = printable(path.relative_to(folder).as_posix())
+            found[name] = Labels(name.partition("/")[0], _session_of(name))
+        labelled = labels_from_table(folder, found)
+    return [Item(path, *entry) for path, entry in zip(paths, labelled.items(), strict=True)]
+
+
+def load(path: Path) -> Signal:
+    with open_audio(path, Reading()) as stream:
+        comparison, blocks = ChannelComparison(stream.rate_hz, stream.channels), []
+        room = MOST_S * stream.rate_hz
+        for block in stream.blocks:
+            comparison.push(block)
+            blocks.append(block[:, :room].copy())
+            if (room := room - block.shape[1]) <= 0:
+                break
+    if (number := comparison.only_signal()) is None:
+        raise Refusal(
+            "its channels differ and may carry different people. Save the speaker's alone."
+        )
+    return Signal(np.concatenate([block[number - 1] for block in blocks]), stream.rate_hz)

@@ -1,0 +1,1 @@
+"""What a recording holds, and whether it is fit to be compared."""

@@ -1,0 +1,1 @@
+"""Checking a whole case, and handing it to the other side."""

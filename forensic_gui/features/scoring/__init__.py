@@ -1,0 +1,1 @@
+"""Running the comparison methods on a case's people."""

@@ -1,0 +1,1 @@
+"""Whether a ranking survives other thresholds, or other parts of the speech."""

@@ -1,0 +1,1 @@
+"""Neural model files: their pins, fetching and installing them, and running them."""

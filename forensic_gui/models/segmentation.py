@@ -1,0 +1,31 @@
+"""The segmentation model: the chance that no one, one person or two speak, for every 10 ms."""
+
+from pathlib import Path
+
+import numpy as np
+
+from forensic_gui.base.arrays import Floats, Samples
+from forensic_gui.base.errors import Refusal
+from forensic_gui.models.runtime import Runtime
+from forensic_gui.options.condition import WIDE_RATE_HZ
+
+SAMPLES_PER_CELL = WIDE_RATE_HZ // 100
+HEARD_CELLS = 1000
+_FRAMES, _FRAME_STEP, _FIRST_CENTRE = 589, 270, 495
+# The model's classes: no one, each of three local speakers, and each pair of them.
+SPEAKING = np.array([[0, 1, 0, 0, 1, 1, 0], [0, 0, 1, 0, 1, 0, 1], [0, 0, 0, 1, 0, 1, 1]]).T
+
+
+class Segmenter:
+    def __init__(self, path: Path, sha256: str) -> None:
+        self._runtime = Runtime(path, sha256)
+        self.chances(np.zeros(HEARD_CELLS * SAMPLES_PER_CELL, np.float32))
+
+    def chances(self, samples: Samples) -> Floats:
+        """[cells, classes] for ten seconds."""
+        logits = self._runtime.run(samples[None, None])
+        if logits.shape != (1, _FRAMES, len(SPEAKING)):
+            raise Refusal("The model is not pyannote's segmentation 3.0.")
+        frames = ((np.arange(HEARD_CELLS) + 0.5) * SAMPLES_PER_CELL - _FIRST_CENTRE) / _FRAME_STEP
+        chances = np.exp(logits[0, frames.round().clip(0, _FRAMES - 1).astype(int)])
+        return np.asarray(chances / chances.sum(axis=1, keepdims=True))

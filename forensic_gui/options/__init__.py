@@ -1,0 +1,1 @@
+"""Settings, recording conditions and the other small values that users choose."""

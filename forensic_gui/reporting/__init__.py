@@ -1,0 +1,1 @@
+"""The report of a case, assembled from the features' sections."""

@@ -1,0 +1,1 @@
+"""The ranking, its settings and its spectra."""

@@ -1,0 +1,59 @@
+"""Several questioned voices against the suspects and against each other."""
+
+from forensic_gui.features.comparison import result_tables
+from forensic_gui.features.comparison.results import Row
+from forensic_gui.ui import widgets
+from forensic_gui.ui.shell.controller import CaseController
+from forensic_gui.ui.widgets.lazy import LazyPanel
+from forensic_gui.ui.widgets.tables import Cell, TableView
+
+
+class CrossTablePanel(LazyPanel):
+    def __init__(self, controller: CaseController) -> None:
+        super().__init__()
+        self._controller = controller
+        self._caption = widgets.label(quiet=True)
+        self.tables = [TableView("Against the suspects"), TableView("Against each other")]
+        for table in self.tables:
+            table.horizontalHeader().setStretchLastSection(False)
+            table.chosen.connect(controller.show_speaker)
+        sides = (
+            (widgets.column(widgets.label(t.accessibleName(), bold=True), t), 1)
+            for t in self.tables
+        )
+        self.setLayout(widgets.column((widgets.row(*sides), 1), self._caption, margin=6))
+        controller.comparison_changed.connect(self.invalidate)
+
+    def fill(self) -> None:
+        comparison = self._controller.comparison
+        for table in self.tables:
+            table.set_stale(self._controller.stale)
+        if comparison is None or self._controller.stale:
+            self._caption.setText(self._controller.waiting)
+            return
+        self._caption.setText(
+            f"{result_tables.cross_caption(comparison.rankings)} The closest is bold."
+        )
+        for table, rankings in zip(
+            self.tables, result_tables.cross_tables(comparison).values(), strict=False
+        ):
+            names, rows = result_tables.cross_table(rankings)
+            headers = [Cell("Questioned"), Cell("Band"), *(Cell(name, tip=name) for name in names)]
+            body = [
+                (
+                    r.speaker,
+                    [Cell(r.name), Cell(str(r.band or "")), *(_cell(c, r.method) for c in cells)],
+                )
+                for r, cells in zip(rankings, rows, strict=True)
+            ]
+            table.show_rows(headers, body, [22, 14, *(min(max(len(n) + 3, 10), 24) for n in names)])
+
+
+def _cell(row: Row | None, method: str) -> Cell:
+    return Cell(
+        result_tables.cell(row, method),
+        0,
+        tip="\n".join(caution.text for caution in row.cautions[:8]) if row else "",
+        quiet=row is None or row.unreliable(method),
+        strong=row is not None and row.rank == 1,
+    )

@@ -1,0 +1,177 @@
+"""The suspects in order."""
+
+from collections.abc import Iterator
+
+from PySide6.QtWidgets import QWidget
+
+from forensic_gui.features.comparison import result_tables, summaries
+from forensic_gui.features.comparison.results import NOT_AN_IDENTIFICATION, Ranking
+from forensic_gui.features.likelihood import wording
+from forensic_gui.features.likelihood.results import LikelihoodRatio
+from forensic_gui.methods.registry import METHODS, NEURAL
+from forensic_gui.ui import widgets
+from forensic_gui.ui.shell.controller import CaseController
+from forensic_gui.ui.widgets.tables import Cell, Row, TableView
+
+_NO_RATIO = (
+    "The order says nothing of whether any suspect is the speaker. That needs a likelihood ratio."
+)
+
+
+class RankingPanel(QWidget):
+    def __init__(self, controller: CaseController) -> None:
+        super().__init__()
+        self._controller = controller
+        self._filled: Ranking | None = None
+        self.headline = widgets.Line(bold=True)
+        self.warnings = widgets.Banner(most=2)
+        self.table = TableView("Ranking", sortable=True)
+        self.table.chosen.connect(controller.show_speaker)
+        self.ratios = widgets.Line(quiet=True)
+        notice = widgets.Line(quiet=True)
+        notice.setText(NOT_AN_IDENTIFICATION)
+        self.sentence = widgets.label()
+        self.get_model = widgets.tool_button("Get the neural model…")
+        self.get_model.setToolTip("It makes several times fewer errors than the built-in method")
+        self.get_ratio = widgets.tool_button("Choose a population…")
+        self.buttons = widgets.row((self.headline, 1))
+        lr = widgets.row((self.sentence, 1), self.get_ratio, self.get_model)
+        footer = widgets.row(notice, None, self.ratios)
+        self.setLayout(
+            widgets.column(self.buttons, lr, self.warnings, (self.table, 1), footer, margin=6)
+        )
+        for signal in (
+            controller.comparison_changed,
+            controller.selection_changed,
+            controller.snapshot_changed,
+        ):
+            signal.connect(self._update)
+
+    def _update(self) -> None:
+        controller, ranking = self._controller, self._controller.ranking
+        comparison, population = controller.comparison, controller.contents.population
+        self.get_model.setVisible(
+            bool(comparison and comparison.has_figures and NEURAL not in comparison.models)
+        )
+        row = (
+            ranking.row(controller.speaker("suspect")) if ranking and not controller.stale else None
+        )
+        self.sentence.setVisible(row is not None)
+        self.get_ratio.setVisible(row is not None and population is None)
+        self.sentence.setText(
+            wording.sentence(row.lr, row.name, population.scale)
+            if row and row.lr and population
+            else _NO_RATIO
+        )
+        if ranking is not self._filled or ranking is None:
+            self._filled = ranking
+            shown = ranking or Ranking(0, "", method=controller.contents.analysis.method)
+            widths = [max(len(METHODS[name].title) + 2, 14) for name in shown.methods]
+            self.table.show_rows(
+                _headers(shown), _rows(shown), [6, 21, *[22] * shown.assessed, *widths, 13]
+            )
+            self.warnings.show_lines(
+                [
+                    *(comparison.missing if comparison else ()),
+                    *summaries.ratio_cautions(shown),
+                    *summaries.warnings(shown),
+                ]
+            )
+            self.ratios.setText(summaries.ratios_text(shown) if len(shown.rows) > 1 else "")
+        if self.table.stale != controller.stale:
+            self.table.set_stale(controller.stale)
+        for part in (self.warnings, self.ratios):
+            part.setEnabled(not controller.stale)
+        self.table.select(controller.speaker("suspect"))
+        if not controller.shown("questioned") or not controller.shown("suspect"):
+            self.headline.setText("Add a questioned recording and suspects to see a ranking.")
+        elif controller.stale or ranking is None:
+            self.headline.setText(controller.waiting)
+        else:
+            several = len(controller.contents.speakers("questioned")) > 1
+            self.headline.setText(f"{ranking.name}: " * several + summaries.headline(ranking))
+
+
+def _headers(ranking: Ranking) -> list[Cell]:
+    columns = (
+        Cell(
+            METHODS[name].title + " ★" * (name == ranking.method),
+            tip=" ".join(
+                [
+                    summaries.column_help(ranking, name),
+                    *["★ orders the ranking."] * (name == ranking.method),
+                ]
+            ),
+        )
+        for name in ranking.methods
+    )
+    frames = "The 1993 method's frames that count, of those that the suspect's segments give."
+    return [
+        Cell("Rank"),
+        Cell("Suspect"),
+        *[Cell("Likelihood ratio", tip=wording.MEANING)] * ranking.assessed,
+        *columns,
+        Cell("Frames used", tip=frames),
+        Cell("Cautions"),
+    ]
+
+
+def _figures(ranking: Ranking, name: str) -> Iterator[Cell]:
+    """One column. A distance's bar starts at zero, and a score's at the lowest or at zero."""
+    values = [0.0, *(value for row in ranking.rows if (value := row.value(name)) is not None)]
+    low, high = min(values), max(values)
+    for row in ranking.rows:
+        if (value := row.value(name)) is None:
+            yield Cell(summaries.figure(None), tip="There is too little speech.", quiet=True)
+            continue
+        why = "\n".join([c.text for c in row.cautions if c.defeats(name)][:8])
+        share = (value - low) / (high - low or 1)
+        # Sorted upwards, every column puts the closest first.
+        yield Cell(
+            summaries.figure(value),
+            -row.scores[name],
+            why or f"{value:.6f}",
+            share,
+            quiet=bool(why),
+        )
+
+
+def _ratio(lr: LikelihoodRatio) -> Cell:
+    cautions = wording.cautions(lr)
+    return Cell(
+        wording.short(lr),
+        None if lr.log10_lr is None else -lr.log10_lr,
+        lr.problem or "\n".join([*cautions, "The Validation tab has what it rests on."]),
+        caution=bool(lr.problem or lr.flags),
+        strong=not (lr.problem or lr.indicative),
+    )
+
+
+def _rows(ranking: Ranking) -> list[Row]:
+    rows: list[Row] = []
+    columns = (_figures(ranking, name) for name in ranking.methods)
+    for row, *figures in zip(ranking.rows, *columns, strict=True):
+        cautions = Cell(
+            summaries.caution_titles(row, ranking.method),
+            tip="\n".join(summaries.caution_texts(row)[:10]),
+            caution=row.unreliable(ranking.method),
+        )
+        frames = Cell(result_tables.frames_text(row), row.frames)
+        rows.append(
+            (
+                row.speaker,
+                [
+                    Cell(str(row.rank), row.rank),
+                    Cell(row.name),
+                    *[_ratio(row.lr or LikelihoodRatio())] * ranking.assessed,
+                    *figures,
+                    frames,
+                    cautions,
+                ],
+            )
+        )
+    blanks = [Cell()] * (len(ranking.methods) + 1 + ranking.assessed)
+    for out in ranking.left_out:
+        cells = [Cell(), Cell(out.name, quiet=True), *blanks, Cell(out.problem, caution=True)]
+        rows.append((out.speaker, cells))
+    return rows

@@ -1,0 +1,79 @@
+"""The proposed speakers of the recording that was used last."""
+
+from forensic_gui.case.diarization import Diarization
+from forensic_gui.features.diarization.views import differences, speakers_table
+from forensic_gui.report import colours
+from forensic_gui.ui import widgets
+from forensic_gui.ui.shell.controller import CaseController
+from forensic_gui.ui.widgets.lazy import LazyPanel
+from forensic_gui.ui.widgets.tables import Cell, TableView
+
+_HELP = (
+    "Click a turn to select it, and drag its borders. Pale stretches are doubtful or overlap, and "
+    "are left out. Nothing is used until you accept a speaker."
+)
+
+
+class SpeakersPanel(LazyPanel):
+    def __init__(self, controller: CaseController) -> None:
+        super().__init__()
+        self._controller = controller
+        self._filled: object = None
+        self.title = widgets.Line(bold=True)
+        self.cautions = widgets.Banner()
+        self.table = TableView("Proposed speakers")
+        self.buttons, self.lane_buttons = widgets.row(), widgets.row()
+        notice = widgets.Line(quiet=True)
+        notice.setText(_HELP)
+        top = widgets.row((self.title, 1), self.buttons)
+        self.setLayout(
+            widgets.column(
+                top,
+                self.cautions,
+                (self.table, 1),
+                widgets.row(self.lane_buttons, None),
+                notice,
+                margin=6,
+            )
+        )
+        for signal in (controller.contents_changed, controller.selection_changed):
+            signal.connect(self.fill)
+
+    @property
+    def diarization(self) -> Diarization | None:
+        recording = self._controller.shown()
+        return self._controller.contents.diarization(recording.id) if recording else None
+
+    @property
+    def lane(self) -> int | None:
+        return next(iter(self.table.selected_keys()), None)
+
+    def fill(self) -> None:
+        contents, recording, found = (
+            self._controller.contents,
+            self._controller.shown(),
+            self.diarization,
+        )
+        if (contents, recording) == self._filled:
+            return
+        self._filled = contents, recording
+        self.cautions.show_lines([])
+        if recording is None or found is None:
+            self.title.setText(
+                f"The speakers of {recording.name} have not been separated." if recording else ""
+            )
+            self.table.show_rows((), [])
+            return
+        self.title.setText(f"{recording.name}: proposed by {found.origin}")
+        self.cautions.show_lines(differences(contents, found))
+        header, *rows = speakers_table(contents, found)
+        body = [
+            (
+                lane,
+                [Cell(name, swatch=colours.lane(lane)), *(Cell(t, 0) for t in rest), Cell(state)],
+            )
+            for lane, (name, *rest, state) in enumerate(rows)
+        ]
+        self.table.show_rows(list(map(Cell, header)), body, [28, 9, 11, 11])
+        if self.lane is None:
+            self.table.select(0)

@@ -1,0 +1,1 @@
+"""Populations, likelihood ratios and their validation."""

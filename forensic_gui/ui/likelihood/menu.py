@@ -1,0 +1,120 @@
+"""The Evidence menu: likelihood ratios, and work on corpora. Each dialog loads at its first use."""
+
+from functools import partial
+from pathlib import Path
+from pkgutil import resolve_name
+
+from PySide6.QtWidgets import QWidget
+
+from forensic_gui.base.progress import Progress
+from forensic_gui.engine.jobs import Lane
+from forensic_gui.engine.session import Session
+from forensic_gui.features.capture.corpus_export import export_corpus, guided_takes
+from forensic_gui.features.populations.edits import set_population
+from forensic_gui.ui import widgets
+from forensic_gui.ui.shell.actions import Actions
+from forensic_gui.ui.shell.controller import CaseController
+from forensic_gui.ui.shell.export_menu import export_file
+from forensic_gui.ui.shell.file_menu import Files
+from forensic_gui.ui.shell.playback import Playback
+from forensic_gui.ui.shell.workspace import Workspace
+from forensic_gui.ui.widgets.asking import choose
+
+_DISCLOSURE = (
+    "The folder will hold the whole case, its neural model, and the embeddings and scores behind "
+    "each likelihood ratio. With the population's audio, the other side can recompute those too. "
+    "Include it only if you may pass on its speakers' voices."
+)
+
+
+def add_evidence_menu(
+    window: QWidget,
+    controller: CaseController,
+    actions: Actions,
+    workspace: Workspace,
+    files: Files,
+    playback: Playback,
+) -> None:
+    def dialog(name: str, *more: object) -> None:
+        controller.runner.submit(
+            Lane.DIALOG,
+            lambda _: resolve_name(f"forensic_gui.ui.{name}"),
+            lambda kind: kind(window, controller, *more),
+            key="dialog",
+        )
+
+    def disclose(with_audio: bool) -> None:
+        def write(session: Session, path: Path, progress: Progress) -> None:
+            from forensic_gui.features.review import disclosure
+
+            disclosure.disclose(session, path, with_audio, progress)
+
+        export_file(window, controller, "the case to a new folder", "disclosure", "", write)
+
+    def ask_disclosure() -> None:
+        answers = {
+            "Without the audio": partial(disclose, False),
+            "With it": partial(disclose, True),
+        }
+        choose(window, _DISCLOSURE, answers) if controller.contents.population else disclose(False)
+
+    def changeable() -> object:
+        return controller.writable and controller.contents.population
+
+    add = partial(actions.add, "Evidence")
+    why = "A likelihood ratio needs a log that shows what was decided before it was seen."
+    population = add(
+        "Reference population…",
+        partial(
+            files.in_a_case, why, partial(dialog, "likelihood.population_dialog:PopulationDialog")
+        ),
+        keys="Ctrl+Shift+P",
+        picture="account-group-outline",
+        when=lambda: controller.session,
+    )
+    condition = add(
+        "Match the conditions…",
+        lambda: dialog(
+            "likelihood.condition_dialog:ConditionDialog",
+            controller.session,
+            controller.shown(),
+            playback,
+        ),
+        picture="tune",
+        when=lambda: changeable() and controller.shown(),
+    )
+    add(
+        "Remove the population",
+        lambda: controller.edit(set_population(None)),
+        when=changeable,
+    )
+    add(
+        "Export for disclosure…",
+        ask_disclosure,
+        when=lambda: controller.session and controller.session.folder,
+    )
+    actions.separate("Evidence")
+    model = add(
+        "Neural models…",
+        partial(dialog, "shell.models_dialog:ModelsDialog"),
+        picture="download-outline",
+    )
+    add("Validate methods…", partial(dialog, "likelihood.validate_dialog:ValidateDialog"))
+    add("Variability study…", partial(dialog, "study.dialog:StudyDialog"))
+    add(
+        "Export guided takes as a corpus…",
+        partial(
+            export_file,
+            window,
+            controller,
+            "the takes to a new folder",
+            "corpus",
+            "",
+            export_corpus,
+        ),
+        when=lambda: guided_takes(controller.contents),
+    )
+    widgets.offer(workspace.validation.buttons, population, condition)
+    workspace.ranking.get_model.clicked.connect(model.trigger)
+    workspace.ranking.get_ratio.clicked.connect(population.trigger)
+    workspace.tree.population_wanted.connect(population.trigger)

@@ -1,1 +1,0 @@
-"""The actions behind the menus, the toolbar and the shortcuts."""

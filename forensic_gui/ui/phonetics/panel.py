@@ -1,0 +1,90 @@
+"""Pitch, formants and spectra of the questioned voice and the selected suspect."""
+
+from forensic_gui.base.progress import Progress
+from forensic_gui.case.contents import Speaker
+from forensic_gui.engine.jobs import Lane
+from forensic_gui.features.comparison.compare import compared_parts
+from forensic_gui.features.phonetics import graphs, views
+from forensic_gui.features.phonetics.profiles import Profile, profiles
+from forensic_gui.report.graphs import Graph
+from forensic_gui.ui import widgets
+from forensic_gui.ui.shell.controller import ROLES, CaseController
+from forensic_gui.ui.shell.latest_job import LatestJob
+from forensic_gui.ui.widgets.lazy import LazyPanel
+from forensic_gui.ui.widgets.plots import GraphChart
+from forensic_gui.ui.widgets.tables import Cell, TableView
+
+_CHARTS = (
+    "Pitch distribution",
+    "Formant distributions",
+    "F1 against F2",
+    "Long-term spectrum",
+    "In the population",
+)
+_Found = tuple[list[Profile], list[str], list[list[str]], list[Graph]]
+
+
+class PhoneticsPanel(LazyPanel):
+    def __init__(self, controller: CaseController) -> None:
+        super().__init__()
+        self._controller = controller
+        self.profiles: list[Profile] = []
+        self.table = TableView("Phonetic measures")
+        self.charts = [GraphChart(name) for name in _CHARTS]
+        self.notes = widgets.label()
+        self._job = LatestJob(
+            controller, Lane.TRACKS, "Measuring pitch and formants", self.notes.setText
+        )
+        self.buttons = widgets.row((self.notes, 1))
+        body = widgets.row((self.table, 5), *((chart, 3) for chart in self.charts))
+        notice = widgets.Line(quiet=True)
+        notice.setText(f"The questioned voice is orange, and the suspect blue. {views.NOTICE}")
+        self.setLayout(widgets.column((body, 1), self.buttons, notice, margin=6))
+        for signal in (
+            controller.contents_changed,
+            controller.comparison_changed,
+            controller.selection_changed,
+        ):
+            signal.connect(self.invalidate)
+
+    def fill(self) -> None:
+        controller, session, contents = (
+            self._controller,
+            self._controller.session,
+            self._controller.contents,
+        )
+        people = [speaker for role in ROLES if (speaker := controller.speaker(role)) is not None]
+        own = [
+            (contents.get(Speaker, one), compared_parts(contents, r), contents.corrections(r.id))
+            for one in people
+            for r in contents.recordings_of(one)
+        ]
+        if not self._job.changed(own, contents.population):
+            return
+        self._show(([], [], [[]], []))
+        if session is None or not people:
+            return
+
+        def work(progress: Progress) -> _Found:
+            found, problems = profiles(session.speech_store, contents, progress, people)
+            return found, problems, views.display_table(found), graphs.graphs(found)
+
+        self.notes.setText("Measuring…")
+        self._job.run(work, self._show)
+
+    def _show(self, found: _Found) -> None:
+        self.profiles, problems, (header, *rows), graphs = found
+        tips = [
+            views.DEFINITIONS,
+            *views.settings(self.profiles),
+        ]
+        notes = "\n".join([*problems, *views.notes(self.profiles)])
+        body = [
+            (name, [Cell(name, tip=tips[0]), *(Cell(text, 0, notes) for text in rest)])
+            for name, *rest in rows
+        ]
+        self.table.show_rows(list(map(Cell, header, [None] * 3, tips)), body, [13, 14, 10])
+        self.notes.setText(notes.replace("\n", " "))
+        for place, chart in enumerate(self.charts):
+            chart.show_graph(graphs[place] if place < len(graphs) else None)
+            chart.setVisible(place < len(graphs))

@@ -1,0 +1,1 @@
+"""One recording's measures and entries."""

@@ -1,1 +1,0 @@
-"""Recording live: a single take, the guided sitting and the room check."""

@@ -1,0 +1,57 @@
+"""The Report menu. The typesetter loads when it is first used, which keeps the start quick."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QWidget
+
+from forensic_gui.base.progress import Progress
+from forensic_gui.engine.session import Session
+from forensic_gui.ui.reporting.verification_dialog import show_verification
+from forensic_gui.ui.shell.actions import Actions
+from forensic_gui.ui.shell.controller import CaseController
+from forensic_gui.ui.shell.file_menu import Files
+from forensic_gui.ui.widgets.asking import ask_file
+
+if TYPE_CHECKING:
+    from forensic_gui.engine.verification import Verification
+
+
+def add_report_menu(
+    window: QWidget, controller: CaseController, actions: Actions, files: Files
+) -> None:
+    def report() -> None:
+        from forensic_gui.ui.reporting.report_dialog import ReportDialog
+
+        if not controller.writable:  # settings that were only tried are not the case's
+            controller.try_settings(controller.snapshot.contents.analysis.settings)
+        ReportDialog(window, controller)
+
+    def check(path: Path | None = None) -> None:
+        def work(session: Session, progress: Progress) -> "Verification":
+            from forensic_gui.engine.verification import verify
+
+            return verify(session, path, progress)
+
+        controller.work("Verifying", work, partial(show_verification, window))
+
+    def in_a_case() -> object:
+        return controller.session and controller.session.folder
+
+    add = partial(actions.add, "Report")
+    why = "A report refers to a case that others can check."
+    add(
+        "Report…",
+        partial(files.in_a_case, why, report),
+        keys="Ctrl+P",
+        picture="file-document-outline",
+        when=lambda: controller.comparison and controller.comparison.has_figures,
+    )
+    actions.separate("Report")
+    add("Verify the case", check, when=in_a_case)
+    add(
+        "Verify a report against the case…",
+        lambda: ask_file(window, "Choose a report", check),
+        when=in_a_case,
+    )

@@ -1,0 +1,37 @@
+"""The outcome of verifying a case."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+
+from forensic_gui.report import colours
+from forensic_gui.ui import widgets
+from forensic_gui.ui.widgets.asking import Dialog
+from forensic_gui.ui.widgets.theme import icon
+
+if TYPE_CHECKING:
+    from forensic_gui.engine.verification import Verification
+
+
+def show_verification(window: QWidget, found: "Verification") -> None:
+    dialog, checks = Dialog(window, "Verification"), QListWidget()
+    checks.setWordWrap(True)
+    checks.setSpacing(3)
+    checks.setAccessibleName("Checks")
+    checks.setMinimumSize(720, 240)
+    for check in found.checks:
+        mark = (
+            icon("check-circle", colours.SEGMENT)
+            if check.passed
+            else icon("close-octagon", colours.QUESTIONED)
+        )
+        QListWidgetItem(mark, check.text if check.passed else f"Failed: {check.text}", checks)
+    dialog.buttons.setStandardButtons(dialog.buttons.StandardButton.Close)
+    dialog.ask(
+        widgets.column(
+            widgets.label(found.verdict, bold=True),
+            (checks, 1),
+            widgets.label("\n".join(found.notes)),
+        ),
+        lambda: None,
+    )

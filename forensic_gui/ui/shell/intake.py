@@ -1,0 +1,139 @@
+"""Adding recordings."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from forensic_gui.base.files import printable
+from forensic_gui.base.progress import Progress
+from forensic_gui.case.edits import Owner
+from forensic_gui.engine.intake import Arrival, Rejection, dropped
+from forensic_gui.engine.jobs import Lane
+from forensic_gui.engine.session import Session
+from forensic_gui.options.reading import TrackNeeded, UnknownFormat
+from forensic_gui.ui import widgets
+from forensic_gui.ui.shell.actions import Actions
+from forensic_gui.ui.shell.case_dialogs import ask_owner
+from forensic_gui.ui.shell.controller import CaseController
+from forensic_gui.ui.shell.playback import Playback
+from forensic_gui.ui.shell.reading_dialog import ReadingDialog
+from forensic_gui.ui.widgets import asking
+
+_IMPORTING = "Importing"
+
+
+class Intake:
+    def __init__(
+        self, window: QWidget, controller: CaseController, actions: Actions, playback: Playback
+    ) -> None:
+        self._window, self._controller, self._playback = window, controller, playback
+        self._unread: list[Rejection] = []
+        self.explain = widgets.button("", self._explain_next)
+        """Offered beside the refusal of a file that may open once the examiner says how."""
+        self.explain.hide()
+        add = partial(
+            actions.add, "File", when=lambda: controller.session is None or controller.writable
+        )
+        add(
+            "Add questioned…",
+            lambda: self._ask_files("Add questioned recordings", Owner("questioned")),
+            keys="Ctrl+1",
+            picture="account-question-outline",
+        )
+        add(
+            "Add suspects…",
+            lambda: self._ask_files("Add suspects: a file for each", Owner("suspect")),
+            keys="Ctrl+2",
+            picture="account-plus-outline",
+        )
+        add(
+            "Add a suspect's folder…",
+            lambda: asking.ask_folder(
+                window, "Add one person's folder", lambda path: self.add([path], Owner("suspect"))
+            ),
+        )
+        add(
+            "Add to a speaker…", lambda: self._ask_owner(partial(self._ask_files, "Add recordings"))
+        )
+        add("Add headerless audio…", lambda: self._ask_owner(self._ask_headerless))
+        controller.session_changed.connect(lambda: self._offer([]))
+
+    @property
+    def running(self) -> bool:
+        return any(job.title == _IMPORTING for job in self._controller.runner.jobs)
+
+    def add(self, paths: Sequence[Path], owner: Owner | None = None) -> None:
+        def work(session: Session, progress: Progress) -> list[Rejection]:
+            found, rejected = dropped(paths, owner, session.contents)
+            return rejected + session.add(found, progress)
+
+        self._import(work)
+
+    def _import(self, work: Callable[[Session, Progress], list[Rejection]]) -> None:
+        def started(session: Session) -> None:
+            session.close() if self._controller.session else self._controller.install(session)
+            self._import(work)
+
+        if self._controller.session is None:
+            self._controller.runner.submit(
+                Lane.EDIT, lambda _: Session.unsaved(for_ranking=True), started
+            )
+        else:
+            self._controller.work(_IMPORTING, work, self._report)
+
+    def _report(self, rejected: list[Rejection]) -> None:
+        for rejection in rejected:
+            self._controller.complain(rejection.cause)
+        self._offer(
+            self._unread + [r for r in rejected if isinstance(r.cause, UnknownFormat | TrackNeeded)]
+        )
+
+    def _offer(self, unread: list[Rejection]) -> None:
+        self._unread = unread
+        self.explain.setVisible(bool(unread))
+        if unread:
+            headerless = isinstance(unread[-1].cause, UnknownFormat)
+            name = self.explain.fontMetrics().elidedText(
+                unread[-1].arrival.name, Qt.TextElideMode.ElideMiddle, 160
+            )
+            text = f"Open {name} as headerless…" if headerless else f"Choose a track of {name}…"
+            self.explain.setText(text.replace("&", "&&"))
+
+    def _explain_next(self) -> None:
+        rejection = self._unread[-1]
+        self._ask_reading(rejection.arrival, headerless=isinstance(rejection.cause, UnknownFormat))
+
+    def _ask_reading(self, arrival: Arrival, *, headerless: bool) -> None:
+        def given(explained: Arrival) -> None:
+            for rejection in self._unread:
+                if rejection.arrival is arrival:
+                    self._controller.withdrawn.emit(str(rejection.cause))
+            self._offer([r for r in self._unread if r.arrival is not arrival])
+            self._import(lambda session, progress: session.add([explained], progress))
+
+        ReadingDialog(
+            self._window,
+            self._controller.runner,
+            self._playback,
+            arrival,
+            given,
+            headerless=headerless,
+        )
+
+    def _ask_files(self, title: str, owner: Owner) -> None:
+        asking.ask_files(self._window, title, lambda paths: self.add(paths, owner))
+
+    def _ask_owner(self, given: Callable[[Owner], None]) -> None:
+        ask_owner(self._window, "Whose speech is it?", self._controller.contents, given)
+
+    def _ask_headerless(self, owner: Owner) -> None:
+        asking.ask_file(
+            self._window,
+            "Add headerless audio",
+            lambda path: self._ask_reading(
+                Arrival(path, owner, printable(path.name)), headerless=True
+            ),
+        )

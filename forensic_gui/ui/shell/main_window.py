@@ -1,0 +1,195 @@
+"""The main window, which only assembles the parts."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QStackedWidget, QToolButton
+
+from forensic_gui.ui import widgets
+from forensic_gui.ui.capture.menu import add_record_menu
+from forensic_gui.ui.diarization.menu import Speakers
+from forensic_gui.ui.likelihood.menu import add_evidence_menu
+from forensic_gui.ui.phonetics.menu import Phonetics
+from forensic_gui.ui.reporting.menu import add_report_menu
+from forensic_gui.ui.shell.actions import Actions
+from forensic_gui.ui.shell.analysis_menu import add_analysis_menu
+from forensic_gui.ui.shell.controller import CaseController
+from forensic_gui.ui.shell.edit_menu import add_edit_menu
+from forensic_gui.ui.shell.export_menu import Exporting
+from forensic_gui.ui.shell.file_menu import Files
+from forensic_gui.ui.shell.help_menu import add_help_menu
+from forensic_gui.ui.shell.keyboard import SpaceKey
+from forensic_gui.ui.shell.listen_menu import Listening
+from forensic_gui.ui.shell.playback import Playback
+from forensic_gui.ui.shell.status import Status
+from forensic_gui.ui.shell.view_menu import add_view_menu
+from forensic_gui.ui.shell.welcome import Welcome
+from forensic_gui.ui.shell.workspace import Workspace
+from forensic_gui.ui.waveform.regions_menu import Regions
+from forensic_gui.ui.widgets.theme import apply_appearance
+
+_TOOLBAR = (
+    ("New case", "Open case", "Save as a case", "Case details", "Report"),
+    ("Add questioned", "Add suspects", "Record"),
+    ("Undo", "Redo"),
+    ("Include", "Exclude", "Label or note", "Assign to"),
+    ("Zoom in", "Zoom out", "Show all", "Spectrogram"),
+    ("Play or stop", "Loop", "Alternate"),
+)
+_WITH_TEXT = {"Add questioned", "Add suspects", "Record", "Report"}
+_ON_WAVEFORM = (
+    "Include",
+    "Exclude",
+    "Label or note",
+    "Assign to",
+    "Delete region",
+    "Find this voice",
+    "Give the selection to",
+    "Correct the tracks in the selection",
+    "Zoom to the selection",
+    "Export the selection as WAV",
+)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.controller = controller = CaseController()
+        self._appearance = controller.preferences.appearance
+        apply_appearance(self._appearance)
+        self._leaving = False
+        self.playback = Playback(controller)
+        self.workspace = Workspace(controller, self.playback)
+        self.commands = Actions(self)
+        self._add_menus()
+        starts = ("Open recordings", "New case", "Open case", "Open the demo", "A first case")
+        self.welcome = Welcome([self.commands[name] for name in starts], self.files.open_case)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.welcome)
+        self._pages.addWidget(self.workspace)
+        self.notices = widgets.Banner(dismissible=True)
+        self.notices.box.insertWidget(3, self.files.intake.explain)
+        self.setCentralWidget(widgets.holding(widgets.column(self.notices, (self._pages, 1))))
+        self.setStatusBar(Status(controller))
+        self.setAcceptDrops(True)
+        self.resize(QSize(1500, 940).boundedTo(self.screen().availableSize()))
+        if isinstance(application := QApplication.instance(), QApplication):
+            SpaceKey(self, application)
+        self._connect()
+        self._show_preferences()
+        self._show_session()
+        self.commands.repaint_icons()
+
+    def _add_menus(self) -> None:
+        parts = (self, self.controller, self.commands, self.workspace)
+        self.files = Files(self, self.controller, self.commands, self.playback)
+        add_edit_menu(*parts)
+        self._regions = Regions(*parts)
+        self._speakers = Speakers(*parts, self.playback)
+        self._phonetics = Phonetics(*parts)
+        add_view_menu(self.controller, self.commands, self.workspace)
+        self._exporting = Exporting(*parts)
+        self.listening = Listening(self.controller, self.commands, self.workspace, self.playback)
+        add_record_menu(self, self.controller, self.commands, self.files, self.playback)
+        add_analysis_menu(self.controller, self.commands)
+        add_evidence_menu(*parts, self.files, self.playback)
+        add_report_menu(self, self.controller, self.commands, self.files)
+        add_help_menu(self, self.commands)
+        self.commands.separate("File")
+        self.commands.add("File", "Quit", self.close, keys="Ctrl+Q")
+        for view in self.workspace.views.values():
+            menu = self.workspace.context_menu(view.canvas)
+            menu.insertActions(menu.actions()[0], [self.commands[name] for name in _ON_WAVEFORM])
+        toolbar = self.addToolBar("Tools")
+        toolbar.setMovable(False)
+        toolbar.setIconSize(QSize(20, 20))
+        toolbar.toggleViewAction().setVisible(False)
+        for group in _TOOLBAR:
+            for name in group:
+                toolbar.addAction(self.commands[name])
+                button = toolbar.widgetForAction(self.commands[name])
+                if name in _WITH_TEXT and isinstance(button, QToolButton):
+                    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            toolbar.addSeparator()
+        toolbar.addWidget(self.listening.aids)
+
+    def _connect(self) -> None:
+        controller = self.controller
+        changes = [
+            controller.snapshot_changed,
+            controller.selection_changed,
+            controller.comparison_changed,
+        ]
+        for view in self.workspace.views.values():
+            changes += [view.picture_changed, view.canvas.selection_changed]
+        for signal in changes:
+            signal.connect(self.commands.update)
+        controller.session_changed.connect(lambda: self.notices.show_lines([]))
+        controller.session_changed.connect(self._show_session)
+        # Otherwise a number box has the focus, and swallows the one-letter keys.
+        controller.session_changed.connect(
+            lambda: self.workspace.tree.setFocus() if controller.session else None
+        )
+        controller.snapshot_changed.connect(self._show_session)
+        controller.preferences_changed.connect(self._show_preferences)
+        controller.complained.connect(
+            lambda text: self.notices.show_lines([text, *self._notices_but(text)])
+        )
+        controller.withdrawn.connect(lambda text: self.notices.show_lines(self._notices_but(text)))
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
+
+    def _notices_but(self, text: str) -> list[str]:
+        return [line for line in self.notices.lines if line != text]
+
+    def _show_session(self) -> None:
+        session = self.controller.session
+        self._pages.setCurrentWidget(self.workspace if session else self.welcome)
+        name = self.controller.contents.details.number or (
+            session.folder.path.name if session and session.folder else ""
+        )
+        title = name.replace("[*]", "[*][*]") + " (read-only)" * bool(
+            session and not self.controller.writable
+        )
+        self.setWindowTitle(f"{title} – Forensic GUI" if title else "Forensic GUI")
+        self.commands.update()
+
+    def _show_preferences(self) -> None:
+        self.welcome.show_recent(self.controller.preferences.recent)
+        if self._appearance != self.controller.preferences.appearance:
+            self._restyle()
+
+    def _restyle(self) -> None:
+        self._appearance = self.controller.preferences.appearance
+        apply_appearance(self._appearance)
+        self.commands.repaint_icons()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        # Accepting a move would let a file manager delete the evidence that was dragged.
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        point = self.mapToGlobal(event.position().toPoint())
+        if paths:
+            self.files.open_paths(
+                paths, self.workspace.owner_at(point) if self.controller.session else None
+            )
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        for dialog in self.findChildren(QDialog):
+            dialog.reject()  # which ends a take, and closing then waits until it is in the case
+        self.controller.settle()
+        if self._leaving or not self.files.has_unsaved_work:
+            self.controller.shut()
+            event.accept()
+        else:
+            event.ignore()
+            self.files.leave(self.close_unasked)
+
+    def close_unasked(self) -> None:
+        self._leaving = True
+        self.close()

@@ -1,0 +1,194 @@
+"""Small widgets in which users' text stays text."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QIcon, QPainter, QPaintEvent, QPalette
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QDialog,
+    QFrame,
+    QLabel,
+    QLayout,
+    QPlainTextEdit,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
+
+from forensic_gui.report import colours
+from forensic_gui.ui.widgets.theme import icon, tinted
+
+
+def tooltip(text: str) -> str:
+    """Qt reads a tooltip as HTML if it looks like HTML."""
+    return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def label(text: str = "", *, bold: bool = False, quiet: bool = False, wrap: bool = True) -> QLabel:
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setText(text)
+    made.setWordWrap(wrap)
+    _style(made, bold=bold, quiet=quiet)
+    return made
+
+
+def _style(widget: QWidget, *, bold: bool, quiet: bool) -> None:
+    font = widget.font()
+    font.setBold(bold)
+    widget.setFont(font)
+    if quiet:
+        widget.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+
+
+class Line(QLabel):
+    """One line that gives way with an ellipsis, however long a name is."""
+
+    def __init__(self, *, bold: bool = False, quiet: bool = False) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        _style(self, bold=bold, quiet=quiet)
+
+    def setText(self, text: str) -> None:
+        super().setText(" ".join(text.splitlines()))
+        self.setToolTip(tooltip(text))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(30, self.fontMetrics().height())
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(
+            self.text(), Qt.TextElideMode.ElideMiddle, self.width() + 1
+        )
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), text)
+
+
+def button(text: str, clicked: Callable[[], object]) -> QPushButton:
+    made = QPushButton(text)
+    made.setAutoDefault(False)
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+def toggle() -> QToolButton:
+    made = QToolButton(autoRaise=True)
+    made.setCheckable(True)
+    return made
+
+
+def tool_button(text: str = "", picture: QIcon | None = None) -> QToolButton:
+    made = QToolButton()
+    made.setText(text)
+    made.setIcon(picture or QIcon())
+    made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return made
+
+
+def action_button(action: QAction) -> QToolButton:
+    made = tool_button()
+    made.setDefaultAction(action)
+    return made
+
+
+def offer(row: QBoxLayout, *actions: QAction) -> None:
+    for action in actions:
+        row.addWidget(action_button(action))
+
+
+Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+
+
+def _box(direction: QBoxLayout.Direction, parts: tuple[Part, ...], margin: int) -> QBoxLayout:
+    """A part may come with a stretch factor. None is empty space that stretches."""
+    box = QBoxLayout(direction)
+    box.setContentsMargins(margin, margin, margin, margin)
+    box.setSpacing(6)
+    for part in parts:
+        item, stretch = part if isinstance(part, tuple) else (part, 0)
+        if item is None:
+            box.addStretch(1)
+        elif isinstance(item, QLayout):
+            box.addLayout(item, stretch)
+        else:
+            box.addWidget(item, stretch)
+    return box
+
+
+def column(*parts: Part, margin: int = 0) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, parts, margin)
+
+
+def row(*parts: Part, margin: int = 0) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.LeftToRight, parts, margin)
+
+
+def holding(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    area = QScrollArea()
+    area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # it follows the focus of what it holds
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setWidget(holding(layout))
+    return area
+
+
+def clear(layout: QLayout) -> None:
+    while (item := layout.takeAt(0)) is not None:
+        if (widget := item.widget()) is not None:
+            widget.hide()
+            widget.deleteLater()
+
+
+def tell(parent: QWidget, title: str, text: str) -> None:
+    """Text of any length, in a dialog of its own."""
+    dialog, page = QDialog(parent), QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+    dialog.setWindowTitle(title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    page.setAccessibleName(title)
+    page.setPlainText(text)
+    dialog.setLayout(column((page, 1), row(None, button("Close", dialog.reject)), margin=12))
+    dialog.resize(720, 380)
+    dialog.open()
+
+
+class Banner(QFrame):
+    """Cautions that must be seen. It hides when there are none."""
+
+    def __init__(self, *, dismissible: bool = False, most: int = 4) -> None:
+        super().__init__()
+        self._most = most
+        self.lines: list[str] = []
+        self._text = label()
+        self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        mark = QLabel()
+        mark.setPixmap(icon("alert", colours.CAUTION).pixmap(16, 16))
+        self._all = button("Show all", lambda: tell(self, "Cautions", "\n\n".join(self.lines)))
+        self.box = row(mark, (self._text, 1), self._all, margin=4)
+        if dismissible:
+            self.box.addWidget(button("Dismiss", lambda: self.show_lines([])))
+        self.setLayout(self.box)
+        self.hide()
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        # A style sheet would stop the children from following the palette.
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), tinted(colours.CAUTION, 0.2))
+
+    def show_lines(self, lines: list[str]) -> None:
+        self.lines = lines
+        self._text.setText("\n".join(lines[: self._most]))
+        self._all.setText(f"Show all {len(lines)}")
+        self._all.setVisible(len(lines) > self._most)
+        self.setVisible(bool(lines))
