@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 def __getattr__(name: str) -> Any:
     if name in __all__:
-        for part in ("base.errors", "base.settings", "api.signals", "api.files", "api.cases"):
+        for part in ("base.errors", "options.settings", "api.signals", "api.files", "api.cases"):
             if found := getattr(import_module(f"{__name__}.{part}"), name, None):
                 return found
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -82,7 +82,7 @@ def test_rounding_never_overstates(log10_lr):
 
 
 @pytest.mark.parametrize(
-    ("strength", "words"),
+    ("lr", "words"),
     [
         (
             LikelihoodRatio(None, 2.57, 2.57),
