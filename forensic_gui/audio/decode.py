@@ -19,6 +19,7 @@ _LARGEST_SAMPLE = 1e10  # floats may be scaled like 32-bit integers, but no furt
 
 
 def require_file(path: Path) -> None:
+    """Refuse a path that is not a regular file, or is empty."""
     size = path.stat().st_size
     if not path.is_file():
         raise Refusal("it is not a file.")
@@ -38,7 +39,7 @@ def require_finite(block: Samples, rate_hz: float, done: int = 0) -> None:
 
 @contextmanager
 def open_audio(path: Path, reading: Reading, progress: Progress = unreported) -> Iterator[Stream]:
-    """A file's stream, within the limits whatever its header says."""
+    """Decode a file as a stream, which refuses to pass the limits whatever the header says."""
     require_file(path)
     with ExitStack() as closing:
         file = closing.enter_context(path.open("rb", buffering=0))

@@ -14,6 +14,8 @@ _USUAL_RATES_HZ = (44_100, 96_000, 32_000, 16_000, 8_000)
 
 @dataclass(frozen=True)
 class Device:
+    """A sound input or output, by PortAudio's number for it."""
+
     number: int
     name: str
     channels: int
@@ -40,13 +42,14 @@ def portaudio() -> Iterator[Any]:
 
 
 def rescan() -> None:
-    """PortAudio lists devices only as it starts. No stream may be open."""
+    """Restart PortAudio, which lists devices only as it starts. No stream may be open."""
     with portaudio() as sound:
         sound._terminate()
         sound._initialize()
 
 
 def list_devices(direction: Direction) -> list[Device]:
+    """The devices that can record ("input") or play ("output")."""
     with portaudio() as sound:
         default = sound.default.device[direction]
         return [
@@ -63,21 +66,21 @@ def list_devices(direction: Direction) -> list[Device]:
 
 
 def find_device(direction: Direction, wanted: str | None = None) -> Device:
-    """By its number or part of its name; with neither, the system's default."""
+    """The device with this number or part of a name; with neither, the system's default."""
     devices = list_devices(direction)
     kind = "recording" if direction == "input" else "playback"
     if not devices:
         raise Refusal(f"No {kind} device was found. Connect one and try again.")
     if wanted is None:
         return next((device for device in devices if device.default), devices[0])
-    found = [d for d in devices if wanted in (str(d.number), d.name)]
-    found = found or [
+    matches = [d for d in devices if wanted in (str(d.number), d.name)]
+    matches = matches or [
         d for d in devices if not wanted.isdigit() and wanted.casefold() in d.name.casefold()
     ]
-    if len(found) != 1:
+    if len(matches) != 1:
         listed = "; ".join(f"{device.number} {device.name}" for device in devices)
         raise Refusal(f"“{wanted}” does not name one {kind} device. There are: {listed}.")
-    return found[0]
+    return matches[0]
 
 
 def choose_rate_hz(direction: Direction, device: Device, channels: int, least_hz: int = 0) -> int:

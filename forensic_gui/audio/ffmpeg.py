@@ -31,11 +31,15 @@ _CONTAINERS = {
 _OPTIONS = {"format_whitelist": ",".join(_CONTAINERS), "protocol_whitelist": "none"}
 # FFmpeg's own AMR decoders drop the frames that stand for silence.
 _DECODERS = {"amr_nb": "libopencore_amrnb", "amr_wb": "libopencore_amrwb"}
-_OGG_PAGE_BYTES = 65_307
-_MOST_ERRORS = 1000
+_OGG_PAGE_BYTES = 65_307  # the largest page that RFC 3533 allows
+_MOST_ERRORS = 1000  # so that a demuxer that is stuck on damage ends; set by judgement
 
 
 def open_ffmpeg(file: BinaryIO, track: int | None, closing: ExitStack) -> Stream:
+    """The stream of one sound track, numbered from 1. None will do if there is only one.
+
+    The stream can be read until `closing` closes.
+    """
     file.seek(0)
     # Without a name, the extension decides nothing.
     nameless = SimpleNamespace(read=file.read, seek=file.seek, tell=file.tell)

@@ -64,6 +64,8 @@ class Format:
 
 @dataclass(frozen=True)
 class Channel:
+    """One decoded channel of a file, with what was measured at the file's own rate."""
+
     format: Format
     samples: Samples
     levels: Samples
@@ -72,13 +74,15 @@ class Channel:
 
 
 class Library:
+    """Gives the channels of files, each decoded once and only from bytes with the right hash."""
+
     def __init__(self, cache: Cache) -> None:
         self.cache = cache
         self._hashes: dict[Path, tuple[tuple[int, ...], str]] = {}
         self._decoding: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
     def hash(self, path: Path, progress: Progress = unreported) -> str:
-        """Read a file afresh. It is then trusted for as long as the disk shows no change to it."""
+        """A file's SHA-256, read afresh, and then trusted while the disk shows no change."""
         state = state_of(path)
         self._hashes[path] = state, (sha256 := sha256_of(path, progress))
         return sha256
@@ -86,6 +90,7 @@ class Library:
     def require_intact(
         self, source: Source, progress: Progress = unreported, *, afresh: bool = False
     ) -> None:
+        """Raise `Altered` unless the file has its hash. `afresh` reads even a trusted file."""
         known = self._hashes.get(source.path) == (state_of(source.path), source.sha256)
         if (afresh or not known) and self.hash(source.path, progress) != source.sha256:
             raise Altered("its bytes no longer match their SHA-256. Restore it from a backup.")

@@ -17,10 +17,11 @@ from forensic_gui.base.errors import Refusal
 from forensic_gui.base.stored import stored
 from forensic_gui.base.words import clock, count
 
+# These four were set by judgement.
 _BUFFER_S = 0.08
 _SILENT_POLLS = 12  # of a quarter of a second each
-_LAG_S = 0.25
-_CATCH_UP_S = 1.5
+_LAG_S = 0.25  # samples that arrive this much later than usual are behind the clock
+_CATCH_UP_S = 1.5  # and if they stay behind for this long, some were lost
 
 
 @stored("start_s", "end_s", "lost_s")
@@ -38,7 +39,10 @@ class Dropout:
 
 
 class DropoutFinder:
-    """Some drivers flag an overflow. With others, the samples fall behind the clock for good."""
+    """Finds where a live input lost samples.
+
+    Some drivers flag an overflow. With others, the samples fall behind the clock for good.
+    """
 
     def __init__(self) -> None:
         self.dropouts: list[Dropout] = []
@@ -47,6 +51,7 @@ class DropoutFinder:
         self._flagged = False
 
     def note(self, start_s: float, end_s: float, arrived_s: float, *, overflowed: bool) -> None:
+        """Take a block's times within the take, and the clock's time when it arrived."""
         lag_s = arrived_s - end_s
         excess_s = lag_s - min(self._lags, default=lag_s)
         if overflowed and start_s:
@@ -65,6 +70,8 @@ class DropoutFinder:
 
 
 class Microphone:
+    """Some channels, numbered from 1, of a recording device, at `least_hz` or more."""
+
     def __init__(self, device: Device, channels: Sequence[int], least_hz: int = 0) -> None:
         if max(channels) > device.channels:
             raise Refusal(f"{device.name} has only {count(device.channels, 'channel')}.")

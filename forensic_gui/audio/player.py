@@ -23,6 +23,8 @@ _RUN_OUT_S = 0.25  # drivers drop what is still in their buffer when a stream st
 
 @dataclass(frozen=True)
 class Clip:
+    """A stretch of a signal to play, with times counted from the signal's start."""
+
     samples: Floats
     rate_hz: int
     start_s: float
@@ -49,7 +51,7 @@ def render(clips: Sequence[Clip], aids: Aids, rate_hz: int) -> Iterator[Samples]
 
 
 def play(clips: Sequence[Clip], aids: Aids, device: str | None, position: Position) -> None:
-    """Returns when the last sample has been heard."""
+    """Play the clips in turn on a device, and return when the last sample has been heard."""
     ends_s = np.cumsum([clip.end_s - clip.start_s + clip.pause_s for clip in clips])
     if not len(clips) or ends_s[-1] < 0.001:
         raise Refusal("There is nothing to play here.")
@@ -89,20 +91,20 @@ def play(clips: Sequence[Clip], aids: Aids, device: str | None, position: Positi
 def _joined(clips: Sequence[Clip], rate_hz: int, *, loop: bool) -> Iterator[Samples]:
     """The clips in turn. Joins are faded against clicks; a single clip is left as it is."""
     rounds = itertools.cycle(clips) if loop else clips
-    for own_hz, run in itertools.groupby(rounds, lambda clip: clip.rate_hz):
-        resampler = Resampler(own_hz, rate_hz)
+    for clip_hz, run in itertools.groupby(rounds, lambda clip: clip.rate_hz):
+        resampler = Resampler(clip_hz, rate_hz)
         for clip in run:
-            first = round(clip.start_s * own_hz)
-            last = min(round(clip.end_s * own_hz), len(clip.samples))
-            for start in range(first, last, own_hz // 10):
-                places = np.arange(start, min(start + own_hz // 10, last))
+            first = round(clip.start_s * clip_hz)
+            last = min(round(clip.end_s * clip_hz), len(clip.samples))
+            for start in range(first, last, clip_hz // 10):
+                places = np.arange(start, min(start + clip_hz // 10, last))
                 block = clip.samples[places] * clip.gain
                 if loop or len(clips) > 1:
                     block = block * np.minimum(
-                        np.minimum(places - first + 1, last - places) / (_FADE_S * own_hz), 1
+                        np.minimum(places - first + 1, last - places) / (_FADE_S * clip_hz), 1
                     )
                 yield resampler.push(block)
-            yield resampler.push(np.zeros(round(clip.pause_s * own_hz), np.float32))
+            yield resampler.push(np.zeros(round(clip.pause_s * clip_hz), np.float32))
         yield resampler.finish()
 
 

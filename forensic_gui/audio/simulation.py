@@ -22,12 +22,16 @@ _FFMPEG: dict[Codec, tuple[str, str, int, tuple[int, ...]]] = {
     "aac": ("aac", "aac", 16_000, (24_000, 32_000, 48_000)),
 }
 _RESPONSE_HZ = np.geomspace(60, WIDE_RATE_HZ / 2, 12)
-_PEAK = 0.5
+_PEAK = 0.5  # of full scale, which leaves the codec room to overshoot
 
 
 def simulate(samples: Samples, condition: Condition, random: np.random.Generator) -> Samples:
-    """What the condition leaves open is drawn at random: the distance from the microphone, its
-    response, the filter's slope, the noise's colour and the bit rate."""
+    """The speech as if it had been recorded in the condition, at the same rate and length.
+
+    What the condition leaves open is drawn at random: the distance from the microphone, its
+    response, the filter's slope, the noise's colour and the bit rate. The ranges of those draws
+    were set by judgement.
+    """
     size = fft.next_fast_len(len(samples) + int(condition.reverberation_s * WIDE_RATE_HZ), True)
     hz = fft.rfftfreq(size, 1 / WIDE_RATE_HZ).astype(np.float32)
     spectrum = fft.rfft(samples, size) * microphone_gain(hz, condition.microphone_db, random)
@@ -46,7 +50,10 @@ def simulate(samples: Samples, condition: Condition, random: np.random.Generator
 
 
 def microphone_gain(hz: Floats, spread_db: float, random: np.random.Generator) -> Samples:
-    """A smooth response, made of a tilt and some broad bumps."""
+    """A random smooth gain at each frequency, made of a tilt and some broad bumps.
+
+    `spread_db` is its standard deviation over log frequency.
+    """
     curve = random.normal(size=len(_RESPONSE_HZ))
     curve += random.normal() * np.linspace(-1.5, 1.5, len(curve))
     curve *= spread_db / curve.std()
@@ -55,7 +62,7 @@ def microphone_gain(hz: Floats, spread_db: float, random: np.random.Generator) -
 
 
 def at_tempo(samples: Samples, factor: float) -> Samples:
-    """Faster or slower, at the same pitch."""
+    """Speech at 16 kHz made `factor` times as fast, at the same pitch."""
     return Filter(WIDE_RATE_HZ, "atempo", str(factor)).push(samples, last=True)
 
 

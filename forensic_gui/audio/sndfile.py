@@ -26,7 +26,7 @@ _UNKNOWN_SIZE = 0x7FFF0000  # from here up to 2**32: what a writer that cannot s
 
 
 def open_sndfile(file: BinaryIO, raw: RawFormat | None, closing: ExitStack) -> Stream | None:
-    """None if the file is for FFmpeg to read."""
+    """The stream of a file, which can be read until `closing` closes. None if it is for FFmpeg."""
     options: dict[str, str | int] = {}
     if raw is not None:
         title, subtype, endian = ENCODINGS[raw.encoding]

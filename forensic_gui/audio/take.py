@@ -16,7 +16,7 @@ _LARGEST_BYTES = 4_000_000_000  # WAV counts its bytes in 32 bits
 
 
 def quantise(samples: Samples, bits: int) -> Samples:
-    """As a converter of that depth would: rounded, with no dither, and clipped."""
+    """The samples as a converter of that depth would give them: rounded, undithered, clipped."""
     top = 2.0 ** (bits - 1)
     return np.asarray(np.clip(np.rint(samples * top), -top, top - 1) / top, np.float32)
 
@@ -29,10 +29,12 @@ class TakeFiles:
 
     @property
     def full_quality(self) -> Path:
+        """The file at the device's own rate, beside the one that is analysed."""
         return self.analysed.with_name(f"{self.analysed.stem}.original.wav")
 
     @classmethod
     def of(cls, out: Path, channels: tuple[int, ...]) -> list["TakeFiles"]:
+        """The files for each channel of a take. Those of several are told apart by number."""
         names = (
             [out] if len(channels) == 1 else [out.with_stem(f"{out.stem}-{n}") for n in channels]
         )
@@ -40,7 +42,7 @@ class TakeFiles:
 
 
 class WavWriter:
-    """One channel, in 16-bit words, or 24-bit ones where the depth needs them."""
+    """Writes one channel as WAV, in 16-bit words, or 24-bit ones where the depth needs them."""
 
     def __init__(self, path: Path, rate_hz: int, bits: int, *, overwrite: bool) -> None:
         self._bits, self._width = bits, 2 if bits <= 16 else 3
@@ -58,6 +60,7 @@ class WavWriter:
         self._file.flush()
 
     def sync(self) -> None:
+        """Wait until what was written is on the disk."""
         os.fsync(self._file.fileno())
 
     def close(self) -> None:

@@ -10,12 +10,14 @@ from forensic_gui.audio.stream import Losses
 from forensic_gui.base.words import clock
 
 _JITTER_S = 0.015  # containers round their timestamps, and the shortest common frame is 20 ms
-_LONGEST_GAP_S = 3600
-_CONFIRMING = 8
+_LONGEST_GAP_S = 3600  # a longer jump is taken for a change of clock; set by judgement
+_CONFIRMING = 8  # frames that must all show a jump; set by judgement
 _PADDING_S = 0.25  # a codec's run-in and run-out, which headers count
 
 
 class Chunk(NamedTuple):
+    """A decoded frame, and the time at which the file says that it starts, if it says."""
+
     frame: av.AudioFrame
     start_s: float | None
 

@@ -12,10 +12,12 @@ import av
 from forensic_gui.audio.stream import Losses
 
 UNTIMED = ("mp3", "aac", "amr")
-_AMR_LOST = (14, 15)
+_AMR_LOST = (14, 15)  # the frame types "speech lost" and "no data"
 
 
 class Clock:
+    """Counts the time that damage took out of a stream without timestamps."""
+
     def __init__(self, file: BinaryIO, kind: str, tick_s: float, losses: Losses) -> None:
         self._frame_bytes = {"mp3": self._mp3, "aac": self._aac, "amr": self._amr}[kind]
         self._tick_s, self._losses = tick_s, losses

@@ -11,8 +11,8 @@ from forensic_gui.dsp import spans
 from forensic_gui.dsp.voicing import CELL, near
 from forensic_gui.options.settings import RATE_HZ
 
-_SIZE = 400
-_MOST_WINDOWS = 250
+_SIZE = 400  # samples: 40 ms, so bins of 25 Hz
+_MOST_WINDOWS = 250  # bounds the time, whatever the recording's length
 _WINDOW = np.hanning(_SIZE).astype(np.float32)
 _BINS_HZ = np.fft.rfftfreq(_SIZE, 1 / RATE_HZ).round()
 # In pairs: a stretch that a channel passes, and the stretch beside it that it may cut.
@@ -22,10 +22,19 @@ _PROBES = np.array(
 ).T
 _PROBES /= _PROBES.sum(axis=0)
 
+# How far speech must fall within a pair of probes for a filter to count as present. These limits
+# were chosen with the benchmark's clean and telephone speech in view (docs/benchmarks.md).
+_RADIO_EDGE_DB = 30
+_STEEP_TOP_DB = 25
+_GENTLE_TOP_DB = 15
+_GENTLE_ENDS_DB = 33
+
 
 @stored("low_hz", "high_hz")
 @dataclass(frozen=True)
 class Band:
+    """A range of frequencies, such as the one that a telephone line passes."""
+
     low_hz: int
     high_hz: int
 
@@ -43,13 +52,16 @@ RADIO_BAND = Band(300, 2500)
 
 
 def common_band(bands: Iterable[Band]) -> Band:
-    """The band that all share."""
+    """The frequencies that all the bands share, or the full band if none is given."""
     listed = [FULL_BAND, *bands]
     return Band(max(band.low_hz for band in listed), min(band.high_hz for band in listed))
 
 
 def find_band(samples: Samples, included: Indices, voiced: Mask) -> Band:
-    """One of a few standard bands, from the vowels and the consonants around them."""
+    """The full, telephone or radio band, judged from the vowels and the consonants around them.
+
+    `samples` are at 10 kHz, `included` holds spans of samples, and `voiced` has a value a cell.
+    """
     spectra = _spectra(samples, included, np.flatnonzero(near(voiced, 30)))
     if len(spectra) == 0:
         return FULL_BAND
@@ -58,10 +70,12 @@ def find_band(samples: Samples, included: Indices, voiced: Mask) -> Band:
     # Hiss added after a telephone line fills the empty band, but does not rise with speech.
     speech = np.maximum(loud - 2.5 * quiet, loud / 100 + 1e-300)
     bass_db, edge_db, top_db = 10 * np.log10(speech[::2] / speech[1::2])
-    if edge_db > 30:
+    if edge_db > _RADIO_EDGE_DB:
         return RADIO_BAND
     # A steep filter shows at the top alone. A gentle one shows only at both ends together.
-    return TELEPHONE_BAND if top_db > 25 or (top_db > 15 and top_db + bass_db > 33) else FULL_BAND
+    steep = top_db > _STEEP_TOP_DB
+    gentle = top_db > _GENTLE_TOP_DB and top_db + bass_db > _GENTLE_ENDS_DB
+    return TELEPHONE_BAND if steep or gentle else FULL_BAND
 
 
 def _spectra(samples: Samples, included: Indices, cells: Indices) -> Floats:

@@ -6,6 +6,7 @@ from forensic_gui.base.arrays import Floats, Samples
 
 _WINDOW = 1000  # a quarter of a second, at about 4 kHz
 _MAX_UNEXPLAINED = 0.15  # AAC at 32 kbit/s leaves up to 0.11; two voices at half crosstalk, 0.4
+# The same share within one loud window. Set by judgement.
 _MAX_UNEXPLAINED_IN_WINDOW = 0.5
 
 
@@ -47,9 +48,9 @@ class ChannelComparison:
         totals = np.maximum(energies.sum(axis=1), 1e-300)
         reference = energies[self._reference] / totals[self._reference]
         for channel in live:
-            own = energies[channel] / totals[channel]
+            energy = energies[channel] / totals[channel]
             shared = products[channel] / np.sqrt(totals[channel] * totals[self._reference])
-            both = own + reference
+            both = energy + reference
             unexplained = np.maximum(both - 2 * np.sign(shared.sum()) * shared, 0)
             # A second speaker may say only a few words, which the totals would hide.
             loud = both > both.mean() / 30

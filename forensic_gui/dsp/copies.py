@@ -10,24 +10,30 @@ from forensic_gui.dsp import spans
 from forensic_gui.dsp.kernel import kernel
 from forensic_gui.dsp.voicing import CELL
 
-_PIECE_CELLS = 200
+# All of these were set by judgement.
+_PIECE_CELLS = 200  # the length of each piece that is looked for: 2 s
 _MOST_PIECES = 12
-_MOVING = 0.05
-_SUSPICIOUS_RHYTHM = 0.7
-_LIKE_RHYTHM = 0.35
-_PIECES_IN_STEP = 4
-_SAME_WAVEFORM = 0.45
-_SLACK = 3 * CELL
+_MOVING = 0.05  # the change in log power above which a cell counts as speech
+_SUSPICIOUS_RHYTHM = 0.7  # the correlation of rhythms above which the waveforms are compared
+_LIKE_RHYTHM = 0.35  # the correlation of rhythms above which a piece counts as located
+_PIECES_IN_STEP = 4  # so many pieces located at one lag make a copy
+_SAME_WAVEFORM = 0.45  # the correlation of waveforms above which one piece makes a copy
+_SLACK = 3 * CELL  # samples by which the waveform may lie off the place that the rhythm gave
 
 
 class Trace(NamedTuple):
+    """A recording as `share_audio` needs it: its samples at 10 kHz, and its `rhythm`."""
+
     samples: Callable[[], Samples]
     """Asked for only where the rhythm is alike."""
     rhythm: Samples
 
 
 def rhythm(power: Floats) -> Samples:
-    """How the loudness rises and falls from cell to cell."""
+    """The change in log power over three cells, from the power of each cell.
+
+    It is empty for a recording that is silent, or shorter than one piece.
+    """
     if len(power) < _PIECE_CELLS or not power.any():
         return np.zeros(0, np.float32)
     loud = np.percentile(power[power > 0], 90)
@@ -36,7 +42,7 @@ def rhythm(power: Floats) -> Samples:
 
 
 def share_audio(first: Trace, second: Trace) -> bool:
-    """Looks for two-second pieces of the shorter in the longer.
+    """Whether two-second pieces of the shorter recording occur in the longer.
 
     The rhythm finds the place, and the waveform tells a copy from words that were said again.
     A codec or a room can blur the waveform. But no one says several pieces again in exact time.
@@ -56,8 +62,8 @@ def share_audio(first: Trace, second: Trace) -> bool:
             if np.sum(np.abs(np.subtract(lags, lags[-1])) <= 1) >= _PIECES_IN_STEP:
                 return True
         if likeness[place] > _SUSPICIOUS_RHYTHM * np.linalg.norm(piece):
-            ours, theirs = _waveform(short, start, 0), _waveform(long, place, _SLACK)
-            if np.abs(_correlate(ours, theirs)).max() > _SAME_WAVEFORM:
+            sought, located = _waveform(short, start, 0), _waveform(long, place, _SLACK)
+            if np.abs(_correlate(sought, located)).max() > _SAME_WAVEFORM:
                 return True
     return False
 

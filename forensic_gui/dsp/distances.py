@@ -31,7 +31,10 @@ class Frames:
 
 
 def ratio_frames(models: Models) -> Frames:
-    """For the LPC ratio distance: equation 8, the mean of equation 3 in both directions."""
+    """Frames whose products are the LPC ratio distance.
+
+    That is equation 8 of the paper, the mean of equation 3 in both directions.
+    """
     one = np.ones((1, len(models.residual)))
     left = _by_frame(models.predictor_correlation, models.correlation, -2 * one)
     left /= 2
@@ -39,7 +42,7 @@ def ratio_frames(models: Models) -> Frames:
 
 
 def cepstral_frames(models: Models, terms: int) -> Frames:
-    """For the cepstral distance: equation 11 with unit gain."""
+    """Frames whose products are the cepstral distance: equation 11, with unit gain."""
     c = cepstra(models.predictor, terms)
     size = 2 * np.einsum("kn,kn->n", c, c)[None]
     left = _by_frame(c, size, one := np.ones_like(size))
@@ -51,7 +54,7 @@ def _by_frame(*parts: Floats) -> Floats:
     """Arrays of [terms, frames], joined as [frames, terms]."""
     table = np.empty((parts[0].shape[1], sum(map(len, parts))))
     for first in range(0, len(table), 1024):
-        table[first : first + 1024] = np.vstack([own[:, first : first + 1024] for own in parts]).T
+        table[first : first + 1024] = np.vstack([p[:, first : first + 1024] for p in parts]).T
     return table
 
 
@@ -92,8 +95,10 @@ def nearest_frames(
     questioned: Frames, suspect: Frames, progress: Progress = unreported
 ) -> tuple[Indices, Floats]:
     """For each questioned frame, the suspect's nearest frame and the distance to it."""
-    found = _over_blocks(lambda b: (b.argmin(axis=1), b.min(axis=1)), questioned, suspect, progress)
-    indices, distances = (np.concatenate(parts) for parts in zip(*found, strict=True))
+    nearest = _over_blocks(
+        lambda b: (b.argmin(axis=1), b.min(axis=1)), questioned, suspect, progress
+    )
+    indices, distances = (np.concatenate(parts) for parts in zip(*nearest, strict=True))
     return indices, np.maximum(distances, 0)
 
 

@@ -11,11 +11,13 @@ from forensic_gui.dsp.kernel import kernel
 
 _BLOCK = 512
 _PIECE = 32 * _BLOCK
-_PRE_EMPHASIS = 0.97
+_PRE_EMPHASIS = 0.97  # Kaldi's default
 
 
 @dataclass(frozen=True)
 class Filterbank:
+    """Triangular filters between two frequencies, and the frames that they are applied to."""
+
     rate_hz: int
     filters: int
     low_hz: float
@@ -28,10 +30,12 @@ class Filterbank:
 
     @property
     def length(self) -> int:
+        """The length of a frame in samples."""
         return round(self.frame_ms * self.rate_hz / 1000)
 
     @cached_property
     def centres_hz(self) -> Floats:
+        """[filters]: the frequency at which each filter peaks."""
         ends = np.log1p(np.array([self.low_hz, self.high_hz]) / self.bend_hz)
         return np.expm1(np.linspace(ends[0], ends[1], self.filters + 2)[1:-1]) * self.bend_hz
 
@@ -49,7 +53,10 @@ class Filterbank:
         return np.asarray(weights * size**2, np.float32)
 
     def energies(self, samples: Samples, starts: Indices) -> Samples:
-        """[frames, filters]. A frame that reaches past either end of the signal is mirrored."""
+        """[frames, filters]: the energy, not yet its log, of the frames at the samples `starts`.
+
+        A frame that reaches past either end of the signal is mirrored.
+        """
         result = np.empty((len(starts), self.filters), np.float32)
 
         def fill(first: int) -> None:
@@ -61,10 +68,10 @@ class Filterbank:
     def _fill(self, samples: Samples, starts: Indices, result: Samples) -> None:
         frames = np.zeros((min(_BLOCK, len(starts)), 2 * len(self._triangles) - 2), np.float32)
         for first in range(0, len(starts), _BLOCK):
-            own = starts[first : first + _BLOCK]
-            _cut(samples, own, self._window, frames)
+            block_starts = starts[first : first + _BLOCK]
+            _cut(samples, block_starts, self._window, frames)
             # Unnormalised, NumPy takes single precision through a slow cast.
-            spectra = np.fft.rfft(frames[: len(own)], norm="forward")
+            spectra = np.fft.rfft(frames[: len(block_starts)], norm="forward")
             result[first : first + _BLOCK] = (spectra.real**2 + spectra.imag**2) @ self._triangles
 
 

@@ -12,14 +12,15 @@ from forensic_gui.dsp.kernel import kernel
 from forensic_gui.dsp.resample import resample
 
 _WINDOW_S = 0.05  # a Gaussian, of which about half counts
-_EMPHASIS_FROM_HZ = 50
-_MARGIN_HZ = 50
-_PIECE_S = 10
-_RUN_IN_S = 0.2
+_EMPHASIS_FROM_HZ = 50  # Praat's default
+_MARGIN_HZ = 50  # as in Praat, a root this near to 0 or to the ceiling is not a formant
+_PIECE_S = 10  # resampled at a time, which bounds the memory
+_RUN_IN_S = 0.2  # read beyond each piece, so that the resampler's edges reach no window
 
 
 @cache
 def gaussian_window(length: int) -> Floats:
+    """Praat's Gaussian window of `length` samples, lowered so that it ends at zero."""
     places = (np.arange(length) - (length - 1) / 2) / (length + 1)
     return np.asarray((np.exp(-48 * places**2) - np.exp(-12)) / (1 - np.exp(-12)))
 
@@ -32,31 +33,41 @@ def track_formants(
     poles: int,
     progress: Progress = unreported,
 ) -> Samples:
-    """[times, 3]: F1 to F3 in Hz at some times in order, and NaN where there are fewer."""
-    found, new_hz = np.full((len(times_s), 3), np.nan, np.float32), round(2 * ceiling_hz)
+    """[times, 3]: F1 to F3 in Hz at each of `times_s`, and NaN where a frame has fewer.
+
+    The times must ascend. The signal is resampled to twice `ceiling_hz`, and a predictor of order
+    `poles` is fitted to each frame.
+    """
+    formants_hz, new_hz = np.full((len(times_s), 3), np.nan, np.float32), round(2 * ceiling_hz)
     window = gaussian_window(int(_WINDOW_S * new_hz))
     emphasis = np.float32(np.exp(-2 * np.pi * _EMPHASIS_FROM_HZ / new_hz))
 
-    def analyse(own: Indices) -> None:
-        edges_s = times_s[own[0]] - _RUN_IN_S, times_s[own[-1]] + _RUN_IN_S
+    def analyse(indices: Indices) -> None:
+        edges_s = times_s[indices[0]] - _RUN_IN_S, times_s[indices[-1]] + _RUN_IN_S
         start, end = (round(edge_s * rate_hz) for edge_s in edges_s)
         piece = resample(
             spans.read(samples, spans.whole(len(samples)), start, end), rate_hz, new_hz
         )
         piece[1:] -= emphasis * piece[:-1]
-        starts = np.round((times_s[own] - start / rate_hz) * new_hz - len(window) / 2).astype(
-            np.int64
+        centres = (times_s[indices] - start / rate_hz) * new_hz
+        starts = np.round(centres - len(window) / 2).astype(np.int64)
+        _formants(
+            piece, starts, window, poles, float(new_hz), formants_hz[indices[0] : indices[-1] + 1]
         )
-        _formants(piece, starts, window, poles, float(new_hz), found[own[0] : own[-1] + 1])
 
     cuts = np.flatnonzero(np.diff(times_s // _PIECE_S)) + 1
     parallel_map(analyse, np.split(np.arange(len(times_s)), cuts) if len(times_s) else [], progress)
-    return found
+    return formants_hz
 
 
 @kernel
 def _formants(
-    samples: Samples, starts: Indices, window: Floats, poles: int, rate_hz: float, found: Samples
+    samples: Samples,
+    starts: Indices,
+    window: Floats,
+    poles: int,
+    rate_hz: float,
+    formants_hz: Samples,
 ) -> None:
     forward, backward, predictor = np.empty(len(window)), np.empty(len(window)), np.empty(poles + 1)
     roots, hz = np.empty(poles, np.complex128), np.empty(poles)
@@ -72,11 +83,13 @@ def _formants(
                 hz[n] = np.inf
         for n in range(3):
             lowest = np.argmin(hz)
-            found[index, n], hz[lowest] = hz[lowest] if hz[lowest] < np.inf else np.nan, np.inf
+            formants_hz[index, n] = hz[lowest] if hz[lowest] < np.inf else np.nan
+            hz[lowest] = np.inf
 
 
 @kernel
 def _burg(forward: Floats, backward: Floats, predictor: Floats) -> bool:
+    """Fill `predictor` by Burg's recursion on a windowed frame. False if the frame is silent."""
     predictor[:] = 0
     predictor[0] = 1
     for order in range(1, len(predictor)):

@@ -4,6 +4,7 @@ import numpy as np
 
 from forensic_gui.base.arrays import Floats, Samples
 from forensic_gui.dsp.kernel import kernel
+from forensic_gui.dsp.voicing import CELLS_PER_S
 
 POWER, PEAK, AT_PEAK = range(3)
 """The columns of a table of levels, which has a row for every 10 ms: the mean square above 65 Hz,
@@ -27,13 +28,13 @@ class LevelMeter:
         self._state: Floats | None = None
 
     def push(self, block: Samples) -> Samples:
-        """The rows that this block completes."""
+        """Take the next samples, and give the rows that they complete: [cells, 3]."""
         samples = np.concatenate([self._left, block])
         if self._state is None and len(samples):
             # As if the first value had always been there, so that a DC offset makes no click.
             self._state = self._sections[0, 0] * samples[0] * np.array([-1.0, 1, 0, 0])
-        most = len(samples) * 100 // self._rate_hz + 2
-        edges = np.arange(self._cells, self._cells + most) * self._rate_hz // 100
+        most = len(samples) * CELLS_PER_S // self._rate_hz + 2
+        edges = np.arange(self._cells, self._cells + most) * self._rate_hz // CELLS_PER_S
         edges -= edges[0]
         edges = edges[edges <= len(samples)]
         rows = np.empty((len(edges) - 1, 3), np.float32)
@@ -81,6 +82,7 @@ class BandwidthMeter:
         self._power = np.zeros(self._size // 2 + 1)
 
     def push(self, block: Samples) -> None:
+        """Take the next samples. One window in four enters the spectrum, to save time."""
         count = len(block) // self._size
         windows = block[: count * self._size].reshape(count, self._size)[::4]
         windows = (windows - windows.mean(axis=1, keepdims=True)) * self._window
@@ -88,7 +90,10 @@ class BandwidthMeter:
         self._power += np.sum(np.abs(spectra).astype(float) ** 2, axis=0)
 
     def bandwidth_hz(self) -> int:
-        """Where the spectrum falls for good by 25 dB within 600 Hz, or 70 dB below its peak."""
+        """Where the spectrum falls for good by 25 dB within 600 Hz, or 70 dB below its peak.
+
+        It is looked for above 1,500 Hz, and rounded to 100 Hz. The limits were set by judgement.
+        """
         width_hz = self._rate_hz / self._size
         level = 10 * np.log10(self._power + 1e-300)
         above = np.maximum.accumulate(level[::-1])[::-1]

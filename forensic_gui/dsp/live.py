@@ -13,7 +13,10 @@ from forensic_gui.options.settings import Settings
 
 
 class LiveSegments:
-    """Holds only the last few seconds of signal, and runs the same stages on them as on a file."""
+    """Finds pseudostationary segments in a stream.
+
+    It holds only the last few seconds of signal, and runs the same stages on them as on a file.
+    """
 
     def __init__(self, settings: Settings) -> None:
         self._settings, self.framing = settings, Framing.of(settings)

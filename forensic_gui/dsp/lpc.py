@@ -38,6 +38,7 @@ class Framing:
         return max(0, (samples - self.length) // self.step + 1)
 
     def centres_s(self, frames: Indices) -> Floats:
+        """The time of the centre of each of some frames, given by number."""
         return (frames * self.step + self.length / 2) / RATE_HZ
 
 
@@ -56,16 +57,19 @@ class Models:
 
 
 def fit(samples: Samples, starts: Indices, offsets: Samples, framing: Framing) -> Models:
-    """Model the frames that begin at `starts`, each less its DC offset."""
+    """Model the frames that begin at the samples `starts`, each less its DC offset.
+
+    This is the autocorrelation method, with a Hamming window and Durbin's recursion.
+    """
     correlation = np.empty((framing.order + 1, len(starts)))
     if framing.band == FULL_BAND:
         window = _hamming(framing.length)
         _autocorrelate(samples, starts, offsets, window, framing.pre_emphasis, correlation)
     else:
         bins, cosines = _band_transform(framing)
-        for own in (slice(first, first + _BLOCK) for first in range(0, len(starts), _BLOCK)):
-            spectra = power_spectra(samples, starts[own], offsets[own], framing)
-            correlation[:, own] = cosines @ spectra[:, bins].T
+        for block in (slice(first, first + _BLOCK) for first in range(0, len(starts), _BLOCK)):
+            spectra = power_spectra(samples, starts[block], offsets[block], framing)
+            correlation[:, block] = cosines @ spectra[:, bins].T
     models = Models(
         np.empty_like(correlation), correlation, np.empty_like(correlation), correlation[0].copy()
     )
@@ -98,10 +102,10 @@ def cepstra(predictor: Floats, terms: int) -> Floats:
     order = len(predictor) - 1
     c = np.zeros((terms + 1, predictor.shape[1]))
     for first in range(0, predictor.shape[1], 512):  # which stay in the processor's cache
-        own = slice(first, first + 512)
+        block = slice(first, first + 512)
         for n in range(1, terms + 1):
             for k in range(1, min(n, order) + 1):
-                a, earlier, out = predictor[k][own], c[n - k][own], c[n][own]
+                a, earlier, out = predictor[k][block], c[n - k][block], c[n][block]
                 for frame in range(len(out)):
                     out[frame] -= a[frame] * (1.0 if k == n else (1 - k / n) * earlier[frame])
     return c[1:]

@@ -15,11 +15,15 @@ from forensic_gui.base.progress import Progress, unreported
 _BLOCK = 1024
 _MODELS_AT_ONCE = 8
 _NEGLIGIBLE = -60.0  # below this, exp would go on to the slow subnormal numbers
+# As a share of the variance of all frames. It keeps a component from collapsing on a few frames,
+# and was set by judgement.
 _VARIANCE_FLOOR = 0.01
 
 
 @dataclass(frozen=True)
 class Mixture:
+    """A Gaussian mixture model with diagonal covariances."""
+
     table: Floats
     """[components, 1 + 2 terms]: each component's weight, means and variances."""
 
@@ -61,11 +65,16 @@ class Mixture:
         return (firsts - counts * self.means) / (counts + relevance)
 
     def adapted(self, sums: Floats, relevance: float) -> "Mixture":
+        """The mixture with its means MAP-adapted to the frames with these `statistics`.
+
+        A component moves halfway to its frames' mean when it has `relevance` frames.
+        """
         means = self.means + self.shifts(sums, relevance)
         return Mixture(np.hstack([self.table[:, :1], means, self.variances]))
 
 
 def expanded(frames: Floats) -> Floats:
+    """[frames, 1 + 2 terms]: each frame x as (1, x, x²)."""
     return np.hstack([np.ones((len(frames), 1), frames.dtype), frames, frames**2])
 
 
@@ -111,11 +120,12 @@ def _split(mixture: Mixture) -> Mixture:
 
 
 def log_likelihoods(frames: Floats, mixtures: Sequence[Mixture]) -> Floats:
-    """[frames, mixtures], for some mixtures of one size."""
+    """[frames, mixtures]: the natural log of each frame's density under mixtures of one size."""
     return np.hstack([np.zeros((len(mixtures), 0)), *_by_block(frames, mixtures)]).T
 
 
 def mean_log_likelihoods(frames: Floats, mixtures: Sequence[Mixture]) -> Floats:
+    """[mixtures]: the mean of `log_likelihoods` over the frames, in bounded memory."""
     totals = [block.sum(axis=1, dtype=float) for block in _by_block(frames, mixtures)]
     return np.asarray(np.sum(totals, axis=0) / len(frames))
 
@@ -124,9 +134,9 @@ def _by_block(frames: Floats, mixtures: Sequence[Mixture]) -> Iterator[Floats]:
     stacked = np.array([mixture.coefficients for mixture in mixtures], frames.dtype)
     for first in range(0, len(frames), _BLOCK // 2):
         block = expanded(frames[first : first + _BLOCK // 2]).T.copy()
-        found = np.empty((len(mixtures), block.shape[1]), frames.dtype)
+        densities = np.empty((len(mixtures), block.shape[1]), frames.dtype)
         for start in range(0, len(mixtures), _MODELS_AT_ONCE):
-            own = slice(start, start + _MODELS_AT_ONCE)
-            logs = stacked[own] @ block
-            found[own] = _exponentiate(logs) + np.log(logs.sum(axis=1))
-        yield found
+            batch = slice(start, start + _MODELS_AT_ONCE)
+            logs = stacked[batch] @ block
+            densities[batch] = _exponentiate(logs) + np.log(logs.sum(axis=1))
+        yield densities

@@ -41,6 +41,7 @@ class Outline:
             self._levels.append((size, low, high))
 
     def extent(self) -> tuple[float, float]:
+        """The lowest and the highest value of the whole series, widened to include zero."""
         _, low, high = self._levels[-1]
         return float(np.fmin.reduce(low, initial=0)), float(np.fmax.reduce(high, initial=0))
 

@@ -12,13 +12,14 @@ from forensic_gui.dsp.kernel import kernel
 from forensic_gui.dsp.voicing import CELL
 from forensic_gui.options.settings import RATE_HZ
 
-_CANDIDATES = 8
-_PERIODS = 3
-_SILENCE = 0.03
-_VOICING = 0.45
-_OCTAVE_COST = 0.01
-_JUMP_COST = 0.35
-_SWITCH_COST = 0.14
+_CANDIDATES = 8  # kept for each frame, "unvoiced" among them; set by judgement
+_PERIODS = 3  # of the pitch floor, in a window
+# Praat's defaults, under its own names:
+_SILENCE = 0.03  # silence threshold
+_VOICING = 0.45  # voicing threshold
+_OCTAVE_COST = 0.01  # octave cost
+_JUMP_COST = 0.35  # octave-jump cost
+_SWITCH_COST = 0.14  # voiced/unvoiced cost
 _PIECE_CELLS = 1000
 _LOUDEST_PERCENTILE = 99.5  # and not the very peak, since one bang would silence the rest
 
@@ -30,13 +31,16 @@ def track_pitch(
     ceiling_hz: float,
     progress: Progress = unreported,
 ) -> Samples:
-    """In Hz at the middle of each of some 10 ms cells, and NaN where it is not voiced."""
+    """[cells]: the pitch in Hz at the middle of each of some cells, and NaN where it is unvoiced.
+
+    `samples` are at 10 kHz, and `cells` are the numbers of 10 ms cells, in order.
+    """
     if len(cells) == 0:
         return np.zeros(0, np.float32)
     window = np.hanning(round(_PERIODS * RATE_HZ / floor_hz) + 2)[1:-1].astype(np.float32)
     lags = int(RATE_HZ / floor_hz) + 3
-    own = np.correlate(window, window, "full")[len(window) - 1 :][:lags]
-    hz, likelihood_ratios = np.zeros((2, len(cells), _CANDIDATES), np.float32)
+    window_r = np.correlate(window, window, "full")[len(window) - 1 :][:lags]
+    hz, strengths = np.zeros((2, len(cells), _CANDIDATES), np.float32)
     starts, peaks = cells * CELL + (CELL - len(window)) // 2, np.zeros(len(cells), np.float32)
 
     def listen(first: int) -> None:
@@ -46,19 +50,17 @@ def track_pitch(
             samples,
             starts[part],
             window,
-            own / own[0],
+            window_r / window_r[0],
             limits,
             hz[part],
-            likelihood_ratios[part],
+            strengths[part],
             peaks[part],
         )
 
     parallel_map(listen, range(0, len(cells), _PIECE_CELLS), progress)
     loudness = peaks / (np.percentile(peaks, _LOUDEST_PERCENTILE) or 1)
-    likelihood_ratios[:, 0] = _VOICING + np.maximum(0, 2 - loudness * (1 + _VOICING) / _SILENCE)
-    chosen = hz[
-        np.arange(len(cells)), _best_path(np.log2(np.maximum(hz, 1)), likelihood_ratios, cells)
-    ]
+    strengths[:, 0] = _VOICING + np.maximum(0, 2 - loudness * (1 + _VOICING) / _SILENCE)
+    chosen = hz[np.arange(len(cells)), _best_path(np.log2(np.maximum(hz, 1)), strengths, cells)]
     return np.where(chosen > 0, chosen, np.float32(np.nan))
 
 
@@ -67,17 +69,20 @@ def _candidates(
     samples: Samples,
     starts: Indices,
     window: Samples,
-    own: Samples,
+    window_r: Samples,
     limits_hz: tuple[float, float],
     hz: Samples,
-    likelihood_ratios: Samples,
+    strengths: Samples,
     peaks: Samples,
 ) -> None:
-    """The first candidate of each frame is left for "unvoiced"."""
-    size, lags = len(window), len(own)
+    """Fill in each frame's candidates and their strengths. The first is left for "unvoiced".
+
+    `window_r` is the window's own autocorrelation, by which the frame's is divided.
+    """
+    size, lags = len(window), len(window_r)
     frame, r = np.zeros(size + lags + 4, np.float32), np.zeros(lags + 4, np.float32)
     for index in range(len(starts)):
-        likelihood_ratios[index] = -10
+        strengths[index] = -10
         if starts[index] < 0 or starts[index] + size > len(samples):
             continue
         x = samples[starts[index] : starts[index] + size]
@@ -98,21 +103,24 @@ def _candidates(
         if not energy > 1e-30:
             continue
         for lag in range(lags):
-            r[lag] /= energy * own[lag]
+            r[lag] /= energy * window_r[lag]
         for lag in range(2, lags - 1):
             if r[lag] > _VOICING / 2 and r[lag] > r[lag - 1] and r[lag] >= r[lag + 1]:
                 slope, bend = (r[lag + 1] - r[lag - 1]) / 2, 2 * r[lag] - r[lag - 1] - r[lag + 1]
-                found, height = RATE_HZ / (lag + slope / bend), r[lag] + slope * slope / bend / 2
-                lr = min(height, 1 / height) - _OCTAVE_COST * np.log2(limits_hz[1] / found)
-                weakest = 1 + np.argmin(likelihood_ratios[index, 1:])
-                if limits_hz[0] <= found <= limits_hz[1] and lr > likelihood_ratios[index, weakest]:
-                    hz[index, weakest], likelihood_ratios[index, weakest] = found, lr
+                pitch_hz, height = RATE_HZ / (lag + slope / bend), r[lag] + slope * slope / bend / 2
+                strength = min(height, 1 / height) - _OCTAVE_COST * np.log2(limits_hz[1] / pitch_hz)
+                weakest = 1 + np.argmin(strengths[index, 1:])
+                if (
+                    limits_hz[0] <= pitch_hz <= limits_hz[1]
+                    and strength > strengths[index, weakest]
+                ):
+                    hz[index, weakest], strengths[index, weakest] = pitch_hz, strength
 
 
 @kernel
-def _best_path(octaves: Floats, likelihood_ratios: Floats, cells: Indices) -> Indices:
+def _best_path(octaves: Floats, strengths: Floats, cells: Indices) -> Indices:
     """Viterbi's algorithm. A step across a gap between cells is free."""
-    frames, size = likelihood_ratios.shape
+    frames, size = strengths.shape
     came, totals, before = np.zeros((frames, size), np.int8), np.zeros(size), np.zeros(size)
     for frame in range(frames):
         joined = frame > 0 and cells[frame] == cells[frame - 1] + 1
@@ -120,12 +128,14 @@ def _best_path(octaves: Floats, likelihood_ratios: Floats, cells: Indices) -> In
         for now in range(size):
             best = -np.inf
             for then in range(size):
-                cost = _SWITCH_COST * joined * ((now == 0) != (then == 0))
-                if joined and now and then:
+                cost = 0.0
+                if joined and (now == 0) != (then == 0):
+                    cost = _SWITCH_COST
+                elif joined and now and then:
                     cost = _JUMP_COST * abs(octaves[frame, now] - octaves[frame - 1, then])
                 if before[then] - cost > best:
                     best, came[frame, now] = before[then] - cost, then
-            totals[now] = best + likelihood_ratios[frame, now]
+            totals[now] = best + strengths[frame, now]
     path, state = np.zeros(frames, np.int64), int(np.argmax(totals))
     for frame in range(frames - 1, -1, -1):
         path[frame], state = state, int(came[frame, state])

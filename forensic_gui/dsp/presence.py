@@ -11,9 +11,10 @@ from forensic_gui.dsp.band import Band
 from forensic_gui.dsp.voicing import CELL, Voicing, near
 from forensic_gui.options.settings import DEFAULTS, RATE_HZ
 
+# These three were set by judgement.
 _SHORTEST_S = 0.1
-_MIN_CELLS = 10
-_MAX_BESIDE_TONES = 0.7
+_MIN_CELLS = 10  # that pass the gate
+_MAX_BESIDE_TONES = 0.7  # the share of those within 120 ms of a mechanical sound
 _MIN_VARIETY = 0.29  # one unchanging sound gives up to 0.26; speech at 0 dB SNR, 0.31 or more
 # The first formant's band, in which vowels still differ when noise has buried the rest.
 _FRAMING = replace(lpc.Framing.of(DEFAULTS), band=Band(0, 1600), order=6)

@@ -7,11 +7,16 @@ from forensic_gui.dsp import spans
 from forensic_gui.dsp.levels import AT_PEAK, PEAK
 from forensic_gui.dsp.voicing import lowest, near
 
+# The noise under speech is looked for within 2.5 s of it. This and the other lengths and factors
+# here were set by judgement; benchmarks/accuracy_measures.py measures the SNR that they give.
 _NEARBY_CELLS = 250
 
 
 def speech_cells(power: Floats, voiced: Mask) -> Mask:
-    """Voiced cells and the consonants beside them. Cells that are not included have no power."""
+    """Which cells are net speech: the voiced ones, and audible sounds within 0.2 s of them.
+
+    `power` and `voiced` have a value a cell. Cells that are not included have no power.
+    """
     smooth, heard = _smooth(power)
     if not heard.any():
         return voiced
@@ -20,9 +25,10 @@ def speech_cells(power: Floats, voiced: Mask) -> Mask:
 
 
 def snr_db(power: Floats, voiced: Mask, speech: Mask) -> float | None:
-    """Section 2.2 of Ortega-García and others (1998): continuous speech over the non-speech part.
+    """The power of continuous speech over that of the non-speech part, in dB.
 
-    None if there is no speech, or nothing to take the noise from.
+    Section 2.2 of Ortega-García and others (1998). None if there is no speech, or nothing to take
+    the noise from.
     """
     smooth, heard = _smooth(power)
     if not (speech.any() and heard.any()):
@@ -35,7 +41,11 @@ def snr_db(power: Floats, voiced: Mask, speech: Mask) -> float | None:
 
 
 def speech_over_noise_db(power: Floats, speech: Mask, noise: float) -> float:
-    """Speech includes its pauses of under 0.8 s. The noise under it is taken out of its power."""
+    """The SNR for a known noise power, and no lower than −10 dB.
+
+    Speech includes its pauses of under 0.8 s, as in the 1998 paper. The noise under it is taken out
+    of its power.
+    """
     signal = power[bridge(speech, 80) & (power > 0)].mean(dtype=float) - noise
     return float(10 * np.log10(max(signal / noise, 0.1)))
 

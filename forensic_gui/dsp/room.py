@@ -11,8 +11,11 @@ from forensic_gui.base.errors import Refusal
 from forensic_gui.options.room import Bands
 
 OCTAVES_HZ = (125, 250, 500, 1000, 2000, 4000)
+# RASTI's nine modulation frequencies, by the octave that carries them.
 RASTI_MODULATIONS_HZ = {500: (1, 2, 4, 8), 2000: (0.7, 1.4, 2.8, 5.6, 11.2)}
 
+# The sweep covers all the octaves. Its length, and that of the response kept, were set by
+# judgement.
 SWEEP_S = 4
 RESPONSE_S = 3
 _SWEEP_HZ = (60, 7500)
@@ -20,7 +23,7 @@ _BLOCK_S = 0.01
 
 
 def a_weighted_dbfs(samples: Floats, rate_hz: int) -> float:
-    """By the curve of IEC 61672. A full-scale 1 kHz sine is 0 dB."""
+    """The level, A-weighted by the curve of IEC 61672. A full-scale 1 kHz sine is 0 dB."""
 
     def response(hz: Floats | float) -> Floats:
         f = np.square(hz)
@@ -34,6 +37,7 @@ def a_weighted_dbfs(samples: Floats, rate_hz: int) -> float:
 
 
 def in_octave(samples: Floats, rate_hz: int, centre_hz: float) -> Floats:
+    """The signal through a third-order Butterworth band-pass filter, one octave wide."""
     edges = centre_hz * np.sqrt([0.5, 2])
     return np.asarray(
         signal.sosfilt(signal.butter(3, edges, "band", fs=rate_hz, output="sos"), samples)
@@ -48,7 +52,10 @@ def sweep(rate_hz: int) -> Floats:
 
 
 def impulse_response(recorded: Floats, rate_hz: int) -> Floats:
-    """From a recording of the sweep, whenever in it the sweep began."""
+    """The room's response, deconvolved from a recording of `sweep`, whenever in it that began.
+
+    It reaches from 0.1 s before the direct sound to `RESPONSE_S` after it.
+    """
     played = sweep(rate_hz)
     size = 1 << (len(recorded) + len(played)).bit_length()
     spectrum = np.fft.rfft(played, size)
@@ -100,7 +107,10 @@ def reverberation_times(
     response: Floats,
     rate_hz: int,
 ) -> Bands:
-    """Schroeder's backward integral, fitted from -5 dB to -35 dB, or to -25 dB in more noise."""
+    """Each octave's centre in Hz and its reverberation time in seconds, or None in too much noise.
+
+    Schroeder's backward integral is fitted from -5 dB to -35 dB, or to -25 dB in more noise.
+    """
 
     def time_s(centre_hz: int) -> float | None:
         decay = _decay(response, rate_hz, centre_hz)
@@ -119,7 +129,11 @@ def reverberation_times(
 def rasti(
     response: Floats, rate_hz: int, signal_to_noise: Mapping[int, float] | None = None
 ) -> float | None:
-    """From the response's modulation transfer, lowered by each octave's noise if that is known."""
+    """The rapid speech transmission index, from 0 to 1, or None if the response is too noisy.
+
+    It comes from the response's modulation transfer. `signal_to_noise`, a ratio of powers for each
+    octave, lowers it where it is known.
+    """
     apparent_db = []
     for centre_hz, modulations_hz in RASTI_MODULATIONS_HZ.items():
         decay = _decay(response, rate_hz, centre_hz)

@@ -17,7 +17,7 @@ _BATCH = 4000
 
 @dataclass(frozen=True)
 class Track:
-    """What the two thresholds are applied to."""
+    """The distances between neighbouring frames, which the two thresholds are applied to."""
 
     framing: Framing
     distances: Floats
@@ -27,6 +27,8 @@ class Track:
 
 @dataclass(frozen=True)
 class Segmentation:
+    """The pseudostationary segments of one signal."""
+
     framing: Framing
     bounds: Indices
     """[segments, 2]: the first and the last frame."""
@@ -38,6 +40,7 @@ class Segmentation:
 
     @property
     def frame_count(self) -> int:
+        """The number of `feature_frames`."""
         return int(self._counts().sum())
 
     def feature_frames(self) -> Indices:
@@ -73,7 +76,10 @@ def neighbour_track(
     voicing: Voicing | None,
     progress: Progress = unreported,
 ) -> Track:
-    """The earlier frame's predictor against the later frame's autocorrelation."""
+    """Equation 3 along a 10 kHz signal: each frame's predictor against the next's autocorrelation.
+
+    `included` holds spans of samples. Without `voicing`, every sound is measured.
+    """
     count = framing.count(len(samples))
     track = Track(framing, np.full(max(count - 1, 0), np.nan))
 

@@ -29,6 +29,7 @@ def intersect(first: Indices, second: Indices) -> Indices:
 
 
 def total(spans: Indices) -> int:
+    """The summed length of spans that do not overlap."""
     return int(np.sum(spans[:, 1] - spans[:, 0]))
 
 
@@ -67,4 +68,5 @@ def coverage(stretches: Floats, start: float, end: float, count: int) -> Floats:
 
 
 def whole(length: int) -> Indices:
+    """The one span that covers a signal of `length` samples."""
     return np.array([[0, length]], np.int64)

@@ -9,6 +9,7 @@ _POINTS = 257
 
 
 def envelope_frequencies_hz(framing: Framing) -> Floats:
+    """The frequency of each column of `envelopes_db`, across the band that was modelled."""
     return np.linspace(*band_edges_hz(framing), _POINTS)
 
 
@@ -30,4 +31,5 @@ def mean_and_spread_db(predictor: Floats) -> tuple[Floats, Floats]:
 
 
 def decibels(power: Floats) -> Floats:
+    """A power in dB, and −300 dB for silence."""
     return 10 * np.log10(np.maximum(power, 1e-30))

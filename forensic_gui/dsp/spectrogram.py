@@ -14,22 +14,26 @@ _BLOCK = 512
 
 
 def bins_hz(window_s: float) -> Floats:
+    """The frequency of each column of `power_spectra`."""
     return np.fft.rfftfreq(max(256, 1 << int(2 * window_s * RATE_HZ).bit_length()), 1 / RATE_HZ)
 
 
 def power_spectra(samples: Samples, times_s: Floats, window_s: float) -> Samples:
-    """[times, bins], where a full-scale sine peaks at 1."""
+    """[times, bins]: the power of a 10 kHz signal in a Gaussian window around each time.
+
+    A full-scale sine peaks at 1.
+    """
     shape, size = gaussian_window(round(2 * window_s * RATE_HZ)), 2 * len(bins_hz(window_s)) - 2
     window = (shape * 2 * size / shape.sum()).astype(np.float32)
     starts = np.round(times_s * RATE_HZ - len(window) / 2).astype(np.int64)
     power = np.empty((len(starts), size // 2 + 1), np.float32)
 
     def transform(first: int) -> None:
-        own = slice(first, first + _BLOCK)
-        frames = np.zeros((len(starts[own]), size), np.float32)
-        _cut(samples, starts[own], window, frames)
+        block = slice(first, first + _BLOCK)
+        frames = np.zeros((len(starts[block]), size), np.float32)
+        _cut(samples, starts[block], window, frames)
         # Unnormalised, NumPy takes single precision through a slow cast.
-        np.square(np.abs(np.fft.rfft(frames, norm="forward")), out=power[own])
+        np.square(np.abs(np.fft.rfft(frames, norm="forward")), out=power[block])
 
     parallel_map(transform, range(0, len(starts), _BLOCK))
     return power

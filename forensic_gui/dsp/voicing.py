@@ -18,26 +18,30 @@ from forensic_gui.dsp import spans
 from forensic_gui.dsp.kernel import kernel
 from forensic_gui.options.settings import RATE_HZ
 
-CELL = RATE_HZ // 100
-HISTORY = 290
-LOOK_AHEAD = 9
+CELLS_PER_S = 100
+CELL = RATE_HZ // CELLS_PER_S
+"""The samples in a cell, at the rate of analysis."""
+HISTORY = 290  # cells: enough for the offset's window and then the background's
+LOOK_AHEAD = 9  # cells: a live take's verdict comes within 100 ms
 
 _HOP = CELL // 2  # the tests run at half the rate
 _LAGS = 80  # down to 63 Hz
 _SHORTEST_PERIOD = 10  # up to 500 Hz
-_BACKGROUND_CELLS = 150
-_OFFSET_CELLS = 128
-_STEADY_CELLS = 6
-_PIECE_CELLS = 6000
+_BACKGROUND_CELLS = 150  # over which the quietest and the loudest moment are taken
+_OFFSET_CELLS = 128  # over which the DC offset is averaged
+_STEADY_CELLS = 6  # within which a voice changes, and a machine does not
+_PIECE_CELLS = 6000  # judged at a time, which changes no verdict
 _RUN_IN = 20  # cells of silence before a signal, which is as far as any window reaches back
-_WINDOW = (1, 3, 4, 3, 1)
+_WINDOW = (1, 3, 4, 3, 1)  # the weights of five cells in one autocorrelation
 
-_MIN_PERIODICITY = 0.45
+# The tests of level and band were set on the 251 background speakers, and on synthetic noise and
+# tones (docs/benchmarks.md). The other limits were set by judgement.
+_MIN_PERIODICITY = 0.45  # the normalised autocorrelation at the period
 _MIN_OVER_BACKGROUND = 10 ** (6 / 10)
 _MIN_OF_PEAK = 10 ** (-20 / 10)
-_MIN_SHARE_IN_BAND = 0.05
-_MIN_CHANGE = 0.02
-_MIN_BEYOND_TWO_LINES = 1e-4
+_MIN_SHARE_IN_BAND = 0.05  # of the power, within the band of `_voice_filter`
+_MIN_CHANGE = 0.02  # the relative squared change of the autocorrelation over `_STEADY_CELLS`
+_MIN_BEYOND_TWO_LINES = 1e-4  # the share of the autocorrelation that two sinusoids leave over
 
 
 def _voice_filter() -> Samples:
@@ -52,7 +56,7 @@ _FILTER = _voice_filter()
 
 @dataclass(frozen=True)
 class Voicing:
-    """One value a cell."""
+    """The gate's verdict on a signal. Each array has one value a cell."""
 
     voiced: Mask
     mechanical: Mask
@@ -64,6 +68,7 @@ class Voicing:
         return Voicing(self.voiced[cells], self.mechanical[cells], self.offset[cells])
 
     def followed_by(self, later: "Voicing") -> "Voicing":
+        """These cells and then those of `later`."""
         return Voicing(
             np.concatenate([self.voiced, later.voiced]),
             np.concatenate([self.mechanical, later.mechanical]),
@@ -83,17 +88,17 @@ def find_voicing(
         history = min(HISTORY, first_cell + first + _RUN_IN)
         start, end = first_cell + first - history, first_cell + cells.stop + LOOK_AHEAD
         piece = spans.read(samples, included, start * CELL, end * CELL)
-        own = slice(history, -LOOK_AHEAD)
+        judged = slice(history, -LOOK_AHEAD)
         voiced, mechanical, offset = _judge(piece)
-        result.voiced[cells], result.mechanical[cells] = voiced[own], mechanical[own]
-        result.offset[cells] = offset[own]
+        result.voiced[cells], result.mechanical[cells] = voiced[judged], mechanical[judged]
+        result.offset[cells] = offset[judged]
 
     parallel_map(judge, range(0, count, _PIECE_CELLS), progress)
     return result
 
 
 def near(mask: Mask, cells: int) -> Mask:
-    """Whether a true value lies within so many cells."""
+    """For each cell, whether a true value lies within so many cells of it."""
     return _highest(mask.astype(float), 2 * cells + 1, cells) > 0
 
 

@@ -19,7 +19,7 @@ from forensic_gui.dsp.outline import Outline
 from forensic_gui.dsp.presence import require_voice
 from forensic_gui.dsp.reverberation import reverberation_s
 from forensic_gui.dsp.segments import Segmentation, Track
-from forensic_gui.dsp.voicing import CELL, Voicing, find_voicing
+from forensic_gui.dsp.voicing import CELL, CELLS_PER_S, Voicing, find_voicing
 from forensic_gui.methods.sound import Signal, Sound
 from forensic_gui.options.settings import RATE_HZ, Settings
 
@@ -140,12 +140,12 @@ class Speech:
         return self.stage("spoken", (), find)
 
     def net_speech_s(self) -> float:
-        return int(self.cached("cells", lambda: [len(self.spoken())])[0]) / 100
+        return int(self.cached("cells", lambda: [len(self.spoken())])[0]) / CELLS_PER_S
 
     def piece(self, start_s: float, length_s: float) -> "Speech":
         """A part of the net speech, counted without the pauses."""
-        cells = range(round(self.net_speech_s() * 100))
-        own = cells[round(start_s * 100) : round((start_s + length_s) * 100)]
+        cells = range(round(self.net_speech_s() * CELLS_PER_S))
+        own = cells[round(start_s * CELLS_PER_S) : round((start_s + length_s) * CELLS_PER_S)]
         if own == cells:
             return self
         return self.stage("piece", own, lambda: Piece(self, own), keep=32)
@@ -234,7 +234,7 @@ class Piece(Speech):
         return self.whole.spoken()[self.cells.start : self.cells.stop]
 
     def net_speech_s(self) -> float:
-        return len(self.cells) / 100
+        return len(self.cells) / CELLS_PER_S
 
     def voicing(self, progress: Progress = unreported) -> Voicing:
         return self.whole.voicing(progress)

@@ -6,10 +6,11 @@ import numpy as np
 
 from forensic_gui.base.arrays import Floats, Samples
 from forensic_gui.base.errors import Refusal
+from forensic_gui.dsp.voicing import CELLS_PER_S
 from forensic_gui.models.runtime import Runtime
 from forensic_gui.options.condition import WIDE_RATE_HZ
 
-SAMPLES_PER_CELL = WIDE_RATE_HZ // 100
+SAMPLES_PER_CELL = WIDE_RATE_HZ // CELLS_PER_S
 HEARD_CELLS = 1000
 _FRAMES, _FRAME_STEP, _FIRST_CENTRE = 589, 270, 495
 # The model's classes: no one, each of three local speakers, and each pair of them.

@@ -9,6 +9,7 @@ import numpy as np
 from forensic_gui.base.arrays import Floats, Indices, Samples
 from forensic_gui.base.errors import Refusal
 from forensic_gui.dsp.filterbank import Filterbank
+from forensic_gui.dsp.voicing import CELLS_PER_S
 from forensic_gui.inference.normalisation import unit
 from forensic_gui.models.installation import Model
 from forensic_gui.models.runtime import Runtime
@@ -37,7 +38,7 @@ class Network:
 
     def features(self, samples: Samples, cells: Indices, top_hz: int) -> Samples:
         """A filter above the top is left level, as it would be for a band that holds nothing."""
-        bank, step = self.filterbank, WIDE_RATE_HZ // 100
+        bank, step = self.filterbank, WIDE_RATE_HZ // CELLS_PER_S
         energies = bank.energies(samples, cells * step + (step - bank.length) // 2)
         energies *= _MEAN_ENERGY / max(energies.mean(), 1e-30)
         energies[:, bank.centres_hz > top_hz] = 1

@@ -12,6 +12,7 @@ from forensic_gui.dsp.band import FULL_BAND
 from forensic_gui.dsp.levels import POWER, LevelMeter
 from forensic_gui.dsp.live import LiveSegments
 from forensic_gui.dsp.quality import speech_cells
+from forensic_gui.dsp.voicing import CELLS_PER_S
 from forensic_gui.features.comparison.spectra import SegmentSpectrum, frames_spectrum
 from forensic_gui.methods.speech import Speech
 from forensic_gui.options.settings import RATE_HZ, Settings
@@ -96,7 +97,7 @@ class Monitor:
             frames_spectrum(Speech(frame), np.array([0]), self._settings, FULL_BAND)
             if sounding
             else None,
-            total / 100,
+            total / CELLS_PER_S,
             tuple(np.maximum(peaks, held).tolist()),
             elapsed_s if peaks.max(initial=0) >= CLIPPING_FROM else before.clipped_at_s,
             dropouts,

@@ -12,6 +12,7 @@ from forensic_gui.base.words import clock
 from forensic_gui.case.contents import Contents, Recording
 from forensic_gui.case.diarization import Diarization, Doubt, Span, Turn, joined
 from forensic_gui.dsp import spans
+from forensic_gui.dsp.voicing import CELLS_PER_S
 from forensic_gui.engine.speech_store import SpeechStore, included_spans
 from forensic_gui.features.diarization.conversation import Conversation, Networks, Voices
 from forensic_gui.methods.speech import Speech
@@ -77,10 +78,10 @@ def separate(
                 heard.separate(speakers, part(progress, 0.9, 1)), recording, _origin(networks)
             )
         end_s = len(speech.samples) / RATE_HZ
-        sample = range(*(round(100 * min(max(time_s, 0), end_s)) for time_s in sample_s))
+        sample = range(*(round(CELLS_PER_S * min(max(time_s, 0), end_s)) for time_s in sample_s))
         origin = (
             f"{_origin(networks)}, from the sample at "
-            f"{clock(sample.start / 100)}–{clock(sample.stop / 100)}"
+            f"{clock(sample.start / CELLS_PER_S)}–{clock(sample.stop / CELLS_PER_S)}"
         )
         found = _proposal(heard.find(sample, part(progress, 0.9, 1)), recording, origin)
         return replace(found, names=("This voice",))
@@ -118,10 +119,12 @@ def _proposal(voices: Voices, recording: Recording, origin: str) -> Diarization:
         }
         for doubt, mask in kinds.items():
             yield from (
-                Turn(a / 100, b / 100, lane, doubt) for a, b in spans.runs(own & mask).tolist()
+                Turn(a / CELLS_PER_S, b / CELLS_PER_S, lane, doubt)
+                for a, b in spans.runs(own & mask).tolist()
             )
 
     lanes = range(int(voices.speaker.max()) + 1)
     names = tuple(f"Speaker {lane + 1}" for lane in lanes)
-    own, duration_s = joined(t for n in lanes for t in turns(n)), len(voices.speaker) / 100 + 0.01
+    own = joined(t for n in lanes for t in turns(n))
+    duration_s = len(voices.speaker) / CELLS_PER_S + 0.01
     return Diarization(0, recording.id, recording.channel, round(duration_s, 2), origin, names, own)

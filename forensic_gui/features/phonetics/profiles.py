@@ -17,6 +17,7 @@ from forensic_gui.case.population import Member
 from forensic_gui.dsp import spectrogram
 from forensic_gui.dsp.band import FULL_BAND, RADIO_BAND, Band, common_band
 from forensic_gui.dsp.reverberation import REVERBERANT_S
+from forensic_gui.dsp.voicing import CELLS_PER_S
 from forensic_gui.engine.speech_store import SpeechStore
 from forensic_gui.features.phonetics.tracks import Tracks, find_tracks, tracks_of
 from forensic_gui.features.populations.population_speech import PopulationSpeech
@@ -56,7 +57,7 @@ class Profile:
 
     @property
     def voiced_s(self) -> float:
-        return int(np.isfinite(self.hz).any(axis=1).sum()) / 100
+        return int(np.isfinite(self.hz).any(axis=1).sum()) / CELLS_PER_S
 
     @cached_property
     def values(self) -> Floats:
@@ -96,7 +97,7 @@ def long_term_spectrum(speech: Speech) -> Floats:
 
     def make() -> Floats:
         window_s = spectrogram.WINDOWS_S["narrow"]
-        times_s = (subsample(speech.spoken())[::3] + 0.5) / 100
+        times_s = (subsample(speech.spoken())[::3] + 0.5) / CELLS_PER_S
         power = spectrogram.power_spectra(speech.samples, times_s, window_s).mean(
             axis=0, dtype=float
         )

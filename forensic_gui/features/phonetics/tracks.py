@@ -14,7 +14,7 @@ from forensic_gui.dsp import spans, spectrogram
 from forensic_gui.dsp.band import FULL_BAND
 from forensic_gui.dsp.formants import track_formants
 from forensic_gui.dsp.pitch import track_pitch
-from forensic_gui.dsp.voicing import CELL, near
+from forensic_gui.dsp.voicing import CELL, CELLS_PER_S, near
 from forensic_gui.engine.speech_store import SpeechStore
 from forensic_gui.features.quality.measures import measure
 from forensic_gui.methods.speech import Speech, subsample
@@ -50,11 +50,13 @@ class Tracks:
 
     @property
     def times_s(self) -> Floats:
-        return (self.cells + 0.5) / 100
+        return (self.cells + 0.5) / CELLS_PER_S
 
     def within(self, start_s: float, end_s: float) -> slice:
         return slice(
-            *np.searchsorted(self.cells, [100 * start_s - 0.5, 100 * end_s - 0.5]).tolist()
+            *np.searchsorted(
+                self.cells, [CELLS_PER_S * start_s - 0.5, CELLS_PER_S * end_s - 0.5]
+            ).tolist()
         )
 
     def corrected(self, corrections: Sequence[Correction]) -> "Tracks":
@@ -97,7 +99,7 @@ def find_tracks(speech: Speech, tracking: Tracking, progress: Progress = unrepor
         poles = max(6, round(2 * _FORMANTS * ceiling_hz / wanted_hz))
         rate_hz = RATE_HZ if ceiling_hz <= 0.45 * RATE_HZ else WIDE_RATE_HZ
         samples = speech.sound.samples(rate_hz, part(progress, 0.4, 0.5))
-        times_s = (cells + 0.5) / 100
+        times_s = (cells + 0.5) / CELLS_PER_S
         formants = track_formants(
             samples, rate_hz, times_s, ceiling_hz, poles, part(progress, 0.5, 1)
         )

@@ -24,6 +24,7 @@ from forensic_gui.base.threads import WORKERS
 from forensic_gui.case.population import Member, Population
 from forensic_gui.case.store import text_sha256
 from forensic_gui.case.stored_names import condition_name
+from forensic_gui.dsp.voicing import CELLS_PER_S
 from forensic_gui.features.populations.corpus import load
 from forensic_gui.features.populations.locations import remember, remembered
 from forensic_gui.methods.method import Voice
@@ -166,7 +167,8 @@ class PopulationSpeech:
         from forensic_gui.audio.simulation import simulate  # slow to load, and often not needed
 
         plain = self.speech(member, Condition(), None)
-        end = (plain.spoken()[: round(limit_s * 100)][-1] + _TAIL_CELLS) * WIDE_RATE_HZ // 100
+        last_cell = plain.spoken()[: round(limit_s * CELLS_PER_S)][-1]
+        end = (last_cell + _TAIL_CELLS) * WIDE_RATE_HZ // CELLS_PER_S
         random = np.random.default_rng(int(member.sha256, 16))
         samples = simulate(plain.sound.samples(WIDE_RATE_HZ)[:end], condition, random)
         return Signal(samples, WIDE_RATE_HZ)

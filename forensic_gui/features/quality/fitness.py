@@ -8,6 +8,7 @@ from forensic_gui.base.stored import stored
 from forensic_gui.base.words import sentence
 from forensic_gui.dsp import quality
 from forensic_gui.dsp.band import FULL_BAND, Band
+from forensic_gui.dsp.voicing import CELLS_PER_S
 from forensic_gui.engine.speech_store import Excerpt
 from forensic_gui.methods.method import LEAST_SPEECH_S
 from forensic_gui.methods.windows import has_several_voices
@@ -71,7 +72,7 @@ def _assess(excerpt: Excerpt) -> Quality:
     except Refusal as cause:
         reasons = (sentence(str(cause)), *channel.format.losses)
         return Quality(0.0, None, clipped, channel.bandwidth_hz, FULL_BAND, "unfit", reasons)
-    net_s, snr_db = len(excerpt.speech.spoken()) / 100, excerpt.speech.snr_db()
+    net_s, snr_db = len(excerpt.speech.spoken()) / CELLS_PER_S, excerpt.speech.snr_db()
     band = excerpt.speech.own_band()
     unfit, limits = [], list(channel.format.losses)
     if net_s < LEAST_SPEECH_S:

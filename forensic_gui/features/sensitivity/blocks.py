@@ -11,6 +11,7 @@ import numpy as np
 from forensic_gui.base.arrays import Floats
 from forensic_gui.base.progress import Progress, part, unreported
 from forensic_gui.base.words import clock, count, span_of
+from forensic_gui.dsp.voicing import CELLS_PER_S
 from forensic_gui.features.comparison.results import Ranking
 from forensic_gui.features.scoring.lineup import Lineup, Person
 from forensic_gui.methods.method import LEAST_SPEECH_S, net_speech_s
@@ -132,4 +133,4 @@ def _cut(person: Person) -> Iterator[tuple[str, Speech]]:
             piece = speech.piece(index * length_s, length_s)
             name = f"{recording.name}, " * (len(person.parts) > 1)
             if piece.net_speech_s() >= LEAST_SPEECH_S:
-                yield f"{name}from {clock(piece.spoken()[0] / 100, 0)}", piece
+                yield f"{name}from {clock(piece.spoken()[0] / CELLS_PER_S, 0)}", piece

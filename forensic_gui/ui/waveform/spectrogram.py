@@ -10,6 +10,7 @@ from PySide6.QtGui import QImage, QPainter
 from forensic_gui.base.progress import Progress
 from forensic_gui.base.words import clock
 from forensic_gui.case.contents import Recording, Speaker
+from forensic_gui.dsp.voicing import CELLS_PER_S
 from forensic_gui.engine.jobs import Lane
 from forensic_gui.engine.pictures import Picture
 from forensic_gui.features.phonetics.tracks import Spectrogram, Tracks, tracks_of
@@ -57,7 +58,7 @@ class SpectrogramItem(InView):
                 painter.drawImage(QRectF(left, pixels.top(), width, pixels.height()), self._image)
         if self.tracks is not None and view.width() <= _MOST_TRACKED_S:
             own = self.tracks.within(view.left(), view.right())
-            x = pixels.left() + ((self.tracks.cells[own] + 0.5) / 100 - view.left()) * scale
+            x = pixels.left() + ((self.tracks.cells[own] + 0.5) / CELLS_PER_S - view.left()) * scale
             hz, size = self.tracks.hz[own], 3 if view.width() < 6 and pixels.height() > 120 else 2
             for colour, values in (
                 (colours.FORMANT, hz[:, 1:]),
