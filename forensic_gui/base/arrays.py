@@ -1,6 +1,6 @@
 """Names for the array types that the layers pass around."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,3 +9,12 @@ Samples = NDArray[np.float32]
 Floats = NDArray[np.floating[Any]]
 Indices = NDArray[np.int64]
 Mask = NDArray[np.bool_]
+
+A = TypeVar("A", bound=NDArray[Any])
+
+
+def read_only(array: A) -> A:
+    """A view of the array that raises an error when it is written to."""
+    view = array.view()
+    view.flags.writeable = False
+    return view

@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from forensic_gui import __version__
-from forensic_gui.base.arrays import Samples
+from forensic_gui.base.arrays import Samples, read_only
 from forensic_gui.base.files import PARTIAL, replacing
 from forensic_gui.base.mapping import mapped
 from forensic_gui.base.places import user_folder
@@ -86,7 +86,7 @@ class Cache:
         self._used: set[Path] = set()
 
     def read(self, key: str) -> tuple[Samples, bytes] | None:
-        """The samples and their description, unless the entry is absent or damaged."""
+        """The samples, read-only, and their description, unless the entry is absent or damaged."""
         path = self._path(key)
         with suppress(OSError, struct.error), path.open("rb") as file:
             length = file.seek(-_TRAILER.size, os.SEEK_END)
@@ -101,7 +101,7 @@ class Cache:
             samples = (
                 mapped(file, size)
                 if size >= _MAPPED_FROM_BYTES
-                else np.fromfile(file, np.float32, size // 4)
+                else read_only(np.fromfile(file, np.float32, size // 4))
             )
             file.seek(size)
             os.utime(path)
@@ -120,10 +120,10 @@ class Cache:
             self._room_bytes = self._limit_bytes - self._trim(self._limit_bytes, spare_s=60)
 
     def keep(self, key: str, make: Callable[[], ArrayLike]) -> Samples:
-        """An array in single precision, made only if it is not here already."""
+        """A read-only array in single precision, made only if it is not here already."""
         if (entry := self.read(key)) is not None:
             return entry[0].reshape(json.loads(entry[1]))
-        array = np.asarray(make(), np.float32)
+        array = read_only(np.asarray(make(), np.float32))
         with suppress(OSError), self.writing(key) as writer:  # a full disk only costs time
             writer.append(array)
             writer.finish(json.dumps(array.shape).encode())

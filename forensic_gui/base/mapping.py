@@ -15,9 +15,8 @@ _SHED_EVERY_S = 0.02
 
 
 def mapped(file: BinaryIO, size_bytes: int) -> Samples:
-    """The start of a file. Nothing may be written to the result."""
-    # A copy-on-write mapping is an ordinary array to numba, so no kernel is compiled twice.
-    memory = mmap.mmap(file.fileno(), size_bytes, access=mmap.ACCESS_COPY)
+    """The start of a file, as a read-only array. A page that is shed would lose any write."""
+    memory = mmap.mmap(file.fileno(), size_bytes, access=mmap.ACCESS_READ)
     if size_bytes >= _SHED_FROM_BYTES and hasattr(mmap, "MADV_DONTNEED"):
         threading.Thread(target=_shed, args=(weakref.ref(memory),), daemon=True).start()
     return np.frombuffer(memory, np.float32)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forensic_gui.base.arrays import Floats, Samples
+from forensic_gui.base.arrays import Floats, Samples, read_only
 from forensic_gui.dsp import spans
 from forensic_gui.dsp.kernel import kernel
 from forensic_gui.dsp.voicing import CELL
@@ -55,7 +55,7 @@ def share_audio(first: Trace, second: Trace) -> bool:
     lags = []
     for start in _pieces(short.rhythm):
         piece = short.rhythm[start : start + _PIECE_CELLS]
-        likeness = _correlate(piece, long.rhythm) * scale
+        likeness = _correlate(read_only(piece), read_only(long.rhythm)) * scale
         place = int(np.argmax(likeness))
         if likeness[place] > _LIKE_RHYTHM * np.linalg.norm(piece):
             lags.append(place - start)
@@ -63,7 +63,7 @@ def share_audio(first: Trace, second: Trace) -> bool:
                 return True
         if likeness[place] > _SUSPICIOUS_RHYTHM * np.linalg.norm(piece):
             sought, located = _waveform(short, start, 0), _waveform(long, place, _SLACK)
-            if np.abs(_correlate(sought, located)).max() > _SAME_WAVEFORM:
+            if np.abs(_correlate(read_only(sought), read_only(located))).max() > _SAME_WAVEFORM:
                 return True
     return False
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from forensic_gui.base.arrays import Floats, Indices, Samples
+from forensic_gui.base.arrays import Floats, Indices, Samples, read_only
 from forensic_gui.base.threads import parallel_map
 from forensic_gui.dsp.kernel import kernel
 
@@ -69,7 +69,7 @@ class Filterbank:
         frames = np.zeros((min(_BLOCK, len(starts)), 2 * len(self._triangles) - 2), np.float32)
         for first in range(0, len(starts), _BLOCK):
             block_starts = starts[first : first + _BLOCK]
-            _cut(samples, block_starts, self._window, frames)
+            _cut(read_only(samples), block_starts, self._window, frames)
             # Unnormalised, NumPy takes single precision through a slow cast.
             spectra = np.fft.rfft(frames[: len(block_starts)], norm="forward")
             result[first : first + _BLOCK] = (spectra.real**2 + spectra.imag**2) @ self._triangles

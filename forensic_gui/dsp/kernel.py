@@ -13,6 +13,9 @@ def kernel(function: F) -> F:
 
     Sums may be reordered, but infinities and NaN keep their meaning. Where the package is
     read-only, numba keeps the machine code in the user's cache.
+
+    numba compiles a loop once more for a read-only array, which is what the cache gives. So an
+    argument that may come from the cache is always passed through `base.arrays.read_only`.
     """
     compiler = numba.njit(
         cache=True, nogil=True, fastmath={"reassoc", "contract"}, error_model="numpy"

@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from forensic_gui.base.arrays import Floats, Indices, Samples
+from forensic_gui.base.arrays import Floats, Indices, Samples, read_only
 from forensic_gui.dsp.band import FULL_BAND, Band
 from forensic_gui.dsp.kernel import kernel
 from forensic_gui.options.settings import RATE_HZ, Settings
@@ -64,7 +64,9 @@ def fit(samples: Samples, starts: Indices, offsets: Samples, framing: Framing) -
     correlation = np.empty((framing.order + 1, len(starts)))
     if framing.band == FULL_BAND:
         window = _hamming(framing.length)
-        _autocorrelate(samples, starts, offsets, window, framing.pre_emphasis, correlation)
+        _autocorrelate(
+            read_only(samples), starts, offsets, window, framing.pre_emphasis, correlation
+        )
     else:
         bins, cosines = _band_transform(framing)
         for block in (slice(first, first + _BLOCK) for first in range(0, len(starts), _BLOCK)):
@@ -84,7 +86,9 @@ def power_spectra(
 ) -> Floats:
     """[frames, bins]: the spectra of the pre-emphasised and windowed frames."""
     frames = np.zeros((len(starts), size or _fft_size(framing)))
-    _cut(samples, starts, offsets, _hamming(framing.length), framing.pre_emphasis, frames)
+    _cut(
+        read_only(samples), starts, offsets, _hamming(framing.length), framing.pre_emphasis, frames
+    )
     spectra = np.fft.rfft(frames)
     return np.asarray(spectra.real**2 + spectra.imag**2)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from forensic_gui.base.arrays import Floats
+from forensic_gui.base.arrays import Floats, read_only
 from forensic_gui.dsp.kernel import kernel
 
 _FIRST_BIN = 64
@@ -36,7 +36,7 @@ class Outline:
         size, factor, low, high = 1, _FIRST_BIN, values, values
         while len(low) > 4096:
             lower, higher = np.empty((2, -(-len(low) // factor)), values.dtype)
-            _shrink(low, high, factor, lower, higher)
+            _shrink(read_only(low), read_only(high), factor, lower, higher)
             size, factor, low, high = size * factor, _GROWTH, lower, higher
             self._levels.append((size, low, high))
 

@@ -5,7 +5,7 @@ The thresholds and costs are Praat's defaults, so that an examiner meets the tra
 
 import numpy as np
 
-from forensic_gui.base.arrays import Floats, Indices, Samples
+from forensic_gui.base.arrays import Floats, Indices, Samples, read_only
 from forensic_gui.base.progress import Progress, unreported
 from forensic_gui.base.threads import parallel_map
 from forensic_gui.dsp.kernel import kernel
@@ -47,7 +47,7 @@ def track_pitch(
         part = slice(first, first + _PIECE_CELLS)
         limits = float(floor_hz), float(ceiling_hz)
         _candidates(
-            samples,
+            read_only(samples),
             starts[part],
             window,
             window_r / window_r[0],

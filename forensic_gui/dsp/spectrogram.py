@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from forensic_gui.base.arrays import Floats, Samples
+from forensic_gui.base.arrays import Floats, Samples, read_only
 from forensic_gui.base.threads import parallel_map
 from forensic_gui.dsp.formants import gaussian_window
 from forensic_gui.dsp.kernel import kernel
@@ -31,7 +31,7 @@ def power_spectra(samples: Samples, times_s: Floats, window_s: float) -> Samples
     def transform(first: int) -> None:
         block = slice(first, first + _BLOCK)
         frames = np.zeros((len(starts[block]), size), np.float32)
-        _cut(samples, starts[block], window, frames)
+        _cut(read_only(samples), starts[block], window, frames)
         # Unnormalised, NumPy takes single precision through a slow cast.
         np.square(np.abs(np.fft.rfft(frames, norm="forward")), out=power[block])
 
