@@ -54,8 +54,8 @@ class Driver:
     def step(self, title: str, *acts: Callable[[], object]) -> tuple[str, Callable[[], None]]:
         return title, lambda: self.do(*acts)
 
-    def command(self, name: str) -> Callable[[], None]:
-        return self.window.commands[name].trigger
+    def command(self, action_id: str) -> Callable[[], None]:
+        return self.window.commands[action_id].trigger
 
     def accept(self) -> None:
         QApplication.activeModalWidget().accept()
@@ -76,15 +76,15 @@ class Driver:
         self.controller.try_settings(replace(DEFAULTS, threshold=0.08))
 
     def in_a_case(self, w: Workload) -> Steps:
-        self.do(self.command("Ranking"), self.command("Save as a case"))
+        self.do(self.command("view.tab.ranking"), self.command("file.save_as_case"))
         yield self.step("Save as a case", lambda: self.name(w.case))
-        self.do(self.command("Close"))
+        self.do(self.command("file.close"))
         yield "Open the cached case", lambda: self.do(self.load([w.case]), until=self.is_ranked)
         self.do(lambda: None)
-        yield self.step("Report's preview", self.command("Report"))
+        yield self.step("Report's preview", self.command("report.make"))
         self.do(self.accept)
         yield self.step("Report", lambda: self.name(w.pdf))
-        self.do(self.command("Verify a report against the case"))
+        self.do(self.command("report.verify_report"))
         yield self.step("Verify", lambda: self.name(w.pdf))
         self.do(self.dismiss)
 
@@ -93,7 +93,7 @@ class Driver:
 def driver() -> Driver:
     """With the demo opened and closed, so that no step includes loading the program."""
     made = Driver()
-    made.do(made.command("Open the demo"), made.command("Close"))
+    made.do(made.command("file.open_demo"), made.command("file.close"))
     forget_cache()
     made.longest_s = 0
     return made
@@ -112,22 +112,26 @@ def recording(w: Workload) -> Steps:
     yield d.step("Open and rank", d.load([w.questioned, *w.suspects]))
     yield d.step("100 zooms and pans", *[look] * 100)
     yield d.step("Another threshold", d.threshold)
-    yield d.step("Pitch and formants", d.command("Phonetics"))
-    d.do(d.command("Spectrogram"))
+    yield d.step("Pitch and formants", d.command("view.tab.phonetics"))
+    d.do(d.command("phonetics.spectrogram"))
     yield d.step("The same 100, with the spectrogram", *[look] * 100)
-    d.do(d.command("Spectrogram"), d.command("Ranking"), d.command("Separate the speakers"))
+    d.do(
+        d.command("phonetics.spectrogram"),
+        d.command("view.tab.ranking"),
+        d.command("speakers.separate"),
+    )
     QApplication.activeModalWidget().focusWidget().setValue(2)
     yield d.step("Separate the speakers", d.accept)
-    d.do(d.command("Undo"))
+    d.do(d.command("edit.undo"))
     yield from d.in_a_case(w)
 
 
 def suspects(w: Workload) -> Steps:
     d = driver()
     yield d.step("Open and rank", d.load([w.questioned, *w.suspects]))
-    yield d.step("Sensitivity", d.command("Sensitivity"))
-    yield d.step("LPC spectra", d.command("LPC spectra"))
-    d.do(d.command("Ranking"))
+    yield d.step("Sensitivity", d.command("view.tab.sensitivity"))
+    yield d.step("LPC spectra", d.command("view.tab.spectra"))
+    d.do(d.command("view.tab.ranking"))
     yield d.step("Another threshold", d.threshold)
     yield from d.in_a_case(w)
     model = sha256_of(neural_model())
@@ -143,9 +147,13 @@ def population(w: Workload) -> Steps:
         form.folder.box.setText(str(w.population))
         form.sex.setCurrentIndex(form.sex.findData("M"))
 
-    d.do(d.load([w.questioned, w.suspects[0]]), d.command("Save as a case"), lambda: d.name(w.case))
-    choose("Reference population")
+    d.do(
+        d.load([w.questioned, w.suspects[0]]),
+        d.command("file.save_as_case"),
+        lambda: d.name(w.case),
+    )
+    choose("evidence.population")
     yield d.step("First LR", d.accept)
     yield d.step("A new suspect's LR", d.load([w.suspects[1]]))
-    choose("Validate methods")
+    choose("evidence.validate")
     yield d.step("Validate, once read", d.accept)

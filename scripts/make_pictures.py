@@ -24,13 +24,13 @@ def shoot(user: Any, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Callabl
         assert widget.grab().save(str(DOCS / "images" / f"{name}.png"))
 
     monkeypatch.chdir(tmp_path)
-    user.choose("Light")
+    user.choose("view.appearance.light")
     user.window.resize(1366, 860)
     return save
 
 
 def make_demo(user: Any, shoot: Callable[..., None], run: Callable[..., object]) -> None:
-    user.choose("Open the demo")
+    user.choose("file.open_demo")
     for view in (user.questioned, user.suspect):
         view.canvas.zoom_to((2, 8))
     shoot("window")
@@ -42,10 +42,10 @@ def make_first_case(user: Any, shoot: Callable[..., None], corpora: Any, tmp_pat
     from tests.ui.steps import add, start_case
 
     start_case(user, tmp_path / "K-31")
-    add(user, "Add questioned", tmp_path / "in", {"threat": corpora.lineup()[0]})
+    add(user, "file.add_questioned", tmp_path / "in", {"threat": corpora.lineup()[0]})
     men = zip("CABDE", [*corpora.suspects, corpora.outsiders[2]], strict=True)
     known = {f"Suspect {name}": corpora.file("known", man, 1) for name, man in men}
-    add(user, "Add suspects", tmp_path / "in", known)
+    add(user, "file.add_suspects", tmp_path / "in", known)
     shoot("ranking")
     for corpus, name in (("known", "men"), ("telephone", "men-by-phone")):
         corpora.copy(corpus, tmp_path / name)
@@ -56,7 +56,7 @@ def make_first_case(user: Any, shoot: Callable[..., None], corpora: Any, tmp_pat
     user.push("Log and compute")
     user.tab(user.workspace.validation)
     shoot("validation")
-    user.choose("Report")
+    user.choose("report.make")
     user.dialog.resize(1140, 760)
     shoot("report", user.dialog)
 
@@ -69,13 +69,18 @@ def make_call(
     from tests.ui.steps import add, start_case
 
     start_case(user, tmp_path / "K-31")
-    add(user, "Add questioned", tmp_path / "in", {"call": min(shared.glob("speech/calls/*.flac"))})
-    user.choose("Separate the speakers")
+    add(
+        user,
+        "file.add_questioned",
+        tmp_path / "in",
+        {"call": min(shared.glob("speech/calls/*.flac"))},
+    )
+    user.choose("speakers.separate")
     user.push("OK")
-    user.choose("Show this recording alone")
+    user.choose("view.show_alone")
     user.window.resize(1366, 700)
     shoot("speakers")
-    dialog = opened(user, "Record", "Suspect A")
+    dialog = opened(user, "record.take", "Suspect A")
     speech = read(shared / "golden" / "same.flac", 48_000)[: 8 * 48_000]
     take(user, dialog, device, speech, lambda: shoot("recording", dialog))
     user.push("Close")

@@ -26,7 +26,7 @@ def assert_recovers(user):
         return
     if user.controller.stale:
         assert "F5" in user.controller.waiting
-        user.choose("Compare again")
+        user.choose("analysis.compare_again")
     assert_honest(user)
     assert not user.controller.stale
     assert user.controller.contents == session.contents

@@ -6,7 +6,7 @@ from forensic_gui.ui.widgets.forms import TextForm
 
 
 def start_case(user, path):
-    user.push("New case", user.window)
+    user.push("file.new_case", user.window)
     user.type(user.dialog.findChild(TextForm).inputs["number"], "2027/31")
     user.push("OK")
     user.name_file(path)
@@ -23,7 +23,7 @@ def add(user, command, folder, files):
 
 
 def choose_population(user, corpora):
-    user.choose("Reference population")
+    user.choose("evidence.population")
     user.type(user.dialog.form.folder.box, corpora.clean)
     user.type(user.dialog.form.questioned.box, corpora.telephone)
     user.push("Log and compute")

@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from forensic_gui.ui.shell.actions import MENUS
 from forensic_gui.ui.shell.manual import Manual
 from forensic_gui.ui.widgets.plots import Canvas
 from tests.ui.user import pixels
@@ -38,13 +39,12 @@ CONTROLS = (
     Canvas,
 )
 DIALOGS = (
-    "Case details", "New case", "Add to a speaker", "Rename the speaker", "Label or note",
-    "Assign to", "Separate the speakers", "Pitch range and formant ceiling",
-    "Correct the tracks in the selection",
-    "Reference population", "Neural models", "Validate methods", "Variability study", "Report",
-    "Verify the case", "Explain what has the focus",
+    "file.case_details", "file.new_case", "file.add_to_speaker", "edit.rename_speaker",
+    "regions.note", "regions.assign", "speakers.separate", "phonetics.tracking",
+    "phonetics.correct_tracks", "evidence.population", "evidence.models", "evidence.validate",
+    "evidence.study", "report.make", "report.verify_case", "help.explain",
 )  # fmt: skip
-RECORDING_DIALOGS = ("Record", "Guided recording of a suspect", "Room check")
+RECORDING_DIALOGS = ("record.take", "record.guided", "record.room_check")
 
 
 def controls(top):
@@ -107,11 +107,9 @@ def test_the_same_holds_for_the_recording_dialogs(user, case, monkeypatch):
 
 def test_no_two_actions_share_a_key_and_each_is_in_a_menu(user):
     commands = user.window.commands
-    actions = commands.findChildren(type(commands["Quit"]))
+    actions = commands.findChildren(type(commands["file.quit"]))
     keys = [key.toString() for action in actions for key in action.shortcuts()]
-    keys += [
-        "Alt+" + re.search("&(.)", menu.title())[1].upper() for menu in commands.menus.values()
-    ]
+    keys += ["Alt+" + re.search("&(.)", commands.menus[menu].title())[1].upper() for menu in MENUS]
     assert len(keys) == len(set(keys)) > 50
     assert all(any(type(o).__name__ == "QMenu" for o in a.associatedObjects()) for a in actions)
 
@@ -134,21 +132,19 @@ def test_the_keyboard_sorts_the_ranking_and_reads_its_cautions(loaded):
     text = loaded.dialog.findChild(QPlainTextEdit).toPlainText()
     assert f"{loaded.ranking[1][1]} has only one recording session" in text
     loaded.push("Close")
-    sorting = next(
-        a.menu() for a in loaded.window.commands.menus["View"].actions() if "Sort" in a.text()
-    )
+    sorting = loaded.window.commands.menus["view.sort_by"]
     sorting.aboutToShow.emit()
     sorting.actions()[1].trigger()
     assert [row[1] for row in loaded.ranking] == ["other_man", "other_woman", "same"]
 
 
-@pytest.mark.parametrize("look", ["Light", "Dark"])
+@pytest.mark.parametrize("look", ["light", "dark"])
 def test_the_manual_opens_searches_and_follows_links(user, look):
-    user.choose(look)
+    user.choose(f"view.appearance.{look}")
     user.press("F1")
     reader = user.window.findChild(Manual)
     assert faults(user, reader) == []
-    assert (pixels(reader.page).mean() > 128) == (look == "Light")
+    assert (pixels(reader.page).mean() > 128) == (look == "light")
     reader.page.anchorClicked.emit("window.md#tabs")
     assert reader.page.toPlainText().startswith("The window")
     assert reader.page.verticalScrollBar().value() > 0

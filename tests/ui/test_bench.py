@@ -17,7 +17,7 @@ def test_a_call_is_separated_corrected_and_accepted(user, shared):
     user.drop([shared / "speech/calls/M174-M2078.flac", *known])
     assert "several voices" in user.ranking[0][-1]
     before, canvas, panel = user.ranking, user.questioned.canvas, user.workspace.speakers
-    user.choose("Separate the speakers")
+    user.choose("speakers.separate")
     user.push("OK")
     assert [row[0] for row in panel.table.texts()[1:]] == ["Speaker 1", "Speaker 2"]
     assert user.ranking == before
@@ -33,25 +33,25 @@ def test_a_call_is_separated_corrected_and_accepted(user, shared):
     )
     user.wait()
     assert dict(panel.diarization.sure(1))[turn.start_s] == pytest.approx(turn.end_s - 1, abs=0.06)
-    user.push("Rename", panel)
+    user.push("speakers.rename", panel)
     QTest.keyClicks(user.dialog.findChild(QLineEdit), "<b>Caller")
     user.push("OK")
-    user.push("Accept as", panel)
+    user.push("speakers.accept", panel)
     user.push("OK")
     assert panel.table.texts()[2][::4] == ["<b>Caller", "as questioned voice “M174-M2078.flac”"]
     assert user.ranking[0][1] == known[1].stem
     assert "several voices" not in user.ranking[0][-1]
 
     user.select(user.questioned, 0.1, 1.2)
-    user.choose("Give the selection to")
+    user.choose("speakers.give_selection")
     user.dialog.findChild(QComboBox).setCurrentIndex(1)
     user.push("OK")
     assert "accepted earlier" in panel.cautions.lines[0]
-    user.push("Merge into", panel)
+    user.push("speakers.merge", panel)
     user.push("OK")
     assert len(panel.diarization.names) == 1
     user.select(user.questioned, *turn[:2])
-    user.choose("Find this voice")
+    user.choose("speakers.find_voice")
     user.push("Replace")
     assert panel.diarization.names == ("This voice",)
 
@@ -105,12 +105,12 @@ def test_the_phonetics_tab_shows_what_the_command_gives_and_follows_a_correction
     assert panel.table.texts()[2] == ["Pitch median", *(f"{hz:.0f}" for hz in wanted)]
     assert painted(panel.charts[2], colours.QUESTIONED) > 50
     loaded.select(loaded.questioned, 0.01, 9.99)
-    loaded.choose("Correct the tracks in the selection")
+    loaded.choose("phonetics.correct_tracks")
     for box, text in zip(loaded.dialog.findChildren(QComboBox), ("Pitch", "Halve"), strict=True):
         box.setCurrentText(text)
     loaded.push("OK")
     assert panel.table.texts()[2][1] == f"{wanted[0] / 2:.0f}"
-    loaded.push("Export the measures", panel)
+    loaded.push("phonetics.export_measures", panel)
     loaded.name_file(tmp_path / "m.csv")
     rows = list(csv.DictReader((tmp_path / "m.csv").read_text("utf-8-sig").splitlines()))
     assert float(rows[1]["value"]) == pytest.approx(wanted[0] / 2, abs=0.01)

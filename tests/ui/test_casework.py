@@ -83,7 +83,7 @@ def test_a_call_whose_channels_differ_serves_two_speakers(user, shared):
 
 
 def test_labels_are_imported_with_the_meanings_chosen(loaded, shared, tmp_path):
-    loaded.choose("Import regions")
+    loaded.choose("regions.import")
     loaded.name_file(shared / "labels" / "mary.TextGrid")
     dialog = loaded.dialog
     assert not dialog.ok.isEnabled()
@@ -93,7 +93,7 @@ def test_labels_are_imported_with_the_meanings_chosen(loaded, shared, tmp_path):
     assert [(r.kind, r.label) for r in loaded.controller.contents.all(Region)] == [
         ("exclude", "rolled")
     ]
-    for command, name in (("Export regions", "r.txt"), ("Export segments", "s.csv")):
+    for command, name in (("file.export_regions", "r.txt"), ("file.export_segments", "s.csv")):
         loaded.choose(command)
         loaded.name_file(tmp_path / name)
     assert (tmp_path / "r.txt").read_text().endswith("exclude: rolled\n")
@@ -164,7 +164,7 @@ def test_a_case_in_use_can_be_opened_read_only(user, case):
         user.workspace.settings.controls["threshold"].number.setValue(0.1)
         user.wait()
         assert user.ranking[0][1] == "Suspect A"
-        assert not user.window.commands["Remove from the case"].isEnabled()
+        assert not user.window.commands["edit.remove_recording"].isEnabled()
         assert user.controller.snapshot.log == other.store.snapshot.log
     assert QApplication.activeModalWidget() is None
 
@@ -174,9 +174,9 @@ def test_a_removed_file_that_is_gone_does_not_block_saving(loaded, golden, tmp_p
     loaded.drop([wrong])
     tree = loaded.workspace.tree
     tree.setCurrentItem(tree.topLevelItem(1))
-    assert not loaded.window.commands["Remove from the case"].isEnabled()
+    assert not loaded.window.commands["edit.remove_recording"].isEnabled()
     tree.setCurrentItem(tree.rows[loaded.controller.contents.recordings[-1].id])
-    loaded.choose("Remove from the case")
+    loaded.choose("edit.remove_recording")
     wrong.unlink()
     loaded.press("Ctrl+S")
     loaded.name_file(tmp_path / "saved")
@@ -184,7 +184,11 @@ def test_a_removed_file_that_is_gone_does_not_block_saving(loaded, golden, tmp_p
 
 
 def test_delete_takes_only_the_innermost_region(loaded):
-    for span, command in (((1, 9), "Include"), ((4, 6), "Exclude"), ((4.5, 5), "Delete region")):
+    for span, command in (
+        ((1, 9), "regions.include"),
+        ((4, 6), "regions.exclude"),
+        ((4.5, 5), "regions.delete"),
+    ):
         loaded.questioned.canvas.select(span)
         loaded.choose(command)
     assert [region.kind for region in loaded.controller.contents.all(Region)] == ["include"]
@@ -208,6 +212,6 @@ def test_closing_during_an_import_asks_first(user, case, shared):
 def test_an_unreliable_ranking_says_so_in_the_sensitivity_tab_and_the_log(user, golden, shared):
     user.drop([shared / "speech" / "telephone" / "M174" / "50561.wav", *golden[1:]])
     assert "unreliable" not in user.tab(user.workspace.sensitivity).verdict.text()
-    user.choose("Cepstral distance")
+    user.choose("analysis.order_by.lpc-cepstral")
     assert "unreliable" in user.workspace.sensitivity.verdict.text()
     assert "different channels" in user.controller.snapshot.log[-1].summary

@@ -16,7 +16,7 @@ def test_a_population_is_logged_and_then_gives_ratios_with_their_validation(
     user.drop([corpora.case(run, tmp_path / "case")])
     panel = user.tab(user.workspace.validation)
     assert "no likelihood ratio without" in panel.sentence.text()
-    user.push("Reference population", panel)
+    user.push("evidence.population", panel)
     dialog = user.dialog
     user.push("Log and compute")
     assert dialog.working.problem.lines == ["Choose the population's folder."]
@@ -32,19 +32,19 @@ def test_a_population_is_logged_and_then_gives_ratios_with_their_validation(
 
     assert "50 are advised" in user.workspace.ranking.warnings.lines[0]
     logged = user.controller.snapshot.log
-    user.choose("Reference population")
+    user.choose("evidence.population")
     assert user.dialog.form.questioned.path == corpora.telephone
     user.push("Log and compute")
     assert user.controller.snapshot.log == logged
 
     user.controller.activate("questioned")
-    user.push("Match the conditions", panel)
+    user.push("evidence.match_conditions", panel)
     user.dialog.fields.numbers["snr_db"].setValue(25)
     user.push("OK")
     assert panel.sentence.text().startswith("Indicative only")
-    user.choose("Undo")
+    user.choose("edit.undo")
     assert "support" in panel.sentence.text()
-    user.choose("Export for disclosure")
+    user.choose("evidence.disclose")
     user.push("Without the audio")
     user.name_file(tmp_path / "sent")
     assert run("verify", tmp_path / "sent", "--json").json["passed"]
@@ -75,7 +75,7 @@ def test_a_study_can_be_stopped_run_and_exported(user, corpora, tmp_path):
     folders = [
         corpora.copy(name, tmp_path / name, corpora.speakers[:4], 1) for name in ("known", "clean")
     ]
-    user.choose("Variability study")
+    user.choose("evidence.study")
     dialog = user.dialog
     for folder in folders:
         user.push("Add a folder…", dialog)
@@ -98,7 +98,7 @@ def test_a_study_can_be_stopped_run_and_exported(user, corpora, tmp_path):
 
 
 def test_methods_are_validated_without_a_case(user, corpora, tmp_path):
-    user.choose("Validate methods")
+    user.choose("evidence.validate")
     dialog = user.dialog
     bare = shutil.copytree(corpora.clean, tmp_path / "bare", ignore=shutil.ignore_patterns("*.csv"))
     QTest.keyClicks(dialog.form.folder.box, str(bare))
@@ -122,7 +122,7 @@ def test_a_ranking_shows_as_out_of_date_while_its_ratios_are_computed(
     monkeypatch.setattr("forensic_gui.features.comparison.compare._with_likelihood_ratios", slow)
     user.window.files.open_case(case)
     user.until(lambda: user.ranking)
-    user.choose("Cancel running work")
+    user.choose("analysis.cancel")
     assert user.workspace.ranking.table.stale
     assert "cancelled. Press F5" in user.workspace.ranking.headline.text()
     assert user.controller.session.store.results() == {}

@@ -41,13 +41,13 @@ def accepted(user, command):
 
 
 def population(user, scene):
-    user.choose("Reference population", wait=False)
+    user.choose("evidence.population", wait=False)
     user.type(user.dialog.form.folder.box, scene.corpora.clean)
     user.dialog.accept()
 
 
 def disclosure(user, scene):
-    start(user, "Export for disclosure", scene.out / "sent")
+    start(user, "evidence.disclose", scene.out / "sent")
 
 
 JOBS = {
@@ -56,24 +56,24 @@ JOBS = {
         Lane.QUESTIONED,
         lambda u, _: u.workspace.settings.controls["order"].moved.emit(12),
     ),
-    "compare": (Lane.COMPARE, lambda u, _: start(u, "Compare again")),
-    "spectra": (Lane.DETAIL, lambda u, _: start(u, "LPC spectra")),
-    "sensitivity": (Lane.BACKGROUND, lambda u, _: start(u, "Sensitivity")),
-    "phonetics": (Lane.TRACKS, lambda u, _: start(u, "Phonetics")),
-    "separate": (Lane.FILES, lambda u, _: accepted(u, "Separate the speakers")),
+    "compare": (Lane.COMPARE, lambda u, _: start(u, "analysis.compare_again")),
+    "spectra": (Lane.DETAIL, lambda u, _: start(u, "view.tab.spectra")),
+    "sensitivity": (Lane.BACKGROUND, lambda u, _: start(u, "view.tab.sensitivity")),
+    "phonetics": (Lane.TRACKS, lambda u, _: start(u, "view.tab.phonetics")),
+    "separate": (Lane.FILES, lambda u, _: accepted(u, "speakers.separate")),
     "population": (Lane.DIALOG, population),
-    "report": (Lane.FILES, lambda u, _: start(u, "Report")),
-    "verify": (Lane.FILES, lambda u, _: start(u, "Verify the case")),
+    "report": (Lane.FILES, lambda u, _: start(u, "report.make")),
+    "verify": (Lane.FILES, lambda u, _: start(u, "report.verify_case")),
     "disclose": (Lane.FILES, disclosure),
-    "export": (Lane.FILES, lambda u, s: start(u, "Export the tracks", s.out / "tracks.csv")),
+    "export": (Lane.FILES, lambda u, s: start(u, "phonetics.export_tracks", s.out / "tracks.csv")),
 }
 INTERRUPTIONS = {
-    "cancel": lambda u, _: start(u, "Cancel running work"),
-    "undo": lambda u, _: start(u, "Undo"),
-    "remove": lambda u, _: start(u, "Remove from the case"),
+    "cancel": lambda u, _: start(u, "analysis.cancel"),
+    "undo": lambda u, _: start(u, "edit.undo"),
+    "remove": lambda u, _: start(u, "edit.remove_recording"),
     "switch": lambda u, s: u.window.files.open_case(s.other),
-    "close": lambda u, _: start(u, "Close"),
-    "quit": lambda u, _: start(u, "Quit"),
+    "close": lambda u, _: start(u, "file.close"),
+    "quit": lambda u, _: start(u, "file.quit"),
 }
 
 
@@ -90,7 +90,7 @@ def test_no_interruption_hangs_loses_work_or_leaves_a_stale_figure(
     brake, (lane, begin) = Brake(monkeypatch), JOBS[job]
     for name, interrupt in INTERRUPTIONS.items():
         scene = Scene(corpora, small_case, tmp_path / name)
-        user.choose("Ranking")
+        user.choose("view.tab.ranking")
         user.drop([scene.case])
         log = user.controller.snapshot.log
         brake.holding.clear()

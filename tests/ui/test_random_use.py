@@ -21,19 +21,19 @@ from tests.ui.checks import assert_honest, assert_recovers
 
 # They need a sound device or the network, or end the run. Other tests have them.
 LEFT_OUT = {
-    "Quit", "Record", "Guided recording of a suspect", "Room check", "Neural models", "Manual",
-    "A first case", "Licences", "Play or stop", "Play what is included", "Play the segments",
-    "Alternate", "Hear this speaker",
+    "file.quit", "record.take", "record.guided", "record.room_check", "evidence.models",
+    "help.manual", "help.first_case", "help.licences", "listen.play_or_stop",
+    "listen.play_included", "listen.play_segments", "listen.alternate", "speakers.hear",
 }  # fmt: skip
 OFTEN = [
-    "Undo",
-    "Redo",
-    "Exclude",
-    "Include",
-    "Assign to",
-    "Separate the speakers",
-    "Accept as",
-    "Add suspects",
+    "edit.undo",
+    "edit.redo",
+    "regions.exclude",
+    "regions.include",
+    "regions.assign",
+    "speakers.separate",
+    "speakers.accept",
+    "file.add_suspects",
 ]
 TEXTS = ["", "Ana", " <b>=1+1</b> & ", "名前", "../x"]
 SEEDS = range(int(os.environ.get("FORENSIC_GUI_SEEDS", 3)))
@@ -56,7 +56,7 @@ class Monkey:
     def command(self):
         actions = self.user.window.commands
         offered = [
-            n for n in [*actions.names, *OFTEN * 5] if actions[n].isEnabled() and n not in LEFT_OUT
+            n for n in [*actions.ids, *OFTEN * 5] if actions[n].isEnabled() and n not in LEFT_OUT
         ]
         if self.user.controller.session is None:
             self.user.window.files.open_paths(self.dice.choice([self.cases[:1], self.files[:3]]))

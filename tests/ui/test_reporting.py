@@ -29,7 +29,7 @@ def test_the_report_is_previewed_and_has_the_windows_numbers(loaded, tmp_path):
     text = text_of(tmp_path / "report.pdf")
     assert all(" ".join(row[:5]) in text for row in loaded.ranking)
     assert "left out: Recordings, Waveforms and segments and Audit log" in text
-    loaded.choose("Verify a report against the case")
+    loaded.choose("report.verify_report")
     loaded.name_file(tmp_path / "report.pdf")
     assert loaded.dialog.findChild(QLabel).text() == "Verification passed."
 
@@ -39,19 +39,19 @@ def test_evidence_changed_while_the_case_is_open_stops_the_report_and_fails_the_
     kept = case / "originals" / user.controller.contents.recordings[1].sha256
     kept.chmod(0o644)
     kept.write_bytes(b"other")
-    user.choose("Report")
+    user.choose("report.make")
     assert ("same.flac" in user.dialog.problem.lines[0], user.dialog.ok.isEnabled()) == (
         True,
         False,
     )
     user.push("Cancel")
-    user.choose("Verify the case")
+    user.choose("report.verify_case")
     assert "Failed: The original of same.flac" in user.dialog.findChild(QListWidget).item(1).text()
 
 
 def test_a_plot_is_saved_as_png_or_svg(loaded, tmp_path):
     for name in ("plot.png", "plot.svg"):
-        loaded.choose("Questioned waveform")
+        loaded.choose("file.save_plot.questioned_waveform")
         loaded.name_file(tmp_path / name)
     image, width = QImage(str(tmp_path / "plot.png")), loaded.questioned.canvas.viewport().width()
     middle = [
@@ -65,7 +65,7 @@ def test_a_plot_is_saved_as_png_or_svg(loaded, tmp_path):
 
 def test_escape_does_not_lose_a_typed_opinion(user, case):
     user.drop([case])
-    user.choose("Case details")
+    user.choose("file.case_details")
     user.type(box := user.dialog.findChild(TextForm).inputs["opinion"], "Inconclusive")
     QTest.keyClick(box, Qt.Key.Key_Escape)
     user.push("Keep it")

@@ -11,7 +11,7 @@ from tests.ui.user import painted
 
 def test_a_live_take_shows_its_segments_enters_the_case_and_ranks_first(device, user, case, golden):
     user.drop([case])
-    dialog = opened(user, "Record", "A questioned recording")
+    dialog = opened(user, "record.take", "A questioned recording")
 
     def look():
         assert len(dialog.live.segments.spans_s) > 20
@@ -40,7 +40,7 @@ def test_a_live_take_shows_its_segments_enters_the_case_and_ranks_first(device, 
 
 def test_levels_and_clipping_show_before_anything_is_recorded(device, user, case):
     user.drop([case])
-    dialog = opened(user, "Record", "Someone")
+    dialog = opened(user, "record.take", "Someone")
     speaker = device.speak(1.5 * np.sin(np.arange(96_000) / 20))
     user.until(lambda: "CLIPPING" in dialog.live.warning.text())
     user.until(lambda: painted(dialog.live.spectrum, colours.SUSPECT) > 100)
@@ -53,7 +53,7 @@ def test_levels_and_clipping_show_before_anything_is_recorded(device, user, case
 
 def test_closing_the_window_in_mid_take_keeps_the_take(device, user, case, run):
     user.drop([case])
-    dialog = opened(user, "Record", "Someone")
+    dialog = opened(user, "record.take", "Someone")
     press(dialog.record)
     user.until(lambda: dialog.capture.monitor.live.elapsed_s > 0.5)
     user.window.close()
@@ -64,7 +64,7 @@ def test_guided_takes_from_two_microphones_are_tagged_and_can_be_retaken(
     device, user, case, golden
 ):
     user.drop([case])
-    dialog = opened(user, "Guided recording of a suspect", "Suspect D")
+    dialog = opened(user, "record.guided", "Suspect D")
     dialog.form.channels[1].setValue(2)
     dialog.form.names[1].setText("desk")
     dialog.form.session.setText("First")
@@ -111,18 +111,18 @@ def test_space_plays_the_selection_with_a_moving_cursor_and_gain_changes_no_resu
 
 def test_a_loop_plays_until_it_is_stopped(device, loaded):
     loaded.questioned.canvas.select((1.1, 1.3))
-    loaded.choose("Loop")
+    loaded.choose("listen.loop")
     with device.overhearing() as heard:
-        loaded.window.commands["Play or stop"].trigger()
+        loaded.window.commands["listen.play_or_stop"].trigger()
         loaded.until(loaded.questioned.canvas.playhead.isVisible)
         loaded.qtbot.wait(1200)
-        loaded.choose("Play or stop")
+        loaded.choose("listen.play_or_stop")
     assert np.ptp(np.flatnonzero(heard[0])) > 40_000
 
 
 def test_a_room_check_is_stored_with_its_session(device, user, case, tmp_path):
     user.drop([case])
-    user.choose("Room check")
+    user.choose("record.room_check")
     dialog = user.dialog
     user.push("Import an impulse response…")
     user.name_file(write(tmp_path / "hall.wav", synthetic_room(1.0), 48_000))

@@ -17,7 +17,7 @@ def verified_report(user, path):
     user.press("Ctrl+P")
     user.push("Export as PDF…")
     user.name_file(path)
-    user.choose("Verify a report against the case")
+    user.choose("report.verify_report")
     user.name_file(path)
     assert "Verification passed." in [label.text() for label in user.dialog.findChildren(QLabel)]
     assert user.dialog.findChild(QListWidget).count() == 5
@@ -35,8 +35,8 @@ def five_suspects(corpora, first):
 
 def test_a_telephone_threat_against_five_suspects_ends_in_a_verified_ratio(user, corpora, tmp_path):
     start_case(user, tmp_path / "case")
-    add(user, "Add questioned", tmp_path / "in", {"threat": corpora.lineup()[0]})
-    add(user, "Add suspects", tmp_path / "in", five_suspects(corpora, corpora.suspects[0]))
+    add(user, "file.add_questioned", tmp_path / "in", {"threat": corpora.lineup()[0]})
+    add(user, "file.add_suspects", tmp_path / "in", five_suspects(corpora, corpora.suspects[0]))
     assert user.ranking[0][1] == "Suspect C"
     assert "different channels" in " ".join(user.workspace.ranking.warnings.lines)
     assert "This order is unreliable" in user.workspace.ranking.headline.text()
@@ -76,7 +76,7 @@ def test_with_the_speaker_absent_nothing_supports_any_suspect(user, corpora, mod
     files = {"threat": corpora.lineup()[0]} | five_suspects(corpora, corpora.outsiders[1])
     user.drop([shutil.copyfile(p, folder / f"{name}{p.suffix}") for name, p in files.items()])
     assert "says nothing of whether" in user.workspace.ranking.sentence.text()
-    user.choose("Reference population")
+    user.choose("evidence.population")
     user.push("Save as a case…")
     user.name_file(tmp_path / "case")
     user.push("Cancel")
@@ -94,13 +94,13 @@ def test_a_call_is_separated_and_meets_a_suspect_recorded_live(device, user, sha
     turns = [line.split() for line in call.with_suffix(".rttm").read_text().splitlines()]
     caller, other = dict.fromkeys(turn[7] for turn in turns)
     start_case(user, tmp_path / "case")
-    add(user, "Add questioned", tmp_path / "in", {"call": call})
+    add(user, "file.add_questioned", tmp_path / "in", {"call": call})
     user.push("Separate the speakers", user.questioned)
     user.dialog.findChild(QSpinBox).setValue(2)
     user.push("OK")
     assert user.workspace.speakers.isVisible()
     user.click_row(user.workspace.speakers.table, 0)
-    user.push("Accept as", user.workspace.speakers)
+    user.push("speakers.accept", user.workspace.speakers)
     user.push("OK")
     regions = [
         r
@@ -119,15 +119,15 @@ def test_a_call_is_separated_and_meets_a_suspect_recorded_live(device, user, sha
     assert heard[0] > max(8, 20 * heard[1])
 
     user.click_row(user.workspace.speakers.table, 1)
-    user.push("Accept as", user.workspace.speakers)
+    user.push("speakers.accept", user.workspace.speakers)
     assert user.dialog.findChild(QComboBox).currentText() == "A new questioned voice"
     user.push("Cancel")
 
     def known(speaker):
         return sorted((shared / "speech" / "known" / speaker).iterdir())[-1]
 
-    add(user, "Add suspects", tmp_path / "in", {"Other party": known(other)})
-    dialog = opened(user, "Record", "Interviewed")
+    add(user, "file.add_suspects", tmp_path / "in", {"Other party": known(other)})
+    dialog = opened(user, "record.take", "Interviewed")
     take(user, dialog, device, read(known(caller), 48_000)[: 8 * 48_000])
     user.push("Close")
     assert [row[1] for row in user.ranking] == ["Interviewed", "Other party"]

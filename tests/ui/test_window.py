@@ -39,7 +39,7 @@ def assert_drawn(canvas, segments):
 def test_dropped_files_are_drawn_and_ranked_with_no_further_click(loaded, run, golden):
     assert loaded.ranking[0][:2] == ["1", "same"]
     assert [row[2:4] for row in loaded.ranking] == as_shown(run("rank", *golden, "--json"))
-    loaded.choose("Cepstral distance")
+    loaded.choose("analysis.order_by.lpc-cepstral")
     assert [row[:2] for row in loaded.ranking] == [
         ["1", "same"],
         ["2", "other_man"],
@@ -76,7 +76,7 @@ def test_a_ranking_is_visibly_stale_until_the_new_one_arrives(loaded):
     QTest.keyClick(loaded.workspace.settings.controls["min_length_ms"].slider, Qt.Key.Key_PageUp)
     assert "Out of date" in panel.headline.text()
     assert painted(panel.table, colours.SUSPECT) == 0
-    assert not loaded.window.commands["Export the results"].isEnabled()
+    assert not loaded.window.commands["file.export_results"].isEnabled()
     loaded.wait()
     assert panel.headline.text().startswith("Closest of 3")
     assert loaded.ranking != before
@@ -213,6 +213,6 @@ def test_dark_reaches_the_plots_and_the_window_fits_a_small_screen(loaded):
 
 
 def test_the_demo_opens_from_the_first_screen_and_closes_unasked(user):
-    user.push("Open the demo", user.window.welcome)
+    user.push("file.open_demo", user.window.welcome)
     assert user.ranking[0][1] == "Synthetic suspect C"
     assert user.window.close()

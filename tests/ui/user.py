@@ -103,6 +103,9 @@ class User:
         return QApplication.activeModalWidget()
 
     def push(self, text, within=None, wait=True):
+        """Click a button by its text or, if it shows an action, by that action's id."""
+        if text in self.window.commands.ids:
+            text = self.window.commands[text].iconText()
         buttons = (within or self.dialog).findChildren(QAbstractButton)
         self.click(
             next(b for b in buttons if b.text().replace("&", "") == text and b.isVisible()),

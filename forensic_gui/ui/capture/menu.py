@@ -44,8 +44,14 @@ def add_record_menu(
         RoomDialog(window, controller)
 
     add = partial(
-        actions.add, "Record", when=lambda: controller.session is None or controller.writable
+        actions.add, "record", when=lambda: controller.session is None or controller.writable
     )
-    add("Record…", partial(in_a_case, record), keys="Ctrl+R", picture="microphone-outline")
-    add("Guided recording of a suspect…", partial(in_a_case, guide), keys="Ctrl+G")
-    add("Room check…", partial(in_a_case, check_room))
+    add(
+        "record.take",
+        "Record…",
+        partial(in_a_case, record),
+        keys="Ctrl+R",
+        picture="microphone-outline",
+    )
+    add("record.guided", "Guided recording of a suspect…", partial(in_a_case, guide), keys="Ctrl+G")
+    add("record.room_check", "Room check…", partial(in_a_case, check_room))

@@ -53,19 +53,22 @@ class Speakers:
             return drawn() and workspace.view.canvas.selection
 
         def on_lane(
-            text: str, act: Callable[[Diarization, int], None], picture: str = ""
+            action_id: str, text: str, act: Callable[[Diarization, int], None], picture: str = ""
         ) -> QAction:
             def do() -> None:
                 if panel.diarization and panel.lane is not None:
                     act(panel.diarization, panel.lane)
 
             allowed = (lambda: workspace.view.picture) if act == self._hear else drawn
-            return add(text, do, picture=picture, when=lambda: allowed() and panel.diarization)
+            return add(
+                action_id, text, do, picture=picture, when=lambda: allowed() and panel.diarization
+            )
 
-        add = partial(actions.add, "Speakers")
+        add = partial(actions.add, "speakers")
         widgets.offer(
             panel.buttons,
             add(
+                "speakers.separate",
                 "Separate the speakers…",
                 self._ask_number,
                 keys="Ctrl+Shift+D",
@@ -73,6 +76,7 @@ class Speakers:
                 when=drawn,
             ),
             add(
+                "speakers.find_voice",
                 "Find this voice",
                 self._find,
                 keys="Ctrl+F",
@@ -81,36 +85,42 @@ class Speakers:
             ),
         )
         confirm = add(
-            "It is one voice…", self._confirm, when=lambda: drawn() and controller.doubts_voice()
+            "speakers.confirm_one_voice",
+            "It is one voice…",
+            self._confirm,
+            when=lambda: drawn() and controller.doubts_voice(),
         )
-        actions.separate("Speakers")
+        actions.separate("speakers")
         widgets.offer(
             panel.lane_buttons,
-            on_lane("Hear this speaker", self._hear, "play"),
-            on_lane("Rename…", self._rename),
-            on_lane("Merge into…", self._merge),
-            on_lane("Split in two", self._split),
+            on_lane("speakers.hear", "Hear this speaker", self._hear, "play"),
+            on_lane("speakers.rename", "Rename…", self._rename),
+            on_lane("speakers.merge", "Merge into…", self._merge),
+            on_lane("speakers.split", "Split in two", self._split),
             add(
+                "speakers.give_selection",
                 "Give the selection to…",
                 self._give,
                 keys="G",
                 when=lambda: selected() and panel.diarization,
             ),
-            on_lane("Accept as…", self._accept, "check"),
+            on_lane("speakers.accept", "Accept as…", self._accept, "check"),
         )
-        actions.separate("Speakers")
+        actions.separate("speakers")
         add(
+            "speakers.import_turns",
             "Import turns (RTTM)…",
             lambda: ask_file(window, "Import turns", self._import),
             when=drawn,
         )
-        add("Export turns…", self._export, when=lambda: panel.diarization)
+        add("speakers.export_turns", "Export turns…", self._export, when=lambda: panel.diarization)
         on_lane(
+            "speakers.discard",
             "Discard the proposal",
             lambda seen, _: controller.edit(diarization_edits.discard(seen.recording)),
         )
         for view in workspace.views.values():
-            view.separate.clicked.connect(actions["Separate the speakers"].trigger)
+            view.separate.clicked.connect(actions["speakers.separate"].trigger)
             view.confirm.clicked.connect(confirm.trigger)
             view.canvas.lane_view.picked.connect(self._pick)
             view.canvas.lane_view.border_moved.connect(self._move_border)
@@ -158,7 +168,7 @@ class Speakers:
             form, "Number of speakers", box, "Give it if you know it, which is more accurate."
         )
         built_in = QCheckBox("Use the built-in method, even if neural models are installed")
-        models = widgets.action_button(self._actions["Neural models"])
+        models = widgets.action_button(self._actions["evidence.models"])
         Dialog(self._window, "Separate the speakers").ask(
             widgets.column(form, built_in, widgets.row(models, None)),
             lambda: self._separate(box.value() or None, None, built_in.isChecked()),

@@ -61,9 +61,10 @@ def add_evidence_menu(
     def changeable() -> object:
         return controller.writable and controller.contents.population
 
-    add = partial(actions.add, "Evidence")
+    add = partial(actions.add, "evidence")
     why = "A likelihood ratio needs a log that shows what was decided before it was seen."
     population = add(
+        "evidence.population",
         "Reference population…",
         partial(
             files.in_a_case, why, partial(dialog, "likelihood.population_dialog:PopulationDialog")
@@ -73,6 +74,7 @@ def add_evidence_menu(
         when=lambda: controller.session,
     )
     condition = add(
+        "evidence.match_conditions",
         "Match the conditions…",
         lambda: dialog(
             "likelihood.condition_dialog:ConditionDialog",
@@ -84,24 +86,32 @@ def add_evidence_menu(
         when=lambda: changeable() and controller.shown(),
     )
     add(
+        "evidence.remove_population",
         "Remove the population",
         lambda: controller.edit(set_population(None)),
         when=changeable,
     )
     add(
+        "evidence.disclose",
         "Export for disclosure…",
         ask_disclosure,
         when=lambda: controller.session and controller.session.folder,
     )
-    actions.separate("Evidence")
+    actions.separate("evidence")
     model = add(
+        "evidence.models",
         "Neural models…",
         partial(dialog, "shell.models_dialog:ModelsDialog"),
         picture="download-outline",
     )
-    add("Validate methods…", partial(dialog, "likelihood.validate_dialog:ValidateDialog"))
-    add("Variability study…", partial(dialog, "study.dialog:StudyDialog"))
     add(
+        "evidence.validate",
+        "Validate methods…",
+        partial(dialog, "likelihood.validate_dialog:ValidateDialog"),
+    )
+    add("evidence.study", "Variability study…", partial(dialog, "study.dialog:StudyDialog"))
+    add(
+        "evidence.export_corpus",
         "Export guided takes as a corpus…",
         partial(
             export_file,

@@ -34,8 +34,9 @@ class Phonetics:
         def editable() -> object:
             return controller.writable and drawn()
 
-        add = partial(actions.add, "Phonetics", when=drawn)
+        add = partial(actions.add, "phonetics", when=drawn)
         self._toggle = add(
+            "phonetics.spectrogram",
             "Spectrogram",
             lambda: self._show("" if self._band else "wide"),
             keys="W",
@@ -43,39 +44,49 @@ class Phonetics:
             checkable=True,
         )
         self._narrow = add(
+            "phonetics.narrow_band",
             "Narrow band",
             lambda: self._show("wide" if self._band == "narrow" else "narrow"),
             keys="Shift+W",
             checkable=True,
         )
-        actions.separate("Phonetics")
-        tracking = add("Pitch range and formant ceiling…", self._ask_tracking, when=editable)
+        actions.separate("phonetics")
+        tracking = add(
+            "phonetics.tracking",
+            "Pitch range and formant ceiling…",
+            self._ask_tracking,
+            when=editable,
+        )
         add(
+            "phonetics.correct_tracks",
             "Correct the tracks in the selection…",
             self._ask_correction,
             keys="K",
             when=lambda: editable() and workspace.view.canvas.selection,
         )
         add(
+            "phonetics.remove_corrections",
             "Remove the corrections",
             self._clear,
             when=lambda: (
                 editable() and (r := controller.shown()) and controller.contents.corrections(r.id)
             ),
         )
-        actions.separate("Phonetics")
+        actions.separate("phonetics")
         measures = add(
+            "phonetics.export_measures",
             "Export the measures…",
             self._measures,
             picture="table-arrow-right",
             when=lambda: controller.contents.recordings,
         )
         add(
+            "phonetics.export_tracks",
             "Export the tracks…",
             partial(self._export, "tracks", exporting.export_tracks),
             when=lambda: controller.contents.recordings,
         )
-        add("Export the spectrogram in view…", self._spectrogram)
+        add("phonetics.export_spectrogram", "Export the spectrogram in view…", self._spectrogram)
         widgets.offer(workspace.phonetics.buttons, tracking, measures)
 
     def _show(self, band: str) -> None:

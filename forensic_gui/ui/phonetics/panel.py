@@ -14,13 +14,13 @@ from forensic_gui.ui.widgets.lazy import LazyPanel
 from forensic_gui.ui.widgets.plots import GraphChart
 from forensic_gui.ui.widgets.tables import Cell, TableView
 
-_CHARTS = (
-    "Pitch distribution",
-    "Formant distributions",
-    "F1 against F2",
-    "Long-term spectrum",
-    "In the population",
-)
+CHARTS = {
+    "pitch": "Pitch distribution",
+    "formants": "Formant distributions",
+    "f1_f2": "F1 against F2",
+    "long_term_spectrum": "Long-term spectrum",
+    "in_population": "In the population",
+}
 _Found = tuple[list[Profile], list[str], list[list[str]], list[Graph]]
 
 
@@ -30,7 +30,7 @@ class PhoneticsPanel(LazyPanel):
         self._controller = controller
         self.profiles: list[Profile] = []
         self.table = TableView("Phonetic measures")
-        self.charts = [GraphChart(name) for name in _CHARTS]
+        self.charts = [GraphChart(name) for name in CHARTS.values()]
         self.notes = widgets.label()
         self._job = LatestJob(
             controller, Lane.TRACKS, "Measuring pitch and formants", self.notes.setText

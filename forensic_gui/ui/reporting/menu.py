@@ -39,18 +39,20 @@ def add_report_menu(
     def in_a_case() -> object:
         return controller.session and controller.session.folder
 
-    add = partial(actions.add, "Report")
+    add = partial(actions.add, "report")
     why = "A report refers to a case that others can check."
     add(
+        "report.make",
         "Report…",
         partial(files.in_a_case, why, report),
         keys="Ctrl+P",
         picture="file-document-outline",
         when=lambda: controller.comparison and controller.comparison.has_figures,
     )
-    actions.separate("Report")
-    add("Verify the case", check, when=in_a_case)
+    actions.separate("report")
+    add("report.verify_case", "Verify the case", check, when=in_a_case)
     add(
+        "report.verify_report",
         "Verify a report against the case…",
         lambda: ask_file(window, "Choose a report", check),
         when=in_a_case,

@@ -1,4 +1,8 @@
-"""Every action has a menu entry. This keeps them, with when each is available."""
+"""The window's actions and menus, by id.
+
+An id, such as `file.open_case`, never changes. Everything that refers to an action or a menu uses
+it, so a label can be reworded freely.
+"""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -10,43 +14,47 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from forensic_gui.ui.widgets.theme import icon
 
-T = TypeVar("T")
-MENUS = (
-    "&File",
-    "&Edit",
-    "&Regions",
-    "&Speakers",
-    "Pho&netics",
-    "&View",
-    "&Listen",
-    "Re&cord",
-    "&Analysis",
-    "Evi&dence",
-    "Re&port",
-    "&Help",
-)
+Option = TypeVar("Option", bound=str)
+MENUS = {
+    "file": "&File",
+    "edit": "&Edit",
+    "regions": "&Regions",
+    "speakers": "&Speakers",
+    "phonetics": "Pho&netics",
+    "view": "&View",
+    "listen": "&Listen",
+    "record": "Re&cord",
+    "analysis": "&Analysis",
+    "evidence": "Evi&dence",
+    "report": "Re&port",
+    "help": "&Help",
+}
 
 
 class Actions(QObject):
+    """Holds every action, with its place in a menu and the condition on which it is available."""
+
     def __init__(self, window: QMainWindow) -> None:
         super().__init__(window)
         self.menus: dict[str, QMenu] = {
-            t.replace("&", ""): window.menuBar().addMenu(t) for t in MENUS
+            menu_id: window.menuBar().addMenu(title) for menu_id, title in MENUS.items()
         }
         self._actions: dict[str, QAction] = {}
         self._conditions: dict[QAction, Callable[[], object]] = {}
         self._icons: dict[QAction, str] = {}
 
-    def __getitem__(self, text: str) -> QAction:
-        return self._actions[text]
+    def __getitem__(self, action_id: str) -> QAction:
+        return self._actions[action_id]
 
     @property
-    def names(self) -> list[str]:
+    def ids(self) -> list[str]:
+        """Those of all actions, in the order in which they were added."""
         return list(self._actions)
 
     def add(
         self,
-        menu: str | QMenu,
+        menu_id: str,
+        action_id: str,
         text: str,
         do: Callable[[], object],
         *,
@@ -55,42 +63,61 @@ class Actions(QObject):
         when: Callable[[], object] = lambda: True,
         checkable: bool = False,
     ) -> QAction:
+        """Declare an action at the end of a menu. It is available while `when` is true.
+
+        `keys` are its shortcuts, parted by "; ", and `picture` is the name of its icon.
+        """
+        self._require_unused(action_id)
         action = QAction(text, self, checkable=checkable)
         action.setShortcuts(QKeySequence.listFromString(keys) if keys else [])
         action.setToolTip(text.rstrip("…") + (f" ({action.shortcut().toString()})" if keys else ""))
         action.triggered.connect(lambda: do() if when() else None)
-        (self.menus[menu] if isinstance(menu, str) else menu).addAction(action)
-        self._actions[text.rstrip("…")], self._conditions[action] = action, when
+        self.menus[menu_id].addAction(action)
+        self._actions[action_id], self._conditions[action] = action, when
         if picture:
             self._icons[action] = picture
         return action
 
+    def submenu(self, parent_id: str, menu_id: str, title: str) -> QMenu:
+        """Declare a menu at the end of another."""
+        self._require_unused(menu_id)
+        self.menus[menu_id] = self.menus[parent_id].addMenu(title)
+        return self.menus[menu_id]
+
     def choice(
         self,
-        menu: str,
+        parent_id: str,
+        menu_id: str,
         title: str,
-        options: Mapping[T, str],
-        choose: Callable[[T], object],
-        chosen: Callable[[], T],
+        options: Mapping[Option, str],
+        choose: Callable[[Option], object],
+        chosen: Callable[[], Option],
         when: Callable[[], object] = lambda: True,
     ) -> None:
-        """A submenu of options, of which one is ticked."""
-        own = self.menus[menu].addMenu(title)
-        group, actions = QActionGroup(own), {}
+        """Declare a submenu of options, of which one is ticked. Their ids are `menu_id.option`."""
+        menu = self.submenu(parent_id, menu_id, title)
+        group = QActionGroup(menu)
         for option, text in options.items():
-            actions[option] = self.add(
-                own, text, partial(choose, option), when=when, checkable=True
+            do = partial(choose, option)
+            group.addAction(
+                self.add(menu_id, f"{menu_id}.{option}", text, do, when=when, checkable=True)
             )
-            group.addAction(actions[option])
-        own.aboutToShow.connect(lambda: actions[chosen()].setChecked(True))
+        menu.aboutToShow.connect(lambda: self[f"{menu_id}.{chosen()}"].setChecked(True))
 
-    def separate(self, menu: str) -> None:
-        self.menus[menu].addSeparator()
+    def separate(self, menu_id: str) -> None:
+        """Draw a line under what a menu holds so far."""
+        self.menus[menu_id].addSeparator()
 
     def update(self) -> None:
+        """Enable the actions that are available now, and disable the rest."""
         for action, condition in self._conditions.items():
             action.setEnabled(bool(condition()))
 
     def repaint_icons(self) -> None:
+        """Draw the icons in the present text colour."""
         for action, name in self._icons.items():
             action.setIcon(icon(name))
+
+    def _require_unused(self, new_id: str) -> None:
+        if new_id in self._actions or new_id in self.menus:
+            raise ValueError(f"The id {new_id} is declared twice.")

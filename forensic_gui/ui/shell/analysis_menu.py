@@ -25,16 +25,19 @@ def add_analysis_menu(controller: CaseController, actions: Actions) -> None:
 
     titles = {name: method.title for name, method in METHODS.items()}
     actions.choice(
-        "Analysis",
+        "analysis",
+        "analysis.order_by",
         "Order the ranking by",
         titles,
         order_by,
         lambda: controller.contents.analysis.method,
         lambda: controller.writable,
     )
-    add = partial(actions.add, "Analysis", when=lambda: controller.session)
-    add("Reset the settings", lambda: controller.try_settings(DEFAULTS))
-    add("Compare again", controller.recompare, keys="F5")
-    add("Cancel running work", controller.runner.cancel, keys="Ctrl+.")
-    actions.separate("Analysis")
-    actions.add("Analysis", "Clear the cache of files outside cases", clear_cache)
+    add = partial(actions.add, "analysis", when=lambda: controller.session)
+    add("analysis.reset_settings", "Reset the settings", lambda: controller.try_settings(DEFAULTS))
+    add("analysis.compare_again", "Compare again", controller.recompare, keys="F5")
+    add("analysis.cancel", "Cancel running work", controller.runner.cancel, keys="Ctrl+.")
+    actions.separate("analysis")
+    actions.add(
+        "analysis", "analysis.clear_cache", "Clear the cache of files outside cases", clear_cache
+    )

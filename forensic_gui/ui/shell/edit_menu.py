@@ -49,8 +49,9 @@ def add_edit_menu(
         chosen = [recording.id for recording in workspace.tree.selected_recordings()]
         controller.edit(edits.remove_recordings(chosen))
 
-    add = partial(actions.add, "Edit")
+    add = partial(actions.add, "edit")
     add(
+        "edit.undo",
         "Undo",
         lambda: step(Store.undo),
         keys="Ctrl+Z",
@@ -58,19 +59,20 @@ def add_edit_menu(
         when=lambda: controller.writable and controller.snapshot.undoable,
     )
     add(
+        "edit.redo",
         "Redo",
         lambda: step(Store.redo),
         keys="Ctrl+Shift+Z; Ctrl+Y",
         picture="redo",
         when=lambda: controller.writable and controller.snapshot.redoable,
     )
-    actions.separate("Edit")
+    actions.separate("edit")
     add = partial(add, when=lambda: controller.writable and workspace.tree.selected_recordings())
     workspace.tree.currentItemChanged.connect(actions.update)
     workspace.tree.addActions(
         [
-            add("Rename the speaker…", on_recording(rename), keys="F2"),
-            add("Move the recording to…", on_recording(move)),
-            add("Remove from the case", remove, keys="Ctrl+Del"),
+            add("edit.rename_speaker", "Rename the speaker…", on_recording(rename), keys="F2"),
+            add("edit.move_recording", "Move the recording to…", on_recording(move)),
+            add("edit.remove_recording", "Remove from the case", remove, keys="Ctrl+Del"),
         ]
     )

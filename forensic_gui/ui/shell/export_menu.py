@@ -56,12 +56,14 @@ class Exporting:
         def drawn() -> object:
             return workspace.view.picture
 
-        add = partial(actions.add, actions.menus["File"].addMenu("Export"))
-        actions.separate("Edit")
+        actions.submenu("file", "file.export", "Export")
+        add = partial(actions.add, "file.export")
+        actions.separate("edit")
         widgets.offer(
             workspace.ranking.buttons,
             actions.add(
-                "Edit",
+                "edit",
+                "edit.copy_ranking",
                 "Copy the ranking",
                 self._copy,
                 keys="Ctrl+Shift+C",
@@ -69,6 +71,7 @@ class Exporting:
                 when=current,
             ),
             add(
+                "file.export_results",
                 "Export the results…",
                 self._results,
                 keys="Ctrl+E",
@@ -79,23 +82,26 @@ class Exporting:
         widgets.offer(
             workspace.log.buttons,
             add(
+                "file.export_log",
                 "Export the log…",
                 self._log,
                 picture="table-arrow-right",
                 when=lambda: controller.session,
             ),
         )
-        add("Export segments…", self._segments, when=drawn)
-        add("Export regions…", self._regions, when=drawn)
+        add("file.export_segments", "Export segments…", self._segments, when=drawn)
+        add("file.export_regions", "Export regions…", self._regions, when=drawn)
         add(
+            "file.export_selection",
             "Export the selection as WAV…",
             self._selection,
             when=lambda: drawn() and workspace.view.canvas.selection,
         )
-        plots = actions.menus["File"].addMenu("Save a plot")
-        for canvas in workspace.findChildren(Canvas):
+        plots = actions.submenu("file", "file.save_plot", "Save a plot")
+        for plot_id, canvas in workspace.plots().items():
             actions.add(
-                plots,
+                "file.save_plot",
+                f"file.save_plot.{plot_id}",
                 f"{canvas.accessibleName()}…",
                 partial(self._plot, canvas),
                 when=canvas.isVisible,

@@ -31,16 +31,35 @@ class Files:
         self._window, self._controller = window, controller
         self._untouched: object = None
         """The demo's contents as it opened: nobody's work."""
-        add = partial(actions.add, "File")
-        add("Open recordings…", self._ask_recordings, keys="Ctrl+O", picture="waveform")
-        add("New case…", self.ask_new, keys="Ctrl+N", picture="briefcase-plus-outline")
-        add("Open case…", self._ask_case, keys="Ctrl+Shift+O", picture="folder-open-outline")
-        self._recent = actions.menus["File"].addMenu("Recent cases")
-        add("Open the demo", self.open_demo, picture="flask-outline")
-        actions.separate("File")
-        self.intake = Intake(window, controller, actions, playback)
-        actions.separate("File")
+        add = partial(actions.add, "file")
         add(
+            "file.open_recordings",
+            "Open recordings…",
+            self._ask_recordings,
+            keys="Ctrl+O",
+            picture="waveform",
+        )
+        add(
+            "file.new_case",
+            "New case…",
+            self.ask_new,
+            keys="Ctrl+N",
+            picture="briefcase-plus-outline",
+        )
+        add(
+            "file.open_case",
+            "Open case…",
+            self._ask_case,
+            keys="Ctrl+Shift+O",
+            picture="folder-open-outline",
+        )
+        self._recent = actions.submenu("file", "file.recent", "Recent cases")
+        add("file.open_demo", "Open the demo", self.open_demo, picture="flask-outline")
+        actions.separate("file")
+        self.intake = Intake(window, controller, actions, playback)
+        actions.separate("file")
+        add(
+            "file.save_as_case",
             "Save as a case…",
             self.save_as,
             keys="Ctrl+S",
@@ -48,6 +67,7 @@ class Files:
             when=lambda: controller.session and not controller.session.folder,
         )
         add(
+            "file.case_details",
             "Case details…",
             self._ask_details,
             keys="Ctrl+D",
@@ -55,12 +75,13 @@ class Files:
             when=lambda: controller.session,
         )
         add(
+            "file.close",
             "Close",
             lambda: self.leave(lambda: controller.install(None)),
             keys="Ctrl+W",
             when=lambda: controller.session,
         )
-        actions.separate("File")
+        actions.separate("file")
         controller.preferences_changed.connect(self._list_recent)
         self._list_recent()
 

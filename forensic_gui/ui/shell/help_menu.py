@@ -25,10 +25,26 @@ def add_help_menu(window: QWidget, actions: Actions) -> None:
 
         (window.findChild(Manual) or Manual(window)).read(page)
 
-    add = partial(actions.add, "Help")
-    add("Manual", partial(read, "README"), keys="F1", picture="book-open-page-variant-outline")
-    add("A first case", partial(read, "first-case"), picture="book-open-page-variant-outline")
-    add("Explain what has the focus", partial(keyboard.explain, window), keys="Shift+F1")
-    actions.separate("Help")
-    add("Licences", partial(read, "licences"))
-    add("About", lambda: choose(window, _ABOUT, {}, "Close"))
+    add = partial(actions.add, "help")
+    add(
+        "help.manual",
+        "Manual",
+        partial(read, "README"),
+        keys="F1",
+        picture="book-open-page-variant-outline",
+    )
+    add(
+        "help.first_case",
+        "A first case",
+        partial(read, "first-case"),
+        picture="book-open-page-variant-outline",
+    )
+    add(
+        "help.explain",
+        "Explain what has the focus",
+        partial(keyboard.explain, window),
+        keys="Shift+F1",
+    )
+    actions.separate("help")
+    add("help.licences", "Licences", partial(read, "licences"))
+    add("help.about", "About", lambda: choose(window, _ABOUT, {}, "Close"))

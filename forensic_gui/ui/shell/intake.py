@@ -35,30 +35,39 @@ class Intake:
         """Offered beside the refusal of a file that may open once the examiner says how."""
         self.explain.hide()
         add = partial(
-            actions.add, "File", when=lambda: controller.session is None or controller.writable
+            actions.add, "file", when=lambda: controller.session is None or controller.writable
         )
         add(
+            "file.add_questioned",
             "Add questioned…",
             lambda: self._ask_files("Add questioned recordings", Owner("questioned")),
             keys="Ctrl+1",
             picture="account-question-outline",
         )
         add(
+            "file.add_suspects",
             "Add suspects…",
             lambda: self._ask_files("Add suspects: a file for each", Owner("suspect")),
             keys="Ctrl+2",
             picture="account-plus-outline",
         )
         add(
+            "file.add_suspect_folder",
             "Add a suspect's folder…",
             lambda: asking.ask_folder(
                 window, "Add one person's folder", lambda path: self.add([path], Owner("suspect"))
             ),
         )
         add(
-            "Add to a speaker…", lambda: self._ask_owner(partial(self._ask_files, "Add recordings"))
+            "file.add_to_speaker",
+            "Add to a speaker…",
+            lambda: self._ask_owner(partial(self._ask_files, "Add recordings")),
         )
-        add("Add headerless audio…", lambda: self._ask_owner(self._ask_headerless))
+        add(
+            "file.add_headerless",
+            "Add headerless audio…",
+            lambda: self._ask_owner(self._ask_headerless),
+        )
         controller.session_changed.connect(lambda: self._offer([]))
 
     @property

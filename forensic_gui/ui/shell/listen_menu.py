@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox, QMenu, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QSpinBox, QWidget
 
 from forensic_gui.audio.devices import Device, list_devices
 from forensic_gui.engine.jobs import Lane
@@ -31,38 +31,46 @@ class Listening:
         self, controller: CaseController, actions: Actions, workspace: Workspace, playback: Playback
     ) -> None:
         self._controller, self._workspace, self._playback = controller, workspace, playback
-        add = partial(actions.add, "Listen", when=lambda: workspace.view.picture)
+        add = partial(actions.add, "listen", when=lambda: workspace.view.picture)
         add(
+            "listen.play_or_stop",
             "Play or stop",
             self._toggle,
             keys="Space",
             picture="play-pause",
             when=lambda: playback.playing or workspace.view.picture,
         )
-        add("Play what is included", partial(self._play, "included"), keys="Shift+Space")
-        add("Play the segments", partial(self._play, "segments"), keys="S")
         add(
+            "listen.play_included",
+            "Play what is included",
+            partial(self._play, "included"),
+            keys="Shift+Space",
+        )
+        add("listen.play_segments", "Play the segments", partial(self._play, "segments"), keys="S")
+        add(
+            "listen.alternate",
             "Alternate",
             self._alternate,
             keys="T",
             picture="swap-vertical",
             when=lambda: all(v.picture for v in workspace.views.values()),
         )
-        actions["Alternate"].setToolTip(
+        actions["listen.alternate"].setToolTip(
             "Play the questioned voice and the suspect in turn, equally loud (T)"
         )
         add(
+            "listen.loop",
             "Loop",
-            lambda: playback.adjust(loop=actions["Loop"].isChecked()),
+            lambda: playback.adjust(loop=actions["listen.loop"].isChecked()),
             keys="L",
             picture="repeat",
             checkable=True,
             when=lambda: True,
         )
-        actions.separate("Listen")
-        self._loudspeakers: QMenu = actions.menus["Listen"].addMenu("Play through")
+        actions.separate("listen")
+        self._loudspeakers = actions.submenu("listen", "listen.device", "Play through")
         self._list_loudspeakers([])
-        actions.menus["Listen"].aboutToShow.connect(self._find_loudspeakers)
+        actions.menus["listen"].aboutToShow.connect(self._find_loudspeakers)
         playback.changed.connect(actions.update)
         for view in workspace.views.values():
             view.canvas.recording_changed.connect(playback.stop)

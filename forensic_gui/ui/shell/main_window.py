@@ -30,25 +30,25 @@ from forensic_gui.ui.waveform.regions_menu import Regions
 from forensic_gui.ui.widgets.theme import apply_appearance
 
 _TOOLBAR = (
-    ("New case", "Open case", "Save as a case", "Case details", "Report"),
-    ("Add questioned", "Add suspects", "Record"),
-    ("Undo", "Redo"),
-    ("Include", "Exclude", "Label or note", "Assign to"),
-    ("Zoom in", "Zoom out", "Show all", "Spectrogram"),
-    ("Play or stop", "Loop", "Alternate"),
+    ("file.new_case", "file.open_case", "file.save_as_case", "file.case_details", "report.make"),
+    ("file.add_questioned", "file.add_suspects", "record.take"),
+    ("edit.undo", "edit.redo"),
+    ("regions.include", "regions.exclude", "regions.note", "regions.assign"),
+    ("view.zoom_in", "view.zoom_out", "view.show_all", "phonetics.spectrogram"),
+    ("listen.play_or_stop", "listen.loop", "listen.alternate"),
 )
-_WITH_TEXT = {"Add questioned", "Add suspects", "Record", "Report"}
+_WITH_TEXT = {"file.add_questioned", "file.add_suspects", "record.take", "report.make"}
 _ON_WAVEFORM = (
-    "Include",
-    "Exclude",
-    "Label or note",
-    "Assign to",
-    "Delete region",
-    "Find this voice",
-    "Give the selection to",
-    "Correct the tracks in the selection",
-    "Zoom to the selection",
-    "Export the selection as WAV",
+    "regions.include",
+    "regions.exclude",
+    "regions.note",
+    "regions.assign",
+    "regions.delete",
+    "speakers.find_voice",
+    "speakers.give_selection",
+    "phonetics.correct_tracks",
+    "view.zoom_to_selection",
+    "file.export_selection",
 )
 
 
@@ -63,8 +63,16 @@ class MainWindow(QMainWindow):
         self.workspace = Workspace(controller, self.playback)
         self.commands = Actions(self)
         self._add_menus()
-        starts = ("Open recordings", "New case", "Open case", "Open the demo", "A first case")
-        self.welcome = Welcome([self.commands[name] for name in starts], self.files.open_case)
+        starts = (
+            "file.open_recordings",
+            "file.new_case",
+            "file.open_case",
+            "file.open_demo",
+            "help.first_case",
+        )
+        self.welcome = Welcome(
+            [self.commands[action_id] for action_id in starts], self.files.open_case
+        )
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
         self._pages.addWidget(self.workspace)
@@ -96,20 +104,22 @@ class MainWindow(QMainWindow):
         add_evidence_menu(*parts, self.files, self.playback)
         add_report_menu(self, self.controller, self.commands, self.files)
         add_help_menu(self, self.commands)
-        self.commands.separate("File")
-        self.commands.add("File", "Quit", self.close, keys="Ctrl+Q")
+        self.commands.separate("file")
+        self.commands.add("file", "file.quit", "Quit", self.close, keys="Ctrl+Q")
         for view in self.workspace.views.values():
             menu = self.workspace.context_menu(view.canvas)
-            menu.insertActions(menu.actions()[0], [self.commands[name] for name in _ON_WAVEFORM])
+            menu.insertActions(
+                menu.actions()[0], [self.commands[action_id] for action_id in _ON_WAVEFORM]
+            )
         toolbar = self.addToolBar("Tools")
         toolbar.setMovable(False)
         toolbar.setIconSize(QSize(20, 20))
         toolbar.toggleViewAction().setVisible(False)
         for group in _TOOLBAR:
-            for name in group:
-                toolbar.addAction(self.commands[name])
-                button = toolbar.widgetForAction(self.commands[name])
-                if name in _WITH_TEXT and isinstance(button, QToolButton):
+            for action_id in group:
+                toolbar.addAction(self.commands[action_id])
+                button = toolbar.widgetForAction(self.commands[action_id])
+                if action_id in _WITH_TEXT and isinstance(button, QToolButton):
                     button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
             toolbar.addSeparator()
         toolbar.addWidget(self.listening.aids)

@@ -23,50 +23,77 @@ def add_view_menu(controller: CaseController, actions: Actions, workspace: Works
     def prefer(appearance: Appearance) -> None:
         controller.prefer(replace(controller.preferences, appearance=appearance))
 
-    add = partial(actions.add, "View", when=lambda: workspace.view.picture)
+    add = partial(actions.add, "view", when=lambda: workspace.view.picture)
     add(
+        "view.zoom_in",
         "Zoom in",
         lambda: workspace.view.canvas.zoom(0.5),
         keys="Ctrl++; Ctrl+=",
         picture="magnify-plus-outline",
     )
     add(
+        "view.zoom_out",
         "Zoom out",
         lambda: workspace.view.canvas.zoom(2),
         keys="Ctrl+-",
         picture="magnify-minus-outline",
     )
-    add("Zoom to the selection", zoom_to_selection, keys="Z")
+    add("view.zoom_to_selection", "Zoom to the selection", zoom_to_selection, keys="Z")
     add(
+        "view.show_all",
         "Show all",
         lambda: workspace.view.canvas.zoom_to((0, math.inf)),
         keys="Ctrl+0",
         picture="arrow-expand-horizontal",
     )
     alone = add(
+        "view.show_alone",
         "Show this recording alone",
         lambda: workspace.show_alone(not workspace.alone),
         keys="F11",
         checkable=True,
     )
-    actions.menus["View"].aboutToShow.connect(lambda: alone.setChecked(workspace.alone))
-    add("Previous segment", lambda: workspace.view.canvas.step_segment(-1), keys=",")
-    add("Next segment", lambda: workspace.view.canvas.step_segment(1), keys=".")
-    actions.separate("View")
+    actions.menus["view"].aboutToShow.connect(lambda: alone.setChecked(workspace.alone))
+    add(
+        "view.previous_segment",
+        "Previous segment",
+        lambda: workspace.view.canvas.step_segment(-1),
+        keys=",",
+    )
+    add(
+        "view.next_segment", "Next segment", lambda: workspace.view.canvas.step_segment(1), keys="."
+    )
+    actions.separate("view")
     tabs = workspace.tabs
-    for index in range(tabs.count()):
+    for index, tab_id in enumerate(workspace.tab_ids):
         add(
+            f"view.tab.{tab_id}",
             tabs.tabText(index),
             partial(tabs.setCurrentIndex, index),
             keys=f"Alt+{index + 1}",
             when=partial(tabs.isTabVisible, index),
         )
-    actions.separate("View")
+    actions.separate("view")
     panes = workspace.tree, *workspace.views.values(), workspace.settings, tabs
-    add("Next pane", partial(keyboard.next_pane, panes), keys="F6", when=lambda: controller.session)
-    _add_sorting(actions.menus["View"].addMenu("Sort the ranking by"), workspace.ranking.table)
+    add(
+        "view.next_pane",
+        "Next pane",
+        partial(keyboard.next_pane, panes),
+        keys="F6",
+        when=lambda: controller.session,
+    )
+    _add_sorting(
+        actions.submenu("view", "view.sort_by", "Sort the ranking by"), workspace.ranking.table
+    )
     looks = {look: look.capitalize() for look in get_args(Appearance)}
-    actions.choice("View", "Appearance", looks, prefer, lambda: controller.preferences.appearance)
+    actions.choice(
+        "view",
+        "view.appearance",
+        "Appearance",
+        looks,
+        prefer,
+        lambda: controller.preferences.appearance,
+    )
 
 
 def _add_sorting(menu: QMenu, table: TableView) -> None:

@@ -15,7 +15,7 @@ from forensic_gui.ui.comparison.settings import SettingsPanel
 from forensic_gui.ui.comparison.spectra import SpectraPanel
 from forensic_gui.ui.diarization.panel import SpeakersPanel
 from forensic_gui.ui.likelihood.panel import ValidationPanel
-from forensic_gui.ui.phonetics.panel import PhoneticsPanel
+from forensic_gui.ui.phonetics.panel import CHARTS, PhoneticsPanel
 from forensic_gui.ui.quality.panel import RecordingPanel
 from forensic_gui.ui.sensitivity.panel import SensitivityPanel
 from forensic_gui.ui.shell.case_tree import CaseTree
@@ -23,6 +23,7 @@ from forensic_gui.ui.shell.controller import ROLES, CaseController
 from forensic_gui.ui.shell.log_panel import LogPanel
 from forensic_gui.ui.shell.playback import Playback
 from forensic_gui.ui.waveform.view import RecordingView
+from forensic_gui.ui.widgets.plots import Canvas
 
 _LOWEST_FOR_TWO = 520
 
@@ -55,15 +56,20 @@ class Workspace(QSplitter):
         self.recording = RecordingPanel(controller)
         self.log = LogPanel(controller)
         self.tabs = QTabWidget(documentMode=True)
-        self.tabs.addTab(self.ranking, "Ranking")
-        self.tabs.addTab(self.spectra, "LPC spectra")
-        self.tabs.addTab(self.sensitivity, "Sensitivity")
-        self.tabs.addTab(self.phonetics, "Phonetics")
-        self.tabs.addTab(self.validation, "Validation")
-        self.tabs.addTab(self.speakers, "Speakers")
-        self.tabs.addTab(self.recording, "Recording")
-        self.tabs.addTab(self.log, "Log")
-        self.tabs.addTab(self.cross_table, "All questioned voices")
+        tabs = {
+            "ranking": (self.ranking, "Ranking"),
+            "spectra": (self.spectra, "LPC spectra"),
+            "sensitivity": (self.sensitivity, "Sensitivity"),
+            "phonetics": (self.phonetics, "Phonetics"),
+            "validation": (self.validation, "Validation"),
+            "speakers": (self.speakers, "Speakers"),
+            "recording": (self.recording, "Recording"),
+            "log": (self.log, "Log"),
+            "cross_table": (self.cross_table, "All questioned voices"),
+        }
+        for panel, title in tabs.values():
+            self.tabs.addTab(panel, title)
+        self.tab_ids = list(tabs)
 
         waves = _fill(
             QSplitter(Qt.Orientation.Vertical), *((v, 200, 1) for v in self.views.values())
@@ -92,6 +98,19 @@ class Workspace(QSplitter):
     def alone(self) -> bool:
         """Whether one recording is shown at a time. A low window has no room for two."""
         return self.height() < _LOWEST_FOR_TWO if self._alone is None else self._alone
+
+    def plots(self) -> dict[str, Canvas]:
+        """Every plot that can be saved, by the end of its action's id."""
+        plots: dict[str, Canvas] = {
+            **{f"{role}_waveform": view.canvas for role, view in self.views.items()},
+            "segment_spectrum": self.spectra.detail,
+            "mean_spectra": self.spectra.means,
+            "sensitivity_left": self.sensitivity.charts[0],
+            "sensitivity_right": self.sensitivity.charts[1],
+        }
+        plots.update(zip(CHARTS, self.phonetics.charts, strict=True))
+        plots["validation"] = self.validation.chart
+        return plots
 
     def show_alone(self, alone: bool) -> None:
         self._alone = alone

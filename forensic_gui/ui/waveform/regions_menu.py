@@ -39,8 +39,9 @@ class Regions:
         def selected() -> object:
             return drawn() and workspace.view.canvas.selection
 
-        add = partial(actions.add, "Regions")
+        add = partial(actions.add, "regions")
         add(
+            "regions.include",
             "Include",
             partial(self._mark, "include"),
             keys="I",
@@ -48,37 +49,49 @@ class Regions:
             when=selected,
         )
         add(
+            "regions.exclude",
             "Exclude",
             partial(self._mark, "exclude"),
             keys="X",
             picture="content-cut",
             when=selected,
         )
-        add("Label or note…", self._note, keys="N", picture="note-text-outline", when=drawn)
         add(
+            "regions.note",
+            "Label or note…",
+            self._note,
+            keys="N",
+            picture="note-text-outline",
+            when=drawn,
+        )
+        add(
+            "regions.assign",
             "Assign to…",
             self._assign,
             keys="A",
             picture="account-arrow-right-outline",
             when=selected,
         )
-        actions.separate("Regions")
+        actions.separate("regions")
         widgets.offer(
             workspace.recording.buttons,
             add(
+                "regions.edit",
                 "Edit region…",
                 self._change,
                 when=lambda: drawn() and len(table.selected_keys()) == 1,
             ),
             add(
+                "regions.delete",
                 "Delete region",
                 self._delete,
                 keys="Del",
                 when=lambda: drawn() and self._pointed_at(),
             ),
         )
-        actions.separate("Regions")
+        actions.separate("regions")
         add(
+            "regions.import",
             "Import regions…",
             lambda: asking.ask_file(
                 window, "Import a TextGrid, Audacity labels or CSV", self._import
@@ -86,7 +99,7 @@ class Regions:
             when=drawn,
         )
         table.selectionModel().selectionChanged.connect(actions.update)
-        table.activated.connect(actions["Edit region"].trigger)
+        table.activated.connect(actions["regions.edit"].trigger)
         for view in workspace.views.values():
             view.channel_offered.connect(self._assign_channel)
 
