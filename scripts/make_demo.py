@@ -3,36 +3,12 @@
 Run it with the project's Python: it rewrites resources/demo.
 """
 
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import soundfile
-from scipy import ndimage, signal
 
-RATE_HZ = 16_000
-BLOCK = 40
-VOWELS_HZ = np.array(
-    [
-        (280, 2250, 2950, 3600),
-        (400, 1950, 2550, 3550),
-        (540, 1800, 2480, 3500),
-        (720, 1150, 2450, 3450),
-        (570, 870, 2420, 3400),
-        (320, 900, 2250, 3350),
-        (500, 1400, 2400, 3450),
-    ]
-)
-
-
-@dataclass(frozen=True)
-class Voice:
-    seed: int
-    pitch_hz: float
-    formant_scale: float
-    """A shorter vocal tract has higher formants."""
-    tilt: float
-
+from forensic_gui.dsp.synthesis import RATE_HZ, Voice, speak
 
 SUSPECTS = {
     "a": Voice(1, 112, 0.93, 0.95),
@@ -42,63 +18,6 @@ SUSPECTS = {
     "e": Voice(5, 120, 0.98, 0.90),
 }
 QUESTIONED = SUSPECTS["c"]
-
-
-def speak(voice: Voice, seconds: float, seed: int) -> np.ndarray:
-    """Random syllables in phrases. The voice fixes the vowels, and the seed what is said."""
-    habits = 1 + 0.05 * np.random.default_rng(voice.seed).standard_normal(VOWELS_HZ.shape)
-    rng = np.random.default_rng(seed)
-    rows: list[tuple[float, ...]] = []
-
-    def hold(
-        length_s: float, voicing: float, hiss: float, pitch: float, formants: np.ndarray
-    ) -> None:
-        rows.extend([(voicing, hiss, pitch, *formants)] * int(length_s * RATE_HZ / BLOCK))
-
-    formants = VOWELS_HZ[-1] * voice.formant_scale
-    while len(rows) * BLOCK < seconds * RATE_HZ:
-        hold(rng.uniform(0.25, 0.6), 0, 0, voice.pitch_hz, formants)
-        syllables = rng.integers(4, 10)
-        for syllable in range(syllables):
-            vowel = rng.integers(len(VOWELS_HZ))
-            formants = VOWELS_HZ[vowel] * habits[vowel] * voice.formant_scale
-            formants = formants * (1 + 0.025 * rng.standard_normal(4))
-            pitch = voice.pitch_hz * (1.12 - 0.24 * syllable / syllables) * rng.uniform(0.92, 1.08)
-            hold(rng.uniform(0.04, 0.09), 0, rng.choice([0, 0.3, 1]), pitch, formants)
-            loudness, length_s = rng.uniform(0.5, 1), rng.uniform(0.12, 0.24)
-            for step in np.linspace(1, rng.uniform(0.86, 1.1), 6):
-                hold(length_s / 6, loudness, 0, pitch * step, formants)
-    hold(0.4, 0, 0, voice.pitch_hz, formants)
-    plan = ndimage.gaussian_filter1d(np.array(rows), 4, axis=0)
-    voicing, hiss, pitch_hz = (np.repeat(column, BLOCK) for column in plan.T[:3])
-
-    jitter = ndimage.gaussian_filter1d(rng.standard_normal(len(pitch_hz)), 80)
-    phase = 2 * np.pi * np.cumsum(pitch_hz * (1 + 0.12 * jitter)) / RATE_HZ
-    pulses = sum(np.cos(k * phase) * (k * pitch_hz < 7000) for k in range(1, 80))
-    source = (pulses + 0.5 * rng.standard_normal(len(phase))) * voicing
-    sound = signal.lfilter([1], [1, -voice.tilt], source)
-    upper = np.outer(np.ones(len(plan)), [4500, 5500, 6500]) * voice.formant_scale
-    for track in np.hstack([plan[:, 3:], upper]).T:
-        sound = resonate(sound, track)
-    noise = signal.lfilter(
-        *signal.butter(2, 3000, "high", fs=RATE_HZ), rng.standard_normal(len(phase))
-    )
-    sound = sound / sound.std() + 0.25 * noise * hiss + 0.008 * rng.standard_normal(len(phase))
-    return 0.8 * sound / np.abs(sound).max()
-
-
-def resonate(sound: np.ndarray, frequencies_hz: np.ndarray) -> np.ndarray:
-    """One formant that moves from block to block."""
-    out = np.zeros(len(sound) + 2)
-    for index, frequency in enumerate(frequencies_hz):
-        radius = np.exp(-np.pi * (60 + 0.04 * frequency) / RATE_HZ)
-        a = np.array([1, -2 * radius * np.cos(2 * np.pi * frequency / RATE_HZ), radius**2])
-        first = index * BLOCK
-        before, last = out[first : first + 2]
-        state = [-a[1] * last - a[2] * before, -a[2] * last]
-        block = sound[first : first + BLOCK]
-        out[first + 2 : first + BLOCK + 2] = signal.lfilter([a.sum()], a, block, zi=state)[0]
-    return out[2:]
 
 
 def main() -> None:

@@ -1,0 +1,97 @@
+"""Synthetic voices from a source-filter model, for the demo and for tests.
+
+No recording of a person is used, and no analysis depends on this module. Its figures are round
+values in the range of adult speech, and are fitted to nothing.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import ndimage, signal
+
+from forensic_gui.base.arrays import Floats
+
+RATE_HZ = 16_000
+BLOCK = 40
+"""For this many samples, 2.5 ms, the formants stand still."""
+VOWELS_HZ = np.array(
+    [
+        (280, 2250, 2950, 3600),
+        (400, 1950, 2550, 3550),
+        (540, 1800, 2480, 3500),
+        (720, 1150, 2450, 3450),
+        (570, 870, 2420, 3400),
+        (320, 900, 2250, 3350),
+        (500, 1400, 2400, 3450),
+    ]
+)
+"""F1 to F4 of seven vowels of a man. The last is the neutral vowel."""
+
+
+@dataclass(frozen=True)
+class Voice:
+    """What stays the same whenever one synthetic speaker speaks."""
+
+    seed: int
+    """It fixes how this speaker's vowels depart from the usual ones."""
+    pitch_hz: float
+    formant_scale: float
+    """A shorter vocal tract has higher formants."""
+    tilt: float
+    """The pole that shapes the glottal source. Nearer to 1, the voice is duller."""
+
+
+def speak(voice: Voice, seconds: float, seed: int) -> Floats:
+    """Random syllables in phrases. The voice fixes the vowels, and the seed what is said."""
+    habits = 1 + 0.05 * np.random.default_rng(voice.seed).standard_normal(VOWELS_HZ.shape)
+    rng = np.random.default_rng(seed)
+    rows: list[tuple[float, ...]] = []
+
+    def hold(length_s: float, voicing: float, hiss: float, pitch: float, formants: Floats) -> None:
+        rows.extend([(voicing, hiss, pitch, *formants)] * int(length_s * RATE_HZ / BLOCK))
+
+    formants = VOWELS_HZ[-1] * voice.formant_scale
+    while len(rows) * BLOCK < seconds * RATE_HZ:
+        hold(rng.uniform(0.25, 0.6), 0, 0, voice.pitch_hz, formants)
+        syllables = rng.integers(4, 10)
+        for syllable in range(syllables):
+            vowel = rng.integers(len(VOWELS_HZ))
+            formants = VOWELS_HZ[vowel] * habits[vowel] * voice.formant_scale
+            formants = formants * (1 + 0.025 * rng.standard_normal(4))
+            pitch = voice.pitch_hz * (1.12 - 0.24 * syllable / syllables) * rng.uniform(0.92, 1.08)
+            hold(rng.uniform(0.04, 0.09), 0, rng.choice([0, 0.3, 1]), pitch, formants)
+            loudness, length_s = rng.uniform(0.5, 1), rng.uniform(0.12, 0.24)
+            for step in np.linspace(1, rng.uniform(0.86, 1.1), 6):
+                hold(length_s / 6, loudness, 0, pitch * step, formants)
+    hold(0.4, 0, 0, voice.pitch_hz, formants)
+    plan = ndimage.gaussian_filter1d(np.array(rows), 4, axis=0)
+    voicing, hiss, pitch_hz = (np.repeat(column, BLOCK) for column in plan.T[:3])
+
+    jitter = ndimage.gaussian_filter1d(rng.standard_normal(len(pitch_hz)), 80)
+    phase = 2 * np.pi * np.cumsum(pitch_hz * (1 + 0.12 * jitter)) / RATE_HZ
+    pulses = sum(np.cos(k * phase) * (k * pitch_hz < 7000) for k in range(1, 80))
+    source = (pulses + 0.5 * rng.standard_normal(len(phase))) * voicing
+    sound = signal.lfilter([1], [1, -voice.tilt], source)
+    upper = np.outer(np.ones(len(plan)), [4500, 5500, 6500]) * voice.formant_scale
+    for track in np.hstack([plan[:, 3:], upper]).T:
+        sound = _resonate(sound, track)
+    noise = signal.lfilter(
+        *signal.butter(2, 3000, "high", fs=RATE_HZ), rng.standard_normal(len(phase))
+    )
+    sound = sound / sound.std() + 0.25 * noise * hiss + 0.008 * rng.standard_normal(len(phase))
+    scaled: Floats = 0.8 * sound / np.abs(sound).max()
+    return scaled
+
+
+def _resonate(sound: Floats, frequencies_hz: Floats) -> Floats:
+    """One formant that moves from block to block."""
+    out = np.zeros(len(sound) + 2)
+    for index, frequency in enumerate(frequencies_hz):
+        radius = np.exp(-np.pi * (60 + 0.04 * frequency) / RATE_HZ)
+        a = np.array([1, -2 * radius * np.cos(2 * np.pi * frequency / RATE_HZ), radius**2])
+        first = index * BLOCK
+        before, last = out[first : first + 2]
+        state = [-a[1] * last - a[2] * before, -a[2] * last]
+        block = sound[first : first + BLOCK]
+        out[first + 2 : first + BLOCK + 2] = signal.lfilter([a.sum()], a, block, zi=state)[0]
+    return out[2:]
