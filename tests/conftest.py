@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
+from tests import synthetic
 from tests.corpora import Corpora
 from tests.sounds import read, write
 from tests.virtual_device import VirtualDevice
@@ -37,7 +38,7 @@ def pytest_collection_modifyitems(items):
 def home(tmp_path_factory, monkeypatch, request):
     """No test sees the user's files or another test's, but populations are analysed only once."""
     folder = tmp_path_factory.mktemp("home")
-    if "corpora" in request.fixturenames:
+    if {"corpora", "population"} & set(request.fixturenames):
         (pool := tmp_path_factory.getbasetemp() / "population-cache").mkdir(exist_ok=True)
         (pool / "errors.log").unlink(missing_ok=True)
         (folder / "cache").symlink_to(pool)
@@ -58,9 +59,33 @@ def shared():
 
 @pytest.fixture(scope="session")
 def golden(shared):
-    """A questioned recording, the same speaker, another man and a woman."""
-    names = ("questioned", "same", "other_man", "other_woman")
-    return [shared / "golden" / f"{name}.flac" for name in names]
+    """Real speech, in the same four parts as `voices`."""
+    return [shared / "golden" / f"{name}.flac" for name in synthetic.PARTS]
+
+
+@pytest.fixture(scope="session")
+def voices(tmp_path_factory):
+    """A questioned recording, the same speaker, another man and a woman. All are synthetic."""
+    return synthetic.write_parts(tmp_path_factory.mktemp("voices"))
+
+
+@pytest.fixture(scope="session")
+def telephone_voice(tmp_path_factory):
+    """The synthetic questioned speaker, on the telephone."""
+    return synthetic.write_telephone_voice(tmp_path_factory.mktemp("telephone") / "caller.wav")
+
+
+@pytest.fixture(scope="session")
+def conversation(tmp_path_factory):
+    """Two synthetic men who take turns. The true turns lie beside it, as RTTM."""
+    return synthetic.write_conversation(tmp_path_factory.mktemp("conversation") / "two-men.flac")
+
+
+@pytest.fixture(scope="session")
+def population(tmp_path_factory):
+    """21 synthetic men in two sessions, none of whom is among `voices`. Copy it to change it."""
+    source = synthetic.FORMAT_1 / "population"
+    return shutil.copytree(source, tmp_path_factory.mktemp("synthetic") / "population")
 
 
 @pytest.fixture
@@ -126,24 +151,33 @@ def run(monkeypatch):
     return run
 
 
-@pytest.fixture
-def case(run, golden, tmp_path):
-    """A case with the golden recordings."""
-    path = tmp_path / "case"
+def new_case(run, path, recordings):
     run("case", "new", path, "--number", "2027/14", "--examiner", "Examiner One")
-    run("case", "add", path, golden[0], "--questioned", "--exhibit", "Q1")
-    for name, file in zip("ABC", golden[1:], strict=True):
+    run("case", "add", path, recordings[0], "--questioned", "--exhibit", "Q1")
+    for name, file in zip("ABC", recordings[1:], strict=True):
         run("case", "add", path, file, "--suspect", f"Suspect {name}")
     return path
 
 
+@pytest.fixture
+def case(run, voices, tmp_path):
+    """A case with the synthetic voices."""
+    return new_case(run, tmp_path / "case", voices)
+
+
+@pytest.fixture
+def real_case(run, golden, tmp_path):
+    """The same with real speech."""
+    return new_case(run, tmp_path / "case", golden)
+
+
 @pytest.fixture(scope="session")
-def small_case(golden, tmp_path_factory):
+def small_case(voices, tmp_path_factory):
     """Six seconds of each of three voices, compared. Copy it before use."""
     import forensic_gui
 
     folder = tmp_path_factory.mktemp("small")
-    files = [write(folder / f"{path.stem}.wav", read(path)[:60_000]) for path in golden[:3]]
+    files = [write(folder / f"{path.stem}.wav", read(path)[:60_000]) for path in voices[:3]]
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("FORENSIC_GUI_HOME", str(folder))
         forensic_gui.make_case(folder / "case", files[0], files[1:], number="2027/16")

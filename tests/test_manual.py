@@ -40,10 +40,10 @@ def test_every_command_function_and_dependency_is_named():
     assert needed <= set(re.findall(r"[\w-]+", manual.text("licences")))
 
 
-def test_the_example_of_the_api_runs(golden, tmp_path, monkeypatch, capsys):
+def test_the_example_of_the_api_runs(voices, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     Path("b").mkdir()
-    for name, source in zip(("call.amr", "a.wav", "b/1.wav"), golden, strict=False):
+    for name, source in zip(("call.amr", "a.wav", "b/1.wav"), voices, strict=False):
         Path(name).write_bytes(source.read_bytes())
     exec(re.search(r"```python(.*?)```", manual.text("api"), re.DOTALL)[1])
     assert capsys.readouterr().out.endswith("a.wav\n")

@@ -29,9 +29,9 @@ CODECS = {
 }
 
 
-def encoded(golden, folder, kind):
+def encoded(voices, folder, kind):
     codec, rate, bit_rate = CODECS[kind]
-    speech = np.concatenate([read(path, rate) for path in golden[:2]])
+    speech = np.concatenate([read(path, rate) for path in voices[:2]])
     return encode(folder / f"speech.{kind}", speech, rate, codec, bit_rate)
 
 
@@ -52,16 +52,16 @@ def test_every_listed_format_opens_as_listed(run, shared):
 
 @pytest.mark.parametrize("kind", CODECS)
 @pytest.mark.parametrize("name", ["įrašas 录音 تسجيل.raw", "a:b%d.wav"])
-def test_content_decides_and_names_do_not(golden, tmp_path, kind, name):
-    found = forensic_gui.info(encoded(golden, tmp_path, kind).rename(tmp_path / name))
+def test_content_decides_and_names_do_not(voices, tmp_path, kind, name):
+    found = forensic_gui.info(encoded(voices, tmp_path, kind).rename(tmp_path / name))
     assert found["duration_s"] == pytest.approx(20, abs=0.15)
-    assert (found["losses"], found["problem"]) == ((), None)
+    assert (found["losses"], found["problem"]) == ([], None)
 
 
 @pytest.mark.parametrize("kind", CODECS)
 @pytest.mark.parametrize("junk", [bytes, np.random.default_rng(0).bytes], ids=["zeros", "noise"])
-def test_damage_leaves_a_gap_and_later_speech_keeps_its_time(golden, tmp_path, kind, junk):
-    path = encoded(golden, tmp_path, kind)
+def test_damage_leaves_a_gap_and_later_speech_keeps_its_time(voices, tmp_path, kind, junk):
+    path = encoded(voices, tmp_path, kind)
     whole, rate = forensic_gui.read_audio(path)
     data = path.read_bytes()
     start, length = len(data) // 3, len(data) // 20
@@ -76,9 +76,9 @@ def test_damage_leaves_a_gap_and_later_speech_keeps_its_time(golden, tmp_path, k
 
 
 @pytest.mark.parametrize("kind", ["wav", "aiff", "au", "nist", "w64", "rf64", "flac", "ogg", "mp3"])
-def test_a_truncated_file_gives_what_is_there_and_says_so(golden, tmp_path, kind):
+def test_a_truncated_file_gives_what_is_there_and_says_so(voices, tmp_path, kind):
     path = tmp_path / f"cut.{kind}"
-    soundfile.write(path, read(golden[0], 16_000), 16_000)
+    soundfile.write(path, read(voices[0], 16_000), 16_000)
     path.write_bytes(path.read_bytes()[: path.stat().st_size * 3 // 4])
     found = forensic_gui.info(path)
     assert 6 < found["duration_s"] < 8
@@ -104,8 +104,8 @@ def test_corrupted_files_are_read_or_refused(tmp_path, kind, seed):
     assert "corrupt" in outcome
 
 
-def test_playlists_reach_neither_files_nor_the_network(golden, tmp_path):
-    write(tmp_path / "secret.wav", read(golden[0]))
+def test_playlists_reach_neither_files_nor_the_network(voices, tmp_path):
+    write(tmp_path / "secret.wav", read(voices[0]))
     with socket.create_server(("127.0.0.1", 0)) as server:
         server.setblocking(False)
         playlist = "#EXTM3U\n#EXT-X-TARGETDURATION:9\n#EXTINF:9,\n{}\n#EXT-X-ENDLIST\n"
@@ -161,8 +161,8 @@ def test_a_header_that_claims_too_little_does_not_lift_the_limit(tmp_path, monke
 @pytest.mark.parametrize(
     ("encoding", "subtype"), [("s16le", "PCM_16"), ("mulaw", "ULAW"), ("alaw", "ALAW")]
 )
-def test_headerless_audio_opens_once_it_is_described(run, golden, tmp_path, encoding, subtype):
-    speech = read(golden[0], 8000)
+def test_headerless_audio_opens_once_it_is_described(run, voices, tmp_path, encoding, subtype):
+    speech = read(voices[0], 8000)
     soundfile.write(tmp_path / "call.raw", speech, 8000, subtype)
     assert "headerless" in run("segments", tmp_path / "call.raw", status=2).err
     described = run("segments", tmp_path / "call.raw", "--raw", f"{encoding}:8000", "--json").json
@@ -172,8 +172,8 @@ def test_headerless_audio_opens_once_it_is_described(run, golden, tmp_path, enco
     )
 
 
-def test_one_of_several_sound_tracks_must_be_chosen(run, golden, tmp_path):
-    path = encode(tmp_path / "two.mkv", read(golden[0], 16_000), 16_000, "flac", tracks=2)
+def test_one_of_several_sound_tracks_must_be_chosen(run, voices, tmp_path):
+    path = encode(tmp_path / "two.mkv", read(voices[0], 16_000), 16_000, "flac", tracks=2)
     assert "sound track from 1 to 2" in run("info", path, status=2).err
     assert run("info", path, "--track", 2, "--json").json["duration_s"] == pytest.approx(10)
 
@@ -184,15 +184,15 @@ def test_eight_channels_keep_their_order(tmp_path):
     assert forensic_gui.read_audio(path, channel=7)[0] == pytest.approx(channels[6], abs=1e-4)
 
 
-def test_audio_beyond_what_the_header_declares_is_pointed_out(golden, tmp_path):
-    path = write(tmp_path / "joined.wav", read(golden[0], 16_000), 16_000, "PCM_16")
+def test_audio_beyond_what_the_header_declares_is_pointed_out(voices, tmp_path):
+    path = write(tmp_path / "joined.wav", read(voices[0], 16_000), 16_000, "PCM_16")
     path.write_bytes(path.read_bytes() * 2)
     assert "outside the audio" in forensic_gui.info(path)["losses"][0]
 
 
 @pytest.mark.parametrize("kind", ["mp4", "mkv"])
-def test_a_videos_sound_keeps_its_place_against_the_picture(golden, tmp_path, kind):
-    speech, path = read(golden[0], 16_000), tmp_path / f"video.{kind}"
+def test_a_videos_sound_keeps_its_place_against_the_picture(voices, tmp_path, kind):
+    speech, path = read(voices[0], 16_000), tmp_path / f"video.{kind}"
     with av.open(path, "w") as output:
         video = output.add_stream("mpeg4", rate=1, width=32, height=32)
         sound = output.add_stream("aac", rate=16_000, layout="mono")

@@ -37,7 +37,7 @@ def test_the_aids_change_level_band_and_length_but_not_pitch():
     assert out[10_000:20_000].std() == pytest.approx(0.2 / np.sqrt(2), rel=0.05)
 
 
-def test_only_the_included_audio_or_the_segments_can_be_played(run, case, golden):
+def test_only_the_included_audio_or_the_segments_can_be_played(run, case, voices):
     run("case", "edit", case, "same.flac", "--exclude", 2, 9)
     with Session.open(case) as session:
         recording = session.contents.recordings[1]
@@ -45,18 +45,18 @@ def test_only_the_included_audio_or_the_segments_can_be_played(run, case, golden
             clips_of(session.speech_store, session.contents, Passage(recording, (1, 10), part))
             for part in ("included", "segments")
         )
-    expected = np.delete(read(golden[1]), np.s_[20_000:90_000])[10_000:]
+    expected = np.delete(read(voices[1]), np.s_[20_000:90_000])[10_000:]
     assert np.corrcoef(rendered(included), expected)[0, 1] > 0.999
     assert len(segments) > 5
     assert all(1 <= c.start_s < c.end_s <= 2 or 9 <= c.start_s < c.end_s <= 10 for c in segments)
 
 
-def test_alternation_matches_loudness(run, case, golden, tmp_path):
+def test_alternation_matches_loudness(run, case, voices, tmp_path):
     run(
         "case",
         "add",
         case,
-        write(tmp_path / "faint.wav", read(golden[1]) / 50),
+        write(tmp_path / "faint.wav", read(voices[1]) / 50),
         "--suspect",
         "Faint",
     )

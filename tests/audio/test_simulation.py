@@ -8,11 +8,17 @@ from forensic_gui.features.quality.measures import measure
 from forensic_gui.methods.sound import Signal
 from forensic_gui.methods.speech import Speech
 from forensic_gui.options.condition import CODECS, Condition
+from tests import synthetic
 from tests.sounds import located, read
 
 
 @pytest.fixture(scope="module")
-def speech(shared):
+def speech():
+    return synthetic.speech(synthetic.WOMAN, 10, seed=0)
+
+
+@pytest.fixture(scope="module")
+def real_speech(shared):
     return read(shared / "speech/clean/F1462/170138.ogg", 16_000)
 
 
@@ -37,8 +43,8 @@ def test_the_band_is_what_was_asked():
 
 
 @pytest.mark.parametrize(("snr_db", "reverberation_s"), [(15, 0), (25, 0.6), (12, 1), (60, 0)])
-def test_what_is_simulated_is_measured_again(speech, snr_db, reverberation_s):
-    heard = through(speech, snr_db=snr_db, reverberation_s=reverberation_s)
+def test_what_is_simulated_is_measured_again(real_speech, snr_db, reverberation_s):
+    heard = through(real_speech, snr_db=snr_db, reverberation_s=reverberation_s)
     found = measure(Speech(Signal(heard, 16_000)))
     assert found.reverberation_s == pytest.approx(reverberation_s, abs=0.41 * (reverberation_s > 0))
     assert min(found.snr_db, 25) == pytest.approx(min(snr_db, 25), abs=3)

@@ -104,14 +104,12 @@ def test_a_result_without_an_unreadable_original_is_not_put_on_the_record(copy, 
 
 
 def test_a_population_file_that_is_unreadable_once_leaves_no_trace(
-    copy, corpora, tmp_path, monkeypatch
+    copy, population, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("FORENSIC_GUI_HOME", str(tmp_path / "no cache yet"))
     with Session.open(copy[0]) as session:
-        population = choose_population(
-            session.speech_store, PopulationRequest(corpora.clean), "gmm-ubm"
-        )
-        member, reference = population.known[0], session.speech_store.reference(population)
+        chosen = choose_population(session.speech_store, PopulationRequest(population), "gmm-ubm")
+        member, reference = chosen.known[0], session.speech_store.reference(chosen)
         speech = reference.speech(member, Condition(), None)
         with unreadable(reference.paths[member.sha256], monkeypatch), pytest.raises(Unavailable):
             speech.net_speech_s()

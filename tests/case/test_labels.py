@@ -88,9 +88,9 @@ def test_regions_survive_export_and_import(run, case, tmp_path, suffix, label):
     assert regions(run, case, 1) == regions(run, case, 0) != []
 
 
-def test_praat_reads_the_exported_segments(run, golden, tmp_path):
+def test_praat_reads_the_exported_segments(run, voices, tmp_path):
     out = tmp_path / "segments.TextGrid"
-    segments = run("segments", golden[0], "--out", out, "--json").json["segments"]
+    segments = run("segments", voices[0], "--out", out, "--json").json["segments"]
     grid = parselmouth.read(str(out))
     assert parselmouth.praat.call(grid, "Count intervals where", 1, "is not equal to", "") == len(
         segments

@@ -27,10 +27,10 @@ def sql(case, script):
         connection.executescript(script)
 
 
-def test_originals_are_kept_byte_for_byte_and_read_only(run, case, golden):
+def test_originals_are_kept_byte_for_byte_and_read_only(run, case, voices):
     run("compare", case)
     listed = run("case", "show", case, "--json").json["recordings"]
-    for path, recording in zip(golden, listed, strict=True):
+    for path, recording in zip(voices, listed, strict=True):
         kept = case / "originals" / hashlib.sha256(path.read_bytes()).hexdigest()
         assert (recording["name"], recording["sha256"]) == (path.name, kept.name)
         assert kept.read_bytes() == path.read_bytes()
@@ -44,12 +44,12 @@ def test_a_cases_speech_is_cached_nowhere_else(run, case, home):
     assert not list(home.rglob("*.entry"))
 
 
-def test_a_moved_case_gives_the_same_result_without_its_cache(run, case, golden, tmp_path):
+def test_a_moved_case_gives_the_same_result_without_its_cache(run, case, voices, tmp_path):
     before = run("compare", case, "--json").json
     moved = case.rename(tmp_path / "byla ž #1 100%?")
     shutil.rmtree(moved / "cache")
     assert run("compare", moved, "--json").json == before
-    from_files = run("rank", *golden, "--json").json["ranking"]
+    from_files = run("rank", *voices, "--json").json["ranking"]
     assert [row["distances"] for row in before["ranking"]] == [
         row["distances"] for row in from_files
     ]
@@ -90,17 +90,17 @@ def test_a_case_that_cannot_be_trusted_gets_a_clear_message(run, case, script, c
     assert cause in run("compare", case, status=2).err
 
 
-def test_a_link_in_a_case_is_not_followed(run, case, golden):
+def test_a_link_in_a_case_is_not_followed(run, case, voices):
     original = next((case / "originals").iterdir())
     original.unlink()
-    original.symlink_to(golden[0])
+    original.symlink_to(voices[0])
     assert "is a link" in run("compare", case, status=2).err
 
 
-def test_an_original_that_changed_is_not_analysed(run, case, golden):
-    kept = case / "originals" / hashlib.sha256(golden[0].read_bytes()).hexdigest()
+def test_an_original_that_changed_is_not_analysed(run, case, voices):
+    kept = case / "originals" / hashlib.sha256(voices[0].read_bytes()).hexdigest()
     kept.chmod(0o644)
-    kept.write_bytes(golden[2].read_bytes())
+    kept.write_bytes(voices[2].read_bytes())
     assert "questioned.flac: its bytes no longer match" in run("compare", case, status=2).err
 
 

@@ -45,11 +45,11 @@ def test_the_thresholds_reach_the_segments(run, golden):
     assert "Threshold must be" in run("segments", golden[0], "--threshold", -1, status=2).err
 
 
-def test_neither_the_order_of_suspects_nor_the_cache_changes_a_result(run, golden):
-    first = run("rank", *golden, "--json").json["ranking"]
-    assert run("rank", golden[0], *golden[:0:-1], "--json").json["ranking"] == first
+def test_neither_the_order_of_suspects_nor_the_cache_changes_a_result(run, voices):
+    first = run("rank", *voices, "--json").json["ranking"]
+    assert run("rank", voices[0], *voices[:0:-1], "--json").json["ranking"] == first
     run("cache", "--clear")
-    assert forensic_gui.rank(golden[0], golden[1:])["ranking"] == first
+    assert forensic_gui.rank(voices[0], voices[1:])["ranking"] == first
     assert len({row["frames_used"] for row in first}) == 1
 
 
@@ -70,8 +70,8 @@ def test_clipped_quiet_and_shifted_speech_still_ranks(run, golden, tmp_path, spo
 
 
 @pytest.fixture
-def bad_files(golden, tmp_path):
-    speech = read(golden[0])
+def bad_files(voices, tmp_path):
+    speech = read(voices[0])
     (tmp_path / "empty.wav").touch()
     (tmp_path / "text.wav").write_text("not audio " * 50)
     return {
@@ -79,7 +79,7 @@ def bad_files(golden, tmp_path):
         tmp_path / "empty.wav": "empty",
         tmp_path / "text.wav": "unreadable",
         write(tmp_path / "click.wav", speech[5000:5100]): "too short",
-        write(tmp_path / "word.wav", speech[:8000]): "too little speech",
+        write(tmp_path / "word.wav", speech[5000:10_000]): "too little speech",
         write(tmp_path / "zeros.wav", 0 * speech): "silence",
         write(tmp_path / "nan.wav", np.where(np.arange(len(speech)) == 500, np.nan, speech)): "NaN",
         write(tmp_path / "tone.wav", not_voices(5)["dial tone"]): "tones",
@@ -88,34 +88,34 @@ def bad_files(golden, tmp_path):
 
 @pytest.mark.parametrize("options", [(), ("--all-sounds",)])
 def test_a_bad_questioned_file_gets_its_name_its_cause_and_no_distance(
-    run, golden, bad_files, options
+    run, voices, bad_files, options
 ):
     for path, cause in bad_files.items():
-        outcome = run("rank", path, golden[1], "--json", *options, status=2)
+        outcome = run("rank", path, voices[1], "--json", *options, status=2)
         assert (outcome.out, outcome.err.count("\n")) == ("", 1)
         assert path.name in outcome.err
         assert cause in outcome.err.replace(path.name, "")
 
 
-def test_bad_suspects_change_nothing_for_the_others(run, golden, bad_files):
-    outcome = run("rank", golden[0], *bad_files, *golden[1:], "--json")
-    assert outcome.json["ranking"] == run("rank", *golden, "--json").json["ranking"]
+def test_bad_suspects_change_nothing_for_the_others(run, voices, bad_files):
+    outcome = run("rank", voices[0], *bad_files, *voices[1:], "--json")
+    assert outcome.json["ranking"] == run("rank", *voices, "--json").json["ranking"]
     assert {row["suspect"] for row in outcome.json["refused"]} == set(map(str, bad_files))
     assert all(path.name in outcome.err for path in bad_files)
-    run("rank", golden[0], *bad_files, status=2)
+    run("rank", voices[0], *bad_files, status=2)
 
 
-def test_a_folder_is_one_person_and_a_folder_of_folders_is_refused(run, golden, tmp_path):
+def test_a_folder_is_one_person_and_a_folder_of_folders_is_refused(run, voices, tmp_path):
     person = tmp_path / "people" / "one"
     person.mkdir(parents=True)
-    for path in golden[1:3]:
+    for path in voices[1:3]:
         shutil.copy(path, person)
     (person / "notes.txt").write_text("interviewed twice")
-    apart = run("rank", *golden[:3], "--json").json["ranking"]
-    outcome = run("rank", golden[0], person, "--json")
+    apart = run("rank", *voices[:3], "--json").json["ranking"]
+    outcome = run("rank", voices[0], person, "--json")
     assert outcome.json["ranking"][0]["frames"] == sum(row["frames"] for row in apart)
     assert outcome.json["warnings"] == []
-    assert "different people" in run("rank", golden[0], person.parent, status=2).err
+    assert "different people" in run("rank", voices[0], person.parent, status=2).err
 
 
 def test_a_telephone_recording_narrows_the_band_and_marks_the_distances(run, golden, shared):
@@ -126,22 +126,24 @@ def test_a_telephone_recording_narrows_the_band_and_marks_the_distances(run, gol
     assert "different channels" in found["warnings"][0]
 
 
-def test_a_refused_telephone_suspect_does_not_narrow_the_band(run, golden, shared, tmp_path):
-    call = read(shared / "speech" / "telephone" / "M174" / "50561.wav")
-    found = run("rank", *golden, write(tmp_path / "brief.wav", call[:7000]), "--json").json
+def test_a_refused_telephone_suspect_does_not_narrow_the_band(
+    run, voices, telephone_voice, tmp_path
+):
+    call = read(telephone_voice)
+    found = run("rank", *voices, write(tmp_path / "brief.wav", call[:7000]), "--json").json
     assert (found["band_hz"], len(found["refused"])) == ([0, 5000], 1)
 
 
-def test_one_short_suspect_is_said_to_limit_the_rest(run, golden, tmp_path):
-    short = write(tmp_path / "short.wav", read(golden[2])[:40_000])
-    warnings = run("rank", golden[0], golden[1], golden[3], short, "--json").json["warnings"]
+def test_one_short_suspect_is_said_to_limit_the_rest(run, voices, tmp_path):
+    short = write(tmp_path / "short.wav", read(voices[2])[:40_000])
+    warnings = run("rank", voices[0], voices[1], voices[3], short, "--json").json["warnings"]
     assert any("short.wav has only" in text and "limits everyone" in text for text in warnings)
 
 
-def test_score_gives_every_pair_what_rank_gives_it(run, golden, tmp_path):
+def test_score_gives_every_pair_what_rank_gives_it(run, voices, tmp_path):
     for side, name, path in (("q", "a/1.flac", 0), ("k", "a/1.flac", 1), ("k", "b/1.flac", 2)):
         (tmp_path / side / name).parent.mkdir(parents=True)
-        shutil.copy(golden[path], tmp_path / side / name)
+        shutil.copy(voices[path], tmp_path / side / name)
     write(tmp_path / "k" / "silent.wav", np.zeros(20_000))
     out = tmp_path / "scores.csv"
     outcome = run(
@@ -160,17 +162,17 @@ def test_score_gives_every_pair_what_rank_gives_it(run, golden, tmp_path):
     assert [row[:2] for row in rows] == [
         ["a/1.flac", k] for k in ("a/1.flac", "b/1.flac", "silent.wav")
     ]
-    for row, path in zip(rows[:2], golden[1:3], strict=True):
-        alone = distances(run("rank", golden[0], path, "--json"))[str(path)]
+    for row, path in zip(rows[:2], voices[1:3], strict=True):
+        alone = distances(run("rank", voices[0], path, "--json"))[str(path)]
         assert float(row[2]) == pytest.approx(-alone["lpc-lr"])
     assert rows[2][2:] == ["", "", ""]
     assert "silent.wav" in outcome.err
 
 
-def test_an_export_never_replaces_a_recording(run, golden, tmp_path):
-    disguised = shutil.copy(golden[0], tmp_path / "evidence.csv")
+def test_an_export_never_replaces_a_recording(run, voices, tmp_path):
+    disguised = shutil.copy(voices[0], tmp_path / "evidence.csv")
     assert "never overwritten" in run("segments", disguised, "--out", disguised, status=2).err
-    assert disguised.read_bytes() == golden[0].read_bytes()
+    assert disguised.read_bytes() == voices[0].read_bytes()
 
 
 def test_the_demo_is_small_says_it_is_synthetic_and_is_analysed_like_any_input(run):

@@ -32,9 +32,9 @@ def wait_for_audio(folder, pattern="*.original.wav"):
 
 
 def test_speech_arrives_at_12_bits_and_10_khz_and_ranks_its_speaker_first(
-    own_device, run, golden, tmp_path
+    own_device, run, voices, tmp_path
 ):
-    out, source = tmp_path / "take.wav", read(golden[0], 48_000)
+    out, source = tmp_path / "take.wav", read(voices[0], 48_000)
     capture = start(own_device, "capture", out, "--seconds", 12.5, "--json")
     wait_for_audio(tmp_path)
     own_device.speak(source).wait()
@@ -51,7 +51,7 @@ def test_speech_arrives_at_12_bits_and_10_khz_and_ranks_its_speaker_first(
     assert np.corrcoef(sent, words[: len(sent)])[0, 1] > 0.999
     saved = run("segments", out, "--no-common-band", "--json").json
     assert (live["segments"], live["frames"]) == (saved["segments"], saved["frames"])
-    assert run("rank", out, *golden[1:], "--json").json["ranking"][0]["suspect"] == str(golden[1])
+    assert run("rank", out, *voices[1:], "--json").json["ranking"][0]["suspect"] == str(voices[1])
 
 
 def test_two_microphones_stay_apart_in_another_format(device, run, tmp_path):
@@ -96,11 +96,11 @@ def test_devices_are_listed_and_a_wrong_one_is_named(device, run, tmp_path):
 
 
 def test_sigkill_loses_at_most_a_second_and_the_case_recovers_the_take(
-    own_device, run, case, golden
+    own_device, run, case, voices
 ):
     capture = start(own_device, "capture", "--case", case, "--suspect", "Live")
     began = wait_for_audio(case / "takes")
-    own_device.speak(read(golden[0], 48_000))
+    own_device.speak(read(voices[0], 48_000))
     time.sleep(4)
     capture.kill()
     lasted_s = time.monotonic() - began
@@ -168,7 +168,7 @@ def test_a_flagged_overflow_is_one_dropout_and_a_late_buffer_is_none():
 
 @pytest.mark.parametrize("lack", ["library", "device"])
 def test_without_sound_capture_says_what_is_missing_and_the_rest_works(
-    golden, tmp_path, lack, monkeypatch
+    voices, tmp_path, lack, monkeypatch
 ):
     monkeypatch.setenv("PULSE_SERVER", f"unix:{tmp_path}/none")
     if lack == "device" and Path("/dev/snd").exists():
@@ -185,7 +185,7 @@ def test_without_sound_capture_says_what_is_missing_and_the_rest_works(
     )
     assert outcome.returncode == 2
     assert {"library": "libportaudio2", "device": "No recording device"}[lack] in outcome.stderr
-    assert subprocess.run([*command, "segments", golden[0]], capture_output=True).returncode == 0
+    assert subprocess.run([*command, "segments", voices[0]], capture_output=True).returncode == 0
 
 
 def test_a_guided_retake_hides_the_first_take(own_device, run, case, tmp_path):

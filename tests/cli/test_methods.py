@@ -1,4 +1,5 @@
 import csv
+import shutil
 
 import numpy as np
 import pytest
@@ -38,23 +39,25 @@ def test_the_thresholds_move_only_the_1993_method(run, golden):
 
 
 def test_without_a_population_gmm_uses_the_other_suspects_and_says_so(
-    run, golden, corpora, tmp_path
+    run, voices, population, tmp_path
 ):
-    outcome = run("rank", *golden, "--method", "gmm", "--json")
+    outcome = run("rank", *voices, "--method", "gmm", "--json")
     first, second, _ = scores(outcome, "gmm").values()
     assert first == pytest.approx(-second)
     assert "other suspects as references" in " ".join(outcome.json["warnings"])
-    assert "reference" in run("rank", *golden[:2], "--method", "gmm", status=2).err
-    folders = ["--questioned", corpora.clean, "--known", corpora.clean, "--out", tmp_path / "s.csv"]
+    assert "reference" in run("rank", *voices[:2], "--method", "gmm", status=2).err
+    folders = ["--questioned", population, "--known", population, "--out", tmp_path / "s.csv"]
     assert "reference population" in run("score", *folders, "--method", "gmm", status=2).err
 
 
-def test_with_references_a_gmm_score_depends_on_no_other_suspect(run, golden, corpora, tmp_path):
-    few = corpora.copy("clean", tmp_path / "few", corpora.speakers[:3], sessions=1)
+def test_with_references_a_gmm_score_depends_on_no_other_suspect(run, voices, population, tmp_path):
+    all_but_three = shutil.ignore_patterns("M10[3-9]", "M1[12]?", "day2.ogg", "*.csv")
+    few = shutil.copytree(population, tmp_path / "few", ignore=all_but_three)
+    (few / "speakers.csv").write_text("speaker,sex\nM100,M\nM101,M\nM102,M\n")
     options = ["--method", "gmm", "--population", few, "--json"]
-    alone, among = run("rank", *golden[:2], *options), run("rank", *golden, *options)
-    assert scores(alone, "gmm")[str(golden[1])] == pytest.approx(
-        scores(among, "gmm")[str(golden[1])]
+    alone, among = run("rank", *voices[:2], *options), run("rank", *voices, *options)
+    assert scores(alone, "gmm")[str(voices[1])] == pytest.approx(
+        scores(among, "gmm")[str(voices[1])]
     )
     assert (among.json["gmm_references"], among.json["ranking"][0]["log10_lr"]) == (
         "population",
@@ -63,14 +66,14 @@ def test_with_references_a_gmm_score_depends_on_no_other_suspect(run, golden, co
 
 
 def test_single_words_fall_back_to_the_1993_method_unless_another_was_asked_for(
-    run, golden, tmp_path
+    run, voices, tmp_path
 ):
-    brief = [write(tmp_path / p.name, read(p)[:29_000], subtype="PCM_16") for p in golden]
+    brief = [write(tmp_path / p.name, read(p)[:29_000], subtype="PCM_16") for p in voices]
     found = run("rank", *brief, "--json").json
     assert found["method"] == "lpc-cepstral"
     assert all(set(row["scores"]) == {"lpc-lr", "lpc-cepstral"} for row in found["ranking"])
     assert "needs 3 s" in run("rank", *brief, "--method", "gmm-ubm", status=2).err
-    found = run("rank", *golden[:3], brief[3], "--json").json
+    found = run("rank", *voices[:3], brief[3], "--json").json
     assert (found["method"], found["refused"][0]["suspect"]) == ("gmm-ubm", str(brief[3]))
 
 
@@ -112,12 +115,14 @@ def test_hours_of_speech_are_thinned_evenly():
 
 
 @pytest.mark.parametrize(("method", "closest"), [("lpc-cepstral", "of 22"), ("gmm-ubm", "–")])
-def test_sensitivity_is_on_the_command_line(run, case, method, closest):
-    (found,) = run("sensitivity", case, "--method", method, "--json").json["sensitivity"]
+def test_sensitivity_is_on_the_command_line(run, real_case, method, closest):
+    (found,) = run("sensitivity", real_case, "--method", method, "--json").json["sensitivity"]
     assert found["table"][1][:2] == ["Suspect A", "1"]
     assert found["table"][1][3].endswith(closest)
-    assert "Suspect A is closest" in run("sensitivity", case, "--method", method).out
-    assert "has no neural score" in run("sensitivity", case, "--method", "neural", status=2).err
+    assert "Suspect A is closest" in run("sensitivity", real_case, "--method", method).out
+    assert (
+        "has no neural score" in run("sensitivity", real_case, "--method", "neural", status=2).err
+    )
 
 
 def test_speakers_are_renamed_moved_and_pooled_on_the_command_line(run, case):

@@ -25,8 +25,8 @@ SETTINGS = [
 )
 @example(sizes=[1, 2, 197], settings=Settings())
 @example(sizes=[10**6], settings=Settings())
-def test_live_segments_equal_the_files_whatever_the_block_size(golden, sizes, settings):
-    samples = quantise(read(golden[1])[:70_123], 12)
+def test_live_segments_equal_the_files_whatever_the_block_size(voices, sizes, settings):
+    samples = quantise(read(voices[1])[:70_123], 12)
     live, edges = LiveSegments(settings), np.cumsum(np.resize(sizes, len(samples)))
     for block in np.split(samples, edges[edges < len(samples)]):
         live.push(block)
@@ -35,8 +35,8 @@ def test_live_segments_equal_the_files_whatever_the_block_size(golden, sizes, se
     assert live.segmentation().bounds.tolist() == expected.tolist() != []
 
 
-def test_a_segment_shows_about_100_ms_after_it_has_lasted_the_minimum(golden):
-    samples, live, seen = read(golden[1]), LiveSegments(Settings()), {}
+def test_a_segment_shows_about_100_ms_after_it_has_lasted_the_minimum(voices):
+    samples, live, seen = read(voices[1]), LiveSegments(Settings()), {}
     for end in range(100, len(samples), 100):
         live.push(samples[end - 100 : end])
         for start_s, _ in live.segmentation(most=1).times_s:

@@ -17,10 +17,10 @@ def as_scikit_learn(model):
     return theirs
 
 
-def test_likelihoods_agree_with_scikit_learn(golden):
-    voices = [[Speech(read(path))] for path in golden]
-    models = [gmm.model(voice, DEFAULTS) for voice in voices] * 3
-    frames = gmm.features(voices[0], DEFAULTS)
+def test_likelihoods_agree_with_scikit_learn(voices):
+    speakers = [[Speech(read(path))] for path in voices]
+    models = [gmm.model(voice, DEFAULTS) for voice in speakers] * 3
+    frames = gmm.features(speakers[0], DEFAULTS)
     wanted = [as_scikit_learn(model).score(frames.astype(float)) for model in models]
     assert mixture.mean_log_likelihoods(frames, models) == pytest.approx(wanted, abs=2e-4)
 
@@ -40,10 +40,10 @@ def test_known_components_are_found():
     assert found[np.argsort(found[:, 0])] == pytest.approx(np.array(wanted), abs=0.1)
 
 
-def test_rounding_on_another_processor_does_not_move_a_score(golden):
-    samples = read(golden[1])
+def test_rounding_on_another_processor_does_not_move_a_score(voices):
+    samples = read(voices[1])
     nudged = samples * (1 + np.random.default_rng(0).normal(0, 1e-7, len(samples))).astype("f4")
-    frames = gmm.features([Speech(read(golden[0]))], DEFAULTS)
+    frames = gmm.features([Speech(read(voices[0]))], DEFAULTS)
     models = [gmm.model([Speech(own)], DEFAULTS) for own in (samples, nudged)]
     assert np.ptp(mixture.mean_log_likelihoods(frames, models)) < 1e-4
 
@@ -69,8 +69,8 @@ def test_only_silences_over_the_papers_limit_are_removed(golden):
     assert frames(5) < frames(0.4)
 
 
-def test_mean_subtraction_removes_a_microphones_tilt(golden):
-    samples = read(golden[0])
+def test_mean_subtraction_removes_a_microphones_tilt(voices):
+    samples = read(voices[0])
     tilted = np.convolve(samples, [1, 0.7], "same").astype(np.float32)
 
     def shift(settings):

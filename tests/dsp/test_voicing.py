@@ -34,8 +34,8 @@ def test_speech_in_heavy_noise_is_still_a_voice(shared, slope):
         assert find_segments(noisy, 10_000), path
 
 
-def test_the_bare_test_passes_a_dial_tone_and_the_gate_keeps_it_out_of_a_call(golden):
-    call = np.concatenate([NOT_VOICES["dial tone"][:50_000], read(golden[0])])
+def test_the_bare_test_passes_a_dial_tone_and_the_gate_keeps_it_out_of_a_call(voices):
+    call = np.concatenate([NOT_VOICES["dial tone"][:50_000], read(voices[0])])
     assert find_segments(call, 10_000, all_sounds=True)[0].end_s > 4
     assert find_segments(call, 10_000)[0].start_s > 5
 
@@ -57,23 +57,23 @@ def test_segments_lie_where_praat_hears_voicing(golden):
 
 
 @given(cell=st.integers(50, 900))
-def test_the_gate_looks_at_most_100_ms_ahead(golden, cell):
-    samples = read(golden[1])
+def test_the_gate_looks_at_most_100_ms_ahead(voices, cell):
+    samples = read(voices[1])
     changed = samples.copy()
     later = cell * CELL + 1000
     changed[later:] = noise(len(samples) - later)
     assert np.array_equal(voiced(changed)[: cell + 1], voiced(samples)[: cell + 1])
 
 
-def test_the_pieces_of_a_long_file_join_without_a_seam(golden):
-    samples = np.tile(read(golden[1]), 14)
+def test_the_pieces_of_a_long_file_join_without_a_seam(voices):
+    samples = np.tile(read(voices[1]), 14)
     verdicts = voiced(samples).reshape(14, -1)
     assert verdicts.any()
     assert (verdicts[1:-1] == verdicts[1]).all()
 
 
 @pytest.mark.parametrize(("gain", "offset"), [(1e-4, 0), (32768, 0), (1, 0.3), (0.01, -0.5)])
-def test_level_and_dc_do_not_change_the_segments(golden, gain, offset):
-    samples = read(golden[0])
+def test_level_and_dc_do_not_change_the_segments(voices, gain, offset):
+    samples = read(voices[0])
     plain, changed = (set(find_segments(x, 10_000)) for x in (samples, samples * gain + offset))
     assert len(plain ^ changed) <= 2 < len(plain)

@@ -17,12 +17,12 @@ from tests.sounds import noise, read, write
 
 
 @pytest.fixture
-def ranking_of(run, golden, tmp_path_factory):
+def ranking_of(run, voices, tmp_path_factory):
     def ranking_of(samples, *options):
         folder = tmp_path_factory.mktemp("regions")
         run("case", "new", folder / "case")
         run("case", "add", folder / "case", write(folder / "q.wav", samples), "--questioned")
-        run("case", "add", folder / "case", golden[1], "--suspect", "A")
+        run("case", "add", folder / "case", voices[1], "--suspect", "A")
         run("case", "edit", folder / "case", "q.wav", *options)
         found = run("compare", folder / "case", "--json").json
         return found["questioned_frames"], found["ranking"][0]["distances"]
@@ -30,18 +30,18 @@ def ranking_of(run, golden, tmp_path_factory):
     return ranking_of
 
 
-def test_excluded_audio_has_no_effect_at_all(ranking_of, golden):
-    speech = read(golden[0])
+def test_excluded_audio_has_no_effect_at_all(ranking_of, voices):
+    speech = read(voices[0])
     results = []
-    for intruder in (read(golden[3]), noise(len(speech)) + 0.5, 0 * speech):
+    for intruder in (read(voices[3]), noise(len(speech)) + 0.5, 0 * speech):
         mixed = speech.copy()
         mixed[32_340:61_110] = intruder[32_340:61_110]
         results.append(ranking_of(mixed, "--exclude", 3.234, 6.111))
     assert results[0] == results[1] == results[2] != ranking_of(speech)
 
 
-def test_excluding_wins_over_including(ranking_of, golden):
-    speech = read(golden[0])
+def test_excluding_wins_over_including(ranking_of, voices):
+    speech = read(voices[0])
     overlapping = ranking_of(speech, "--include", 1, 9, "--exclude", 4, 10, "--note", 0, 2)
     assert overlapping == ranking_of(speech, "--include", 1, 4)
 

@@ -54,8 +54,8 @@ def test_a_sound_case_with_a_history_passes_and_the_check_is_logged(run, case, p
 
 
 @pytest.mark.parametrize("harm", ["byte", "deletion"])
-def test_changed_evidence_is_named_and_its_result_does_not_pass(run, case, pdf, golden, harm):
-    kept = case / "originals" / hashlib.sha256(golden[2].read_bytes()).hexdigest()
+def test_changed_evidence_is_named_and_its_result_does_not_pass(run, case, pdf, voices, harm):
+    kept = case / "originals" / hashlib.sha256(voices[2].read_bytes()).hexdigest()
     data = bytearray(kept.read_bytes())
     kept.unlink()
     if harm == "byte":
@@ -93,7 +93,7 @@ def test_an_edited_row_is_named(run, case, pdf, tmp_path, script, named):
 
 
 def test_a_forged_result_with_fresh_hashes_fails_the_recomputation(run, case, pdf):
-    tamper(case, "UPDATE results SET json = replace(json, '\"lpc-lr\":-1.', '\"lpc-lr\":-2.')")
+    tamper(case, "UPDATE results SET json = replace(json, '\"lpc-lr\":-0.', '\"lpc-lr\":-2.')")
     reseal(case)
     found = failures(run("verify", case, "--report", pdf, "--json", status=1))
     assert "“Suspect A” scores lpc-lr: stored -2." in found
@@ -119,7 +119,7 @@ def test_a_log_that_lost_only_the_reports_own_entry_fails(run, case, pdf):
     assert "lacks that entry" in failures(run("verify", case, "--report", pdf, "--json", status=1))
 
 
-def test_a_changed_or_foreign_report_is_not_the_cases(run, case, pdf, tmp_path, golden):
+def test_a_changed_or_foreign_report_is_not_the_cases(run, case, pdf, tmp_path, voices):
     run("demo", "--save", tmp_path / "demo")
     assert (
         "not shown to have produced"
@@ -127,7 +127,7 @@ def test_a_changed_or_foreign_report_is_not_the_cases(run, case, pdf, tmp_path, 
     )
     pdf.write_bytes(pdf.read_bytes() + b"\n% a change")
     assert "not shown to have produced" in run("verify", case, "--report", pdf, status=1).out
-    assert "no results attached" in run("verify", case, "--report", golden[0], status=1).out
+    assert "no results attached" in run("verify", case, "--report", voices[0], status=1).out
 
 
 def test_on_a_read_only_case_both_run_unlogged_and_say_so(run, case, tmp_path):

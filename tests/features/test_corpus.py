@@ -77,9 +77,9 @@ def test_folders_join_by_stem_and_share_one_table(tmp_path):
     assert [row[:3] for row in joined[3:]] == [row[:3] for row in WANTED]
 
 
-def test_guided_takes_come_back_as_a_corpus(run, case, golden, tmp_path):
+def test_guided_takes_come_back_as_a_corpus(run, case, voices, tmp_path):
     assert "no takes" in run("case", "corpus", case, "--out", tmp_path / "c", status=2).err
-    for path, task in zip(golden, ("Text, fast rate", "Free speech"), strict=False):
+    for path, task in zip(voices, ("Text, fast rate", "Free speech"), strict=False):
         run("case", "add", case, path, "--suspect", "../=Ann", "--task", task, "--session", "May")
     number = run("case", "show", case, "--json").json["recordings"][-1]["id"]
     run("case", "edit", case, number, "--exclude", 2, 5)
@@ -87,7 +87,7 @@ def test_guided_takes_come_back_as_a_corpus(run, case, golden, tmp_path):
     free, fast = read_corpus([tmp_path / "c"])
     assert (fast.labels.rate, free.labels.rate, free.labels.session) == ("fast", "", "may")
     np.testing.assert_array_equal(
-        load(free.path).samples(10_000), np.delete(read(golden[1]), np.s_[20_000:50_000])
+        load(free.path).samples(10_000), np.delete(read(voices[1]), np.s_[20_000:50_000])
     )
     assert "exists already" in run("case", "corpus", case, "--out", tmp_path / "c", status=2).err
 

@@ -92,13 +92,13 @@ def test_find_this_voice_keeps_to_the_sample(run, call, tmp_path):
     assert "under 1.5 s" in run("diarize", call, "--like", 1, 1.5, status=2).err
 
 
-def test_what_cannot_be_separated_is_refused(run, golden, tmp_path):
+def test_what_cannot_be_separated_is_refused(run, voices, tmp_path):
     assert (
         "too little speech"
-        in run("diarize", write(tmp_path / "a.wav", read(golden[0])[:25_000]), status=2).err
+        in run("diarize", write(tmp_path / "a.wav", read(voices[0])[:25_000]), status=2).err
     )
     assert "silence" in run("diarize", write(tmp_path / "b.wav", np.zeros(90_000)), status=2).err
-    assert "from 1 to" in run("diarize", golden[0], "--speakers", 0, status=2).err
+    assert "from 1 to" in run("diarize", voices[0], "--speakers", 0, status=2).err
 
 
 def test_two_voices_are_flagged_until_one_is_accepted(run, call, shared, tmp_path):
@@ -139,7 +139,7 @@ def test_two_voices_are_flagged_until_one_is_accepted(run, call, shared, tmp_pat
     assert run("verify", case, "--json").json["passed"]
 
 
-def test_no_stretch_ends_up_with_two_people_and_exclusions_hold(run, call, tmp_path):
+def test_no_stretch_ends_up_with_two_people_and_exclusions_hold(run, conversation, tmp_path):
     def included():
         with Session.open(case, writable=False) as session:
             contents = session.contents
@@ -150,7 +150,7 @@ def test_no_stretch_ends_up_with_two_people_and_exclusions_hold(run, call, tmp_p
 
     case = tmp_path / "case"
     run("case", "new", case)
-    run("case", "add", case, call, "--questioned")
+    run("case", "add", case, conversation, "--questioned")
     run("case", "edit", case, 2, "--exclude", 10, 12)
     run("case", "separate", case, 2, "--speakers", 2)
     run("case", "accept", case, 2, 2, "--suspect", "Other")
@@ -168,18 +168,18 @@ def test_no_stretch_ends_up_with_two_people_and_exclusions_hold(run, call, tmp_p
     assert theirs[:1000].all()
 
 
-def test_a_proposal_can_be_corrected_and_undone(run, call, tmp_path):
+def test_a_proposal_can_be_corrected_and_undone(run, conversation, tmp_path):
     def turns(*change):
         return run("case", "turns", case, 2, *change, "--json").json
 
     case = tmp_path / "case"
     run("case", "new", case)
-    run("case", "add", case, call, "--questioned")
+    run("case", "add", case, conversation, "--questioned")
     first = run("case", "separate", case, 2, "--speakers", 2, "--json").json
     assert turns("--rename", 2, "Ann Lee", "--merge", 1, "ann lee")["speakers"] == ["Ann Lee"]
     assert len(turns("--split", 1, "--out", tmp_path / "t.rttm")["speakers"]) == 2
     assert "Ann_Lee" in (tmp_path / "t.rttm").read_text()
-    assert wrong_and_assigned(tmp_path / "t.rttm", call.with_suffix(".rttm"))[0] < 0.05
+    assert wrong_and_assigned(tmp_path / "t.rttm", conversation.with_suffix(".rttm"))[0] < 0.05
     for _ in range(3):
         run("case", "undo", case)
     assert turns() == first

@@ -41,34 +41,34 @@ def test_a_quiet_start_does_not_hide_the_noise(quiet_sources, tmp_path, start):
     )
 
 
-def test_sound_below_65_hz_is_not_noise(golden, tmp_path):
-    speech = read(golden[0])
+def test_sound_below_65_hz_is_not_noise(voices, tmp_path):
+    speech = read(voices[0])
     shaking = speech + 0.3 + speech.std() * np.sin(2 * np.pi * 8 * np.arange(len(speech)) / 10_000)
     found = forensic_gui.info(write(tmp_path / "shaking.wav", shaking))
-    assert found["snr_db"] == pytest.approx(forensic_gui.info(golden[0])["snr_db"], abs=1.5)
+    assert found["snr_db"] == pytest.approx(forensic_gui.info(voices[0])["snr_db"], abs=1.5)
 
 
-def test_pauses_are_not_net_speech(golden, tmp_path):
-    speech = read(golden[0])
+def test_pauses_are_not_net_speech(voices, tmp_path):
+    speech = read(voices[0])
     padded = np.pad(speech, 200_000) + noise(500_000) * speech.std() / 100
     found = forensic_gui.info(write(tmp_path / "padded.wav", padded))
     assert 6 < found["net_speech_s"] < 10
     assert (found["verdict"], found["clipped_share"]) == ("limited", 0)
 
 
-def test_clipping_is_counted(golden, tmp_path):
-    clipped = np.clip(8 * read(golden[0]), -0.7, 0.7)
+def test_clipping_is_counted(voices, tmp_path):
+    clipped = np.clip(8 * read(voices[0]), -0.7, 0.7)
     clipped[[500, 9000]] = 0.99, -0.99
     found = forensic_gui.info(write(tmp_path / "clipped.wav", clipped))
-    (row,) = forensic_gui.rank(tmp_path / "clipped.wav", [golden[1]])["ranking"]
+    (row,) = forensic_gui.rank(tmp_path / "clipped.wav", [voices[1]])["ranking"]
     assert row["unreliable"]
     assert "differ in clipping" in " ".join(row["cautions"])
     assert found["clipped_share"] == pytest.approx(np.mean(np.abs(clipped) > 0.6999), rel=0.05)
     assert any("clipped" in reason for reason in found["reasons"])
 
 
-def test_bandwidth_comes_from_the_signal_and_not_the_header(golden, tmp_path):
-    upsampled = signal.resample(read(golden[0], 8000), 480_000)
+def test_bandwidth_comes_from_the_signal_and_not_the_header(voices, tmp_path):
+    upsampled = signal.resample(read(voices[0], 8000), 480_000)
     found = forensic_gui.info(write(tmp_path / "48k.wav", upsampled, 48_000, "PCM_16"))
     assert found["bandwidth_hz"] == pytest.approx(3900, abs=200)
 
@@ -91,10 +91,10 @@ def test_a_compilation_of_a_suspects_own_recording_is_flagged(shared, tmp_path):
     assert "share audio" in row["cautions"][0]
 
 
-def test_one_recording_under_two_suspects_is_pointed_out(golden, tmp_path):
-    copy = encode(tmp_path / "copy.mp3", read(golden[2], 16_000), 16_000, "libmp3lame", 64_000)
+def test_one_recording_under_two_suspects_is_pointed_out(voices, tmp_path):
+    copy = encode(tmp_path / "copy.mp3", read(voices[2], 16_000), 16_000, "libmp3lame", 64_000)
     assert "filed under both" in " ".join(
-        forensic_gui.rank(golden[0], [*golden[1:], copy])["warnings"]
+        forensic_gui.rank(voices[0], [*voices[1:], copy])["warnings"]
     )
 
 

@@ -60,18 +60,18 @@ def test_a_weighting_follows_the_standards_table(hz, weight_db):
     assert room.a_weighted_dbfs(sine, 48_000) == pytest.approx(weight_db - 20, abs=0.15)
 
 
-def test_speech_or_a_beep_is_not_taken_for_an_impulse_response(run, golden, tmp_path):
+def test_speech_or_a_beep_is_not_taken_for_an_impulse_response(run, voices, tmp_path):
     run(
         "room",
         "--impulse-response",
         write(tmp_path / "beep.wav", np.sin(np.arange(1000))),
         status=2,
     )
-    assert "not an impulse response" in run("room", "--impulse-response", golden[0], status=2).err
+    assert "not an impulse response" in run("room", "--impulse-response", voices[0], status=2).err
 
 
-def test_the_verdict_is_stored_with_the_session(run, case, golden, tmp_path):
-    speech = read(golden[0])
+def test_the_verdict_is_stored_with_the_session(run, case, voices, tmp_path):
+    speech = read(voices[0])
     hiss = noise(len(speech)) * speech.std() / 10
     files = (
         "--silence",

@@ -16,7 +16,8 @@ from forensic_gui.base.errors import Cancelled
 from forensic_gui.dsp.filterbank import Filterbank
 from forensic_gui.models import fetching, installation
 from forensic_gui.models.speaker import Network
-from tests.sounds import read, write
+from tests.sounds import noise, read, write
+from tests.synthetic import WOMAN, speech
 
 
 def small_model(path, name="feats", **metadata):
@@ -48,15 +49,16 @@ def kaldi(samples, window):
 
 
 @pytest.mark.parametrize("window", ["povey", "hamming"])
-def test_the_filterbank_is_kaldis(shared, window):
-    samples = read(shared / "speech/room/F1462/170138.ogg", 16_000)[:32_000]
+def test_the_filterbank_is_kaldis(window):
+    hiss = 0.02 * noise(32_000).astype(np.float32)  # keeps every filter above Kaldi's floor
+    samples = speech(WOMAN, 2, seed=0) + hiss
     bank = Filterbank(16_000, 80, 20, 8000, hamming=window == "hamming")
     ours = np.log(bank.energies(samples, np.arange(200) * 160 - 120))
     assert ours == pytest.approx(kaldi(samples, window), abs=0.02)
 
 
-def test_a_wespeaker_model_gets_its_own_features(shared, tmp_path):
-    samples = read(shared / "speech/room/F1462/170138.ogg", 16_000)[:32_000]
+def test_a_wespeaker_model_gets_its_own_features(tmp_path):
+    samples = speech(WOMAN, 2, seed=0)
     network = Network(path := small_model(tmp_path / "we.onnx"), digest(path))
     features = kaldi(samples * 2**15, "hamming")
     wanted = (features - features.mean(axis=0)).max(axis=0)
@@ -74,9 +76,9 @@ def test_the_model_orders_a_call_and_is_on_the_record(run, model, corpora, tmp_p
     assert again["neural"] == pytest.approx(found["ranking"][0]["scores"]["neural"], abs=1e-3)
 
 
-def test_without_a_model_the_built_in_method_is_used(run, golden):
-    assert run("rank", *golden, "--json").json["method"] == "gmm-ubm"
-    assert "model download" in run("rank", *golden, "--method", "neural", status=2).err
+def test_without_a_model_the_built_in_method_is_used(run, voices):
+    assert run("rank", *voices, "--json").json["method"] == "gmm-ubm"
+    assert "model download" in run("rank", *voices, "--method", "neural", status=2).err
 
 
 def test_an_imported_model_is_listed_checked_and_kept_for_its_case(run, case, tmp_path, home):
@@ -104,10 +106,9 @@ def test_a_case_whose_model_is_gone_says_so_and_records_nothing(run, case, tmp_p
     assert "incomplete" in run("report", case, "--out", tmp_path / "r.pdf", status=2).err
 
 
-def test_what_is_no_speaker_model_is_refused_and_changes_nothing(run, shared, tmp_path):
-    (cut := tmp_path / "cut.onnx").write_bytes(
-        (shared / "models/campplus-zh-en.onnx").read_bytes()[:99_999]
-    )
+def test_what_is_no_speaker_model_is_refused_and_changes_nothing(run, tmp_path):
+    whole = small_model(tmp_path / "whole.onnx").read_bytes()
+    (cut := tmp_path / "cut.onnx").write_bytes(whole[: len(whole) // 2])
     for path in (
         cut,
         small_model(tmp_path / "x.onnx", "x"),
@@ -120,7 +121,7 @@ def test_what_is_no_speaker_model_is_refused_and_changes_nothing(run, shared, tm
 def test_the_runtimes_telemetry_is_off_before_it_loads(tmp_path):
     script = """
 import os, sys, pathlib
-from forensic_gui.methods import models
+from forensic_gui.models import installation
 def watch(event, arguments):
     if event == "import" and arguments[0] == "onnxruntime":
         print(os.environ["ORT_DISABLE_TELEMETRY"], flush=True)
@@ -166,14 +167,14 @@ def hub(tmp_path, monkeypatch):
         server.shutdown()
 
 
-def test_a_download_is_checked_against_its_pin(run, hub, golden):
+def test_a_download_is_checked_against_its_pin(run, hub, voices):
     right = hub.content
     for hub.content, cause in (
         (b"", "download failed"),
         (right[:-1] + b"x", "not the pinned file"),
     ):
         assert cause in run("model", "download", status=2).err
-        assert run("rank", *golden[:2], "--json").json["method"] == "gmm-ubm"
+        assert run("rank", *voices[:2], "--json").json["method"] == "gmm-ubm"
     hub.content = right
     run("model", "download")
     assert run("model", "--json").json["models"][0]["pinned"]

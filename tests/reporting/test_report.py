@@ -120,9 +120,9 @@ def test_a_report_cannot_be_backdated_or_replace_another_kind_of_file(run, case,
     assert ".pdf" in run("report", case, "--out", tmp_path / "notes.docx", status=2).err
 
 
-def test_evidence_that_fails_its_hash_gives_no_report(run, case, golden, tmp_path):
+def test_evidence_that_fails_its_hash_gives_no_report(run, case, voices, tmp_path):
     run("compare", case)
-    kept = case / "originals" / hashlib.sha256(golden[3].read_bytes()).hexdigest()
+    kept = case / "originals" / hashlib.sha256(voices[3].read_bytes()).hexdigest()
     kept.chmod(0o644)
     kept.write_bytes(kept.read_bytes() + b"\0")
     assert "other_woman.flac" in run("report", case, "--out", tmp_path / "r.pdf", status=2).err
@@ -147,12 +147,12 @@ def test_an_unreliable_ranking_says_so_before_it_names_anyone(run, case, shared,
         assert limit in " ".join(rest)
 
 
-def test_several_questioned_voices_each_get_their_findings(run, case, golden, report, tmp_path):
+def test_several_questioned_voices_each_get_their_findings(run, case, voices, report, tmp_path):
     run(
         "case",
         "add",
         case,
-        write(tmp_path / "second.wav", read(golden[3])[:60_000]),
+        write(tmp_path / "second.wav", read(voices[3])[:60_000]),
         "--questioned",
     )
     text = text_of(report())
@@ -173,8 +173,8 @@ def test_several_questioned_voices_each_get_their_findings(run, case, golden, re
         "Παπαδόπουλος",
     ],
 )
-def test_names_stay_text_in_the_pdf_and_the_csv(run, case, golden, report, tmp_path, name):
-    run("case", "add", case, golden[2], "--suspect", name)
+def test_names_stay_text_in_the_pdf_and_the_csv(run, case, voices, report, tmp_path, name):
+    run("case", "add", case, voices[2], "--suspect", name)
     run("case", "set", case, "--number", name, "--notes", name)
     assert name in text_of(report("--laboratory", name, "--without", "waveforms"))
     run("compare", case, "--out", tmp_path / "r.csv")
@@ -226,11 +226,11 @@ def test_the_laboratorys_name_and_logo_are_settings(run, report, tmp_path):
     assert len(pypdf.PdfReader(pdf).pages[0].images) == 1
 
 
-def test_a_logo_that_is_no_picture_is_refused(run, case, golden, tmp_path):
-    assert golden[0].name in run("settings", "--logo", golden[0], status=2).err
+def test_a_logo_that_is_no_picture_is_refused(run, case, voices, tmp_path):
+    assert voices[0].name in run("settings", "--logo", voices[0], status=2).err
     assert (
         "logo cannot be read"
-        in run("report", case, "--out", tmp_path / "r.pdf", "--logo", golden[0], status=2).err
+        in run("report", case, "--out", tmp_path / "r.pdf", "--logo", voices[0], status=2).err
     )
 
 

@@ -19,6 +19,6 @@ def user(qtbot):
 
 
 @pytest.fixture
-def loaded(user, golden):
-    user.drop(golden)
+def loaded(user, voices):
+    user.drop(voices)
     return user

@@ -96,11 +96,11 @@ def test_the_spectrogram_follows_the_view_and_reads_out(loaded):
 
 
 def test_the_phonetics_tab_shows_what_the_command_gives_and_follows_a_correction(
-    loaded, run, golden, tmp_path
+    loaded, run, voices, tmp_path
 ):
     panel = loaded.tab(loaded.workspace.phonetics)
     wanted = [
-        own["pitch_median"]["hz"] for own in run("phonetics", *golden[:2], "--json").json["voices"]
+        own["pitch_median"]["hz"] for own in run("phonetics", *voices[:2], "--json").json["voices"]
     ]
     assert panel.table.texts()[2] == ["Pitch median", *(f"{hz:.0f}" for hz in wanted)]
     assert painted(panel.charts[2], colours.QUESTIONED) > 50

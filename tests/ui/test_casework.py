@@ -1,4 +1,5 @@
 import csv
+import shutil
 
 import pytest
 import soundfile
@@ -103,9 +104,9 @@ def test_labels_are_imported_with_the_meanings_chosen(loaded, shared, tmp_path):
     )
 
 
-def test_headerless_audio_opens_after_a_preview(user, golden, tmp_path):
-    soundfile.write(tmp_path / "tap.raw", read(golden[0], 8000), 8000, "ALAW")
-    user.drop([tmp_path / "tap.raw", golden[1]])
+def test_headerless_audio_opens_after_a_preview(user, voices, tmp_path):
+    soundfile.write(tmp_path / "tap.raw", read(voices[0], 8000), 8000, "ALAW")
+    user.drop([tmp_path / "tap.raw", voices[1]])
     user.click(user.window.files.intake.explain)
     dialog = user.dialog
     assert "5.0 s" in dialog.outcome.text()
@@ -146,13 +147,13 @@ def test_half_typed_text_and_a_moving_slider_are_saved_on_closing(user, case):
         assert session.contents.analysis.settings.threshold == 0.09
 
 
-def test_a_new_case_takes_its_details_and_its_recordings(user, golden, tmp_path):
+def test_a_new_case_takes_its_details_and_its_recordings(user, voices, tmp_path):
     user.press("Ctrl+N")
     QTest.keyClicks(user.dialog.findChild(QLineEdit), "K-7")
     user.push("OK")
     user.name_file(tmp_path / "new")
     user.press("Ctrl+1")
-    user.name_file(golden[0])
+    user.name_file(voices[0])
     assert user.window.windowTitle() == "K-7 – Forensic GUI"
     assert len(list((tmp_path / "new" / "originals").iterdir())) == 1
 
@@ -169,8 +170,8 @@ def test_a_case_in_use_can_be_opened_read_only(user, case):
     assert QApplication.activeModalWidget() is None
 
 
-def test_a_removed_file_that_is_gone_does_not_block_saving(loaded, golden, tmp_path):
-    wrong = write(tmp_path / "wrong.wav", read(golden[2])[:50_000])
+def test_a_removed_file_that_is_gone_does_not_block_saving(loaded, voices, tmp_path):
+    wrong = write(tmp_path / "wrong.wav", read(voices[2])[:50_000])
     loaded.drop([wrong])
     tree = loaded.workspace.tree
     tree.setCurrentItem(tree.topLevelItem(1))
@@ -201,16 +202,21 @@ def test_a_wrong_folder_leaves_the_open_case_open(user, case, tmp_path):
     assert ("not a case" in user.notices, len(user.ranking)) == (True, 3)
 
 
-def test_closing_during_an_import_asks_first(user, case, shared):
+def test_closing_during_an_import_asks_first(user, case, population, tmp_path):
+    (folder := tmp_path / "Fourth").mkdir()
+    for path in sorted(population.glob("M10[01]/*")):
+        shutil.copy(path, folder / f"{path.parent.name}-{path.name}")
     user.drop([case])
-    user.window.files.intake.add([shared / "speech" / "known" / "M116"])
+    user.window.files.intake.add([folder])
     assert not user.window.close()
     user.push("Keep importing")
     assert len(user.controller.contents.recordings) == 8
 
 
-def test_an_unreliable_ranking_says_so_in_the_sensitivity_tab_and_the_log(user, golden, shared):
-    user.drop([shared / "speech" / "telephone" / "M174" / "50561.wav", *golden[1:]])
+def test_an_unreliable_ranking_says_so_in_the_sensitivity_tab_and_the_log(
+    user, voices, telephone_voice
+):
+    user.drop([telephone_voice, *voices[1:]])
     assert "unreliable" not in user.tab(user.workspace.sensitivity).verdict.text()
     user.choose("analysis.order_by.lpc-cepstral")
     assert "unreliable" in user.workspace.sensitivity.verdict.text()

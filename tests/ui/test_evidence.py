@@ -50,11 +50,11 @@ def test_a_population_is_logged_and_then_gives_ratios_with_their_validation(
     assert run("verify", tmp_path / "sent", "--json").json["passed"]
 
 
-def test_the_model_is_offered_and_a_bad_file_leaves_all_working(loaded, tmp_path, golden):
+def test_the_model_is_offered_and_a_bad_file_leaves_all_working(loaded, tmp_path, voices):
     loaded.push("Get the neural model…", loaded.workspace.ranking)
     dialog = loaded.dialog
     loaded.push("Import a file…", dialog)
-    loaded.name_file(golden[0])
+    loaded.name_file(voices[0])
     assert "not ONNX" in dialog.working.problem.lines[0]
     assert loaded.controller.ranking.method == "gmm-ubm"
     loaded.push("Import a file…", dialog)
@@ -65,9 +65,9 @@ def test_the_model_is_offered_and_a_bad_file_leaves_all_working(loaded, tmp_path
     assert loaded.controller.ranking.method == "gmm-ubm"
 
 
-def test_a_model_that_is_named_but_absent_is_said_so(user, golden, monkeypatch, tmp_path):
+def test_a_model_that_is_named_but_absent_is_said_so(user, voices, monkeypatch, tmp_path):
     monkeypatch.setenv("FORENSIC_GUI_MODEL", str(tmp_path / "gone.onnx"))
-    user.drop(golden)
+    user.drop(voices)
     assert "gone.onnx, which FORENSIC_GUI_MODEL names" in user.notices
 
 
@@ -97,10 +97,10 @@ def test_a_study_can_be_stopped_run_and_exported(user, corpora, tmp_path):
     assert "Not run: it needs 3 recording sessions" in text_of(tmp_path / "study.pdf")
 
 
-def test_methods_are_validated_without_a_case(user, corpora, tmp_path):
+def test_methods_are_validated_without_a_case(user, population, tmp_path):
     user.choose("evidence.validate")
     dialog = user.dialog
-    bare = shutil.copytree(corpora.clean, tmp_path / "bare", ignore=shutil.ignore_patterns("*.csv"))
+    bare = shutil.copytree(population, tmp_path / "bare", ignore=shutil.ignore_patterns("*.csv"))
     QTest.keyClicks(dialog.form.folder.box, str(bare))
     user.push("Run")
     assert "sex" in dialog.working.problem.lines[0]
@@ -110,9 +110,9 @@ def test_methods_are_validated_without_a_case(user, corpora, tmp_path):
 
 
 def test_a_ranking_shows_as_out_of_date_while_its_ratios_are_computed(
-    user, run, corpora, tmp_path, monkeypatch
+    user, run, case, population, monkeypatch
 ):
-    run("case", "population", case := corpora.case(run, tmp_path / "case"), *corpora.real)
+    run("case", "population", case, "--population", population)
 
     def slow(_lineup, _ranking, progress):
         while True:

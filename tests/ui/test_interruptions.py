@@ -40,9 +40,9 @@ def accepted(user, command):
     user.dialog.accept()
 
 
-def population(user, scene):
+def choose_population(user, scene):
     user.choose("evidence.population", wait=False)
-    user.type(user.dialog.form.folder.box, scene.corpora.clean)
+    user.type(user.dialog.form.folder.box, scene.population)
     user.dialog.accept()
 
 
@@ -51,7 +51,7 @@ def disclosure(user, scene):
 
 
 JOBS = {
-    "import": (Lane.FILES, lambda u, s: u.window.files.open_paths(s.corpora.lineup()[1:3])),
+    "import": (Lane.FILES, lambda u, s: u.window.files.open_paths(s.more_voices)),
     "waveform": (
         Lane.QUESTIONED,
         lambda u, _: u.workspace.settings.controls["order"].moved.emit(12),
@@ -61,7 +61,7 @@ JOBS = {
     "sensitivity": (Lane.BACKGROUND, lambda u, _: start(u, "view.tab.sensitivity")),
     "phonetics": (Lane.TRACKS, lambda u, _: start(u, "view.tab.phonetics")),
     "separate": (Lane.FILES, lambda u, _: accepted(u, "speakers.separate")),
-    "population": (Lane.DIALOG, population),
+    "population": (Lane.DIALOG, choose_population),
     "report": (Lane.FILES, lambda u, _: start(u, "report.make")),
     "verify": (Lane.FILES, lambda u, _: start(u, "report.verify_case")),
     "disclose": (Lane.FILES, disclosure),
@@ -78,18 +78,18 @@ INTERRUPTIONS = {
 
 
 class Scene:
-    def __init__(self, corpora, small_case, folder):
-        self.corpora, self.out = corpora, folder
+    def __init__(self, population, voices, small_case, folder):
+        self.population, self.more_voices, self.out = population, voices[2:], folder
         self.case, self.other = (shutil.copytree(small_case, folder / name) for name in "AB")
 
 
 @pytest.mark.parametrize("job", JOBS)
 def test_no_interruption_hangs_loses_work_or_leaves_a_stale_figure(
-    user, corpora, small_case, tmp_path, monkeypatch, job
+    user, population, voices, small_case, tmp_path, monkeypatch, job
 ):
     brake, (lane, begin) = Brake(monkeypatch), JOBS[job]
     for name, interrupt in INTERRUPTIONS.items():
-        scene = Scene(corpora, small_case, tmp_path / name)
+        scene = Scene(population, voices, small_case, tmp_path / name)
         user.choose("view.tab.ranking")
         user.drop([scene.case])
         log = user.controller.snapshot.log

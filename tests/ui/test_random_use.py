@@ -107,10 +107,10 @@ class Monkey:
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_random_use_breaks_nothing(user, small_case, golden, shared, tmp_path, seed):
+def test_random_use_breaks_nothing(user, small_case, voices, tmp_path, seed):
     cases = [shutil.copytree(small_case, tmp_path / name) for name in "AB"]
     (labels := tmp_path / "labels.csv").write_text("start,end,label\n0.5,2,a\n2,5.5,b\n")
-    files = [*sorted(small_case.parent.glob("*.wav")), golden[3], labels]
+    files = [*sorted(small_case.parent.glob("*.wav")), voices[3], labels]
     user.drop(cases[:1])
     monkey = Monkey(user, seed, tmp_path, cases, files)
     for _ in range(150):

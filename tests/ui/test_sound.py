@@ -9,7 +9,7 @@ from tests.ui.microphone import opened, press, take
 from tests.ui.user import painted
 
 
-def test_a_live_take_shows_its_segments_enters_the_case_and_ranks_first(device, user, case, golden):
+def test_a_live_take_shows_its_segments_enters_the_case_and_ranks_first(device, user, case, voices):
     user.drop([case])
     dialog = opened(user, "record.take", "A questioned recording")
 
@@ -19,7 +19,7 @@ def test_a_live_take_shows_its_segments_enters_the_case_and_ranks_first(device, 
         assert "net speech" in dialog.live.figures.text()
         assert 6 < dialog.live.shown.net_speech_s < 10
 
-    capture = take(user, dialog, device, read(golden[0], 48_000), look)
+    capture = take(user, dialog, device, read(voices[0], 48_000), look)
     dialog.reject()
     user.wait()
     recording = user.controller.contents.recordings[-1]
@@ -30,7 +30,7 @@ def test_a_live_take_shows_its_segments_enters_the_case_and_ranks_first(device, 
     ]
     assert (
         located(
-            read(golden[0], 48_000), soundfile.read(case / "originals" / recording.full_quality)[0]
+            read(voices[0], 48_000), soundfile.read(case / "originals" / recording.full_quality)[0]
         )[1]
         > 0.999
     )
@@ -61,7 +61,7 @@ def test_closing_the_window_in_mid_take_keeps_the_take(device, user, case, run):
 
 
 def test_guided_takes_from_two_microphones_are_tagged_and_can_be_retaken(
-    device, user, case, golden
+    device, user, case, voices
 ):
     user.drop([case])
     dialog = opened(user, "record.guided", "Suspect D")
@@ -72,7 +72,7 @@ def test_guided_takes_from_two_microphones_are_tagged_and_can_be_retaken(
     assert dialog.prompt.font().pointSizeF() > 2 * dialog.font().pointSizeF()
     for label in ("Record", "Retake"):
         assert dialog.record.text() == label
-        take(user, dialog, device, np.outer(read(golden[1], 48_000)[:120_000], [1, 0.5]))
+        take(user, dialog, device, np.outer(read(voices[1], 48_000)[:120_000], [1, 0.5]))
     user.until(lambda: dialog.progress.value() in (1, 2, 3))
     entries = [recording.entries for recording in user.controller.contents.recordings[4:]]
     take(user, dialog, device, np.zeros(20_000))
@@ -92,7 +92,7 @@ def test_recording_without_a_case_asks_for_one_first(loaded):
 
 
 def test_space_plays_the_selection_with_a_moving_cursor_and_gain_changes_no_result(
-    device, loaded, golden
+    device, loaded, voices
 ):
     before, canvas, places = loaded.ranking, loaded.questioned.canvas, []
     loaded.select(loaded.questioned, 3, 4.5)
@@ -101,7 +101,7 @@ def test_space_plays_the_selection_with_a_moving_cursor_and_gain_changes_no_resu
     loaded.window.listening.gain.setValue(-6)
     with device.overhearing() as heard:
         loaded.press("Space")
-    expected = read(golden[0], 48_000)[round(start_s * 48_000) : round(end_s * 48_000)]
+    expected = read(voices[0], 48_000)[round(start_s * 48_000) : round(end_s * 48_000)]
     assert located(expected, heard[0])[1] > 0.99
     assert np.linalg.norm(heard[0]) == pytest.approx(np.linalg.norm(expected) / 2, rel=0.02)
     assert len(places) > 10

@@ -36,23 +36,23 @@ def assert_drawn(canvas, segments):
     assert not any(shaded(canvas, gaps))
 
 
-def test_dropped_files_are_drawn_and_ranked_with_no_further_click(loaded, run, golden):
+def test_dropped_files_are_drawn_and_ranked_with_no_further_click(loaded, run, voices):
     assert loaded.ranking[0][:2] == ["1", "same"]
-    assert [row[2:4] for row in loaded.ranking] == as_shown(run("rank", *golden, "--json"))
+    assert [row[2:4] for row in loaded.ranking] == as_shown(run("rank", *voices, "--json"))
     loaded.choose("analysis.order_by.lpc-cepstral")
     assert [row[:2] for row in loaded.ranking] == [
         ["1", "same"],
         ["2", "other_man"],
         ["3", "other_woman"],
     ]
-    segments = find_segments(read(golden[0]), 10_000)
+    segments = find_segments(read(voices[0]), 10_000)
     assert loaded.questioned.counts.text().startswith(f"{len(segments)} segments")
     assert painted(loaded.questioned.canvas, colours.QUESTIONED) > 2000
     assert painted(loaded.workspace.ranking.table, colours.SUSPECT) > 1000
     assert_drawn(loaded.questioned.canvas, segments)
 
 
-def test_dragging_the_threshold_moves_segments_and_ranking_and_is_logged_once(loaded, run, golden):
+def test_dragging_the_threshold_moves_segments_and_ranking_and_is_logged_once(loaded, run, voices):
     canvas = loaded.questioned.canvas
     start, end = (place(canvas, canvas.curve, 5, np.log10(value)) for value in (0.07, 0.3))
     loaded.drag(canvas.viewport(), start, end)
@@ -60,9 +60,9 @@ def test_dragging_the_threshold_moves_segments_and_ranking_and_is_logged_once(lo
     threshold = loaded.workspace.settings.controls["threshold"].number.value()
     assert threshold == pytest.approx(0.3, rel=0.25)
     assert "●" in loaded.workspace.settings.controls["threshold"].title.text()
-    assert_drawn(canvas, find_segments(read(golden[0]), 10_000, threshold=threshold))
+    assert_drawn(canvas, find_segments(read(voices[0]), 10_000, threshold=threshold))
     assert [row[2:4] for row in loaded.ranking] == as_shown(
-        run("rank", *golden, "--threshold", threshold, "--json")
+        run("rank", *voices, "--threshold", threshold, "--json")
     )
     setting, result = loaded.controller.snapshot.log[-2:]
     assert (setting.action, result.action) == ("setting", "result")
@@ -82,13 +82,13 @@ def test_a_ranking_is_visibly_stale_until_the_new_one_arrives(loaded):
     assert loaded.ranking != before
 
 
-def test_clicking_a_row_shows_that_suspect_and_a_header_sorts(loaded, golden):
+def test_clicking_a_row_shows_that_suspect_and_a_header_sorts(loaded, voices):
     table = loaded.workspace.ranking.table
     header = table.horizontalHeader()
     loaded.click(header.viewport(), QPoint(header.sectionViewportPosition(1) + 30, 5))
     assert [row[1] for row in loaded.ranking] == ["other_man", "other_woman", "same"]
     loaded.click_row(table, 1)
-    assert_drawn(loaded.suspect.canvas, find_segments(read(golden[3]), 10_000))
+    assert_drawn(loaded.suspect.canvas, find_segments(read(voices[3]), 10_000))
 
 
 def test_the_ranking_is_copied_and_exported(loaded, tmp_path):
@@ -122,7 +122,7 @@ def test_a_nearest_pair_is_a_click_away_on_both_waveforms(loaded):
         assert start_s - 0.001 <= time_s <= end_s + 0.001
 
 
-def test_sensitivity_shows_the_ranks_that_other_settings_give(loaded, run, golden):
+def test_sensitivity_shows_the_ranks_that_other_settings_give(loaded, run, voices):
     panel = loaded.tab(loaded.workspace.sensitivity)
     assert panel.verdict.text() == "same is closest in 2 of 2 blocks of the questioned speech."
     assert panel.table.texts()[1][:4] == ["same", "1", "1", "1"]
@@ -130,7 +130,7 @@ def test_sensitivity_shows_the_ranks_that_other_settings_give(loaded, run, golde
     QTest.keyClick(panel.method, Qt.Key.Key_C)
     loaded.wait()
     assert panel.verdict.text().startswith("same is closest at all")
-    found = run("rank", *golden, "--threshold", 0.14, "--json").json["ranking"]
+    found = run("rank", *voices, "--threshold", 0.14, "--json").json["ranking"]
     assert (
         panel.charts[0].plot.listDataItems()[-2].yData[-1] == found[0]["distances"]["lpc-cepstral"]
     )
@@ -153,14 +153,14 @@ def test_the_wheel_zooms_to_the_sample(loaded):
     assert canvas.view_s == (0, 10)
 
 
-def test_bad_files_are_named_and_the_rest_are_ranked(user, golden, tmp_path):
+def test_bad_files_are_named_and_the_rest_are_ranked(user, voices, tmp_path):
     (tmp_path / "<b>empty.wav").touch()
     user.drop(
         [
-            golden[0],
+            voices[0],
             tmp_path / "<b>empty.wav",
             write(tmp_path / "hush.wav", np.zeros(30_000)),
-            *golden[1:3],
+            *voices[1:3],
         ]
     )
     assert "<b>empty.wav: the file is empty" in user.notices
@@ -174,15 +174,15 @@ def test_bad_files_are_named_and_the_rest_are_ranked(user, golden, tmp_path):
     assert all(label.textFormat() == Qt.TextFormat.PlainText for label in labels)
 
 
-def test_where_files_are_dropped_says_whose_they_are(loaded, golden, shared, tmp_path):
+def test_where_files_are_dropped_says_whose_they_are(loaded, voices, conversation, tmp_path):
     tree = loaded.workspace.tree
     row = tree.rows[loaded.controller.contents.recordings[2].id]
     loaded.drop(
-        [shared / "labels" / "mary.wav"],
+        [conversation],
         tree.viewport().mapToGlobal(tree.visualItemRect(row).center()),
     )
     (tmp_path / "people" / "Fourth").mkdir(parents=True)
-    shutil.copy(golden[3], tmp_path / "people" / "Fourth")
+    shutil.copy(voices[3], tmp_path / "people" / "Fourth")
     loaded.drop([tmp_path / "people"])
     contents = loaded.controller.contents
     assert {s.name: len(contents.recordings_of(s.id)) for s in contents.speakers("suspect")} == {
@@ -193,9 +193,9 @@ def test_where_files_are_dropped_says_whose_they_are(loaded, golden, shared, tmp
     }
 
 
-def test_the_segments_on_screen_are_those_of_the_common_band(loaded, shared):
+def test_the_segments_on_screen_are_those_of_the_common_band(loaded, telephone_voice):
     before = loaded.questioned.picture
-    loaded.drop([shared / "speech" / "telephone" / "M174" / "50561.wav"])
+    loaded.drop([telephone_voice])
     assert loaded.questioned.counts.text().endswith("300–3400 Hz")
     assert loaded.questioned.picture.segmentation.frame_count == loaded.controller.ranking.frames
     assert loaded.controller.ranking.frames != before.segmentation.frame_count
