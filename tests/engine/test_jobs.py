@@ -54,3 +54,17 @@ def test_a_fault_becomes_a_sentence_and_its_traceback_goes_to_a_file(loop, home)
     assert str(log) in str(drain()[0])
     assert "Traceback" in log.read_text()
     log.unlink()
+
+
+def test_a_task_waits_only_for_the_one_that_it_replaces(loop):
+    runner, keep, drain = loop
+    started, release, other_ran, order = *(threading.Event() for _ in range(3)), []
+    runner.submit(
+        Lane.TASK, lambda _: (started.set(), release.wait(20), order.append("old")), keep, key="k"
+    )
+    started.wait()
+    runner.submit(Lane.TASK, lambda _: order.append("new"), key="k")
+    runner.submit(Lane.TASK, lambda _: (order.append("other"), other_ran.set()))
+    other_ran.wait(20)
+    release.set()
+    assert (drain(), order) == ([], ["other", "old", "new"])

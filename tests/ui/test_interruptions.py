@@ -51,7 +51,7 @@ def disclosure(user, scene):
 
 
 JOBS = {
-    "import": (Lane.FILES, lambda u, s: u.window.files.open_paths(s.more_voices)),
+    "import": (Lane.IMPORT, lambda u, s: u.window.files.open_paths(s.more_voices)),
     "waveform": (
         Lane.QUESTIONED,
         lambda u, _: u.workspace.settings.controls["order"].moved.emit(12),
@@ -60,12 +60,12 @@ JOBS = {
     "spectra": (Lane.DETAIL, lambda u, _: start(u, "view.tab.spectra")),
     "sensitivity": (Lane.BACKGROUND, lambda u, _: start(u, "view.tab.sensitivity")),
     "phonetics": (Lane.TRACKS, lambda u, _: start(u, "view.tab.phonetics")),
-    "separate": (Lane.FILES, lambda u, _: accepted(u, "speakers.separate")),
+    "separate": (Lane.TASK, lambda u, _: accepted(u, "speakers.separate")),
     "population": (Lane.DIALOG, choose_population),
-    "report": (Lane.FILES, lambda u, _: start(u, "report.make")),
-    "verify": (Lane.FILES, lambda u, _: start(u, "report.verify_case")),
-    "disclose": (Lane.FILES, disclosure),
-    "export": (Lane.FILES, lambda u, s: start(u, "phonetics.export_tracks", s.out / "tracks.csv")),
+    "report": (Lane.TASK, lambda u, _: start(u, "report.make")),
+    "verify": (Lane.TASK, lambda u, _: start(u, "report.verify_case")),
+    "disclose": (Lane.TASK, disclosure),
+    "export": (Lane.TASK, lambda u, s: start(u, "phonetics.export_tracks", s.out / "tracks.csv")),
 }
 INTERRUPTIONS = {
     "cancel": lambda u, _: start(u, "analysis.cancel"),

@@ -25,6 +25,7 @@ def disclose(
     session: Session, target: Path, with_audio: bool, progress: Progress = unreported
 ) -> None:
     """A copy of the case with its models and tables and, if asked, its populations' audio."""
+    contents = session.contents
     comparison = session.compare(part(progress, 0, 0.3))
     for cause in comparison.missing:
         raise Refusal(cause)
@@ -41,6 +42,8 @@ def disclose(
                     if sha256_of(files[sha256], report, file) != sha256:
                         raise Refusal(f"{printable(files[sha256])} has changed since it was used.")
             _write_tables(session, comparison, copy.path)
+            if session.contents != contents:  # the copy might lack an original, or its result
+                raise Refusal("the case changed while it was being copied. Export it again.")
     if session.store.writable:
         audio = "with" if with_audio else "without"
         session.store.note("export", f"Disclosed to {target.absolute()}, {audio} population audio")

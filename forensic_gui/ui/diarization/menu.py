@@ -131,20 +131,25 @@ class Speakers:
         if (recording := self._controller.shown()) is None:
             return
         go = partial(
-            self._apply, title, lambda s, p: diarization_edits.propose(make(s, recording, p))
+            self._apply,
+            title,
+            recording.id,
+            lambda s, p: diarization_edits.propose(make(s, recording, p)),
         )
         if (before := self._workspace.speakers.diarization) and before.corrected:
             choose(self._window, "This replaces the speakers that you corrected.", {"Replace": go})
         else:
             go()
 
-    def _apply(self, title: str, make: Callable[[Session, Progress], Edit]) -> None:
+    def _apply(self, title: str, recording: int, make: Callable[[Session, Progress], Edit]) -> None:
+        """Work out an edit of a recording's speakers, in place of any that is still being made."""
+
         def done(edit: Edit) -> None:
             self._controller.edit(
                 edit, lambda: self._workspace.tabs.setCurrentWidget(self._workspace.speakers)
             )
 
-        self._controller.work(title, make, done, key="separating")
+        self._controller.work(title, make, done, key=f"speakers of {recording}")
 
     def _separate(self, number: int | None, sample_s: Span | None, built_in: bool = False) -> None:
         def make(session: Session, recording: Recording, progress: Progress) -> Diarization:
@@ -263,7 +268,7 @@ class Speakers:
                 separating.halves(session.speech_store, session.contents, seen, lane, progress),
             )
 
-        self._apply("Splitting the speaker", make)
+        self._apply("Splitting the speaker", seen.recording, make)
 
     def _accept(self, seen: Diarization, lane: int) -> None:
         contents = self._controller.contents

@@ -35,7 +35,7 @@ class ValidationPanel(LazyPanel):
     def __init__(self, controller: CaseController) -> None:
         super().__init__()
         self._controller = controller
-        self._job = LatestJob(controller, Lane.DETAIL)
+        self._job = LatestJob(controller, Lane.TASK)
         self._graphs: list[Graph] = []
         self.sentence = widgets.label(bold=True)
         self.cautions = widgets.Banner()

@@ -73,6 +73,8 @@ class ReportDialog(Dialog):
         super().__init__(parent, "Report")
         self._controller = controller
         self._material: Material | None = None
+        self._gatherings = 0
+        self._exporting = False
         self.sections = {key: QCheckBox(title) for key, title in OPTIONAL_SECTIONS.items()}
         for box in self.sections.values():
             box.setChecked(True)
@@ -126,18 +128,20 @@ class ReportDialog(Dialog):
         self.ok.setAutoDefault(False)
         self.finished.connect(lambda: controller.runner.drop("report"))
         self.resize(QSize(1140, 1000).boundedTo(self.screen().availableSize() * 0.94))
+        controller.contents_changed.connect(self._follow_case)
         self._gather()
         self.ask(
             widgets.column(self.problem, (widgets.row(choices, (self.view, 1)), 1)), lambda: None
         )
 
     def accept(self) -> None:
+        previewed = self._material
         ask_target(
             self,
             "Export the report",
             f"{self._controller.contents.details.number} report".strip(),
             "PDF (*.pdf)",
-            self._export,
+            lambda path: self._export(path, previewed),
         )
 
     def _show_progress(self) -> None:
@@ -148,22 +152,34 @@ class ReportDialog(Dialog):
     def _without(self) -> tuple[str, ...]:
         return tuple(key for key, box in self.sections.items() if not box.isChecked())
 
-    def _busy(self, text: str) -> None:
+    def _busy(self, text: str, *, exporting: bool = False) -> None:
+        self._exporting = exporting
         self.state.setText(text)
         self.problem.show_lines([])
         self.ok.setEnabled(False)
         self.view.setEnabled(False)
 
+    def _follow_case(self) -> None:
+        """An import or a separation may end behind the dialog, and the preview must show it."""
+        if self.isVisible() and not self._exporting:
+            self._gather()
+
     def _gather(self) -> None:
+        # The controller may first notice a change, and so start another, as this one ends.
+        number = self._gatherings = self._gatherings + 1
+
         def gathered(material: Material) -> None:
-            self._material = material
-            self._preview()
+            if number == self._gatherings:
+                self._material = material
+                self._preview()
+
+        def failed(cause: Refusal) -> None:
+            if number == self._gatherings:
+                self._refuse(cause)
 
         self._material = None
         self._busy("Checking the evidence and comparing…")
-        self._controller.work(
-            "Preparing the report", gather, gathered, failed=self._refuse, key="report"
-        )
+        self._controller.work("Preparing the report", gather, gathered, failed=failed, key="report")
 
     def _preview(self) -> None:
         material, preferences, without = (
@@ -199,7 +215,7 @@ class ReportDialog(Dialog):
             )
 
         self._busy("Typesetting…")
-        self._controller.runner.submit(Lane.FILES, work, show, key="report", failed=self._refuse)
+        self._controller.runner.submit(Lane.TASK, work, show, key="report", failed=self._refuse)
 
     def _prefer(self, **changes: Any) -> None:
         if (
@@ -211,18 +227,18 @@ class ReportDialog(Dialog):
     def _edit_details(self) -> None:
         def given(texts: dict[str, str]) -> None:
             self._controller.edit(edits.set_details(texts))
-            self._gather()
 
         ask_details(self, "Case details", self._controller.contents.details, given)
 
-    def _export(self, path: Path) -> None:
+    def _export(self, path: Path, previewed: Material | None) -> None:
         preferences, without = self._controller.preferences, self._without()
 
         def work(session: Session, progress: Progress) -> None:
             # The preview may have been open for a long time, so the evidence is checked again.
-            export_report(
-                session, gather(session, progress), layout_of(preferences, without=without), path
-            )
+            material = gather(session, progress)
+            if previewed is not None and material.contents != previewed.contents:
+                raise Refusal("The case has changed since the preview. Check it, and export again.")
+            export_report(session, material, layout_of(preferences, without=without), path)
 
         def done(_: None) -> None:
             self._controller.informed.emit(f"Wrote {path}")
@@ -230,11 +246,16 @@ class ReportDialog(Dialog):
 
         def failed(cause: Refusal) -> None:
             self._refuse(cause)
-            self.ok.setEnabled(True)
+            if self._material and self._material.contents == self._controller.snapshot.contents:
+                self.ok.setEnabled(True)
+            else:
+                self._controller.complain(cause)
+                self._gather()
 
-        self._busy("Writing the report…")
+        self._busy("Writing the report…", exporting=True)
         self._controller.work("Writing the report", work, done, failed=failed, key="report")
 
     def _refuse(self, cause: Refusal) -> None:
+        self._exporting = False
         self.state.clear()
         self.problem.show_lines(str(cause).splitlines())

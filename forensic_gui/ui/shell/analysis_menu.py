@@ -18,7 +18,7 @@ def add_analysis_menu(controller: CaseController, actions: Actions) -> None:
 
     def clear_cache() -> None:
         controller.runner.submit(
-            Lane.FILES,
+            Lane.IMPORT,  # not during an import, which is writing to that cache
             lambda _: Cache(user_folder()).clear(),
             lambda _: controller.informed.emit("The cache is empty."),
         )

@@ -164,7 +164,7 @@ class CaseController(QObject):
         title: str,
         work: Callable[[Session, Progress], T],
         done: Callable[[T], Any] = lambda _: None,
-        lane: Lane = Lane.FILES,
+        lane: Lane = Lane.TASK,
         failed: Callable[[Refusal], Any] | None = None,
         key: str | None = None,
     ) -> None:

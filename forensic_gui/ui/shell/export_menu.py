@@ -36,6 +36,7 @@ def export_file(
             f"Exporting {what}",
             lambda session, progress: write(session, path, progress),
             lambda _: controller.informed.emit(f"Wrote {path}"),
+            key=f"export {path}",
         )
 
     ask_target(window, f"Export {what}", name, kinds, chosen)

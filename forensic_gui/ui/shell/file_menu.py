@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from forensic_gui.base.errors import Refusal
+from forensic_gui.base.progress import Progress
 from forensic_gui.case import edits
 from forensic_gui.case.contents import Details
 from forensic_gui.case.edits import Owner
@@ -105,7 +106,7 @@ class Files:
             def stop() -> None:
                 self._controller.runner.cancel()
                 self._controller.runner.submit(
-                    Lane.FILES, lambda _: None, lambda _: self.leave(then)
+                    Lane.IMPORT, lambda _: None, lambda _: self.leave(then)
                 )
 
             question = (
@@ -191,14 +192,14 @@ class Files:
             self._controller.complain(cause)
 
         def save(path: Path) -> None:
-            # An edit made during the copy would reach neither session.
-            self._controller.work(
-                "Saving the case",
-                lambda s, progress: s.save_as(path, progress),
-                saved,
-                Lane.EDIT,
-                failed,
-            )
+            # An import or an edit made during the copy would reach neither session.
+            imported = self._controller.runner.barrier(Lane.IMPORT)
+
+            def copy(session: Session, progress: Progress) -> Session:
+                imported()
+                return session.save_as(path, progress)
+
+            self._controller.work("Saving the case", copy, saved, Lane.EDIT, failed)
             self._window.setEnabled(False)
 
         self._ask_folder_name(self._controller.contents.details, save)

@@ -91,7 +91,7 @@ class Intake:
                 Lane.EDIT, lambda _: Session.unsaved(for_ranking=True), started
             )
         else:
-            self._controller.work(_IMPORTING, work, self._report)
+            self._controller.work(_IMPORTING, work, self._report, Lane.IMPORT)
 
     def _report(self, rejected: list[Rejection]) -> None:
         for rejection in rejected:

@@ -46,8 +46,8 @@ class Status(QStatusBar):
         ]
         self._running.setVisible(bool(jobs))
         if jobs:
-            self._title.setText(jobs[0].title)
-            self._bar.setValue(round(100 * jobs[0].share))
+            self._title.setText(" · ".join(dict.fromkeys(job.title for job in jobs)))
+            self._bar.setValue(round(100 * sum(job.share for job in jobs) / len(jobs)))
 
     def _show_place(self) -> None:
         self.clearMessage()

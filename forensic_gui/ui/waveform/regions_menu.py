@@ -172,7 +172,7 @@ class Regions:
     def _import(self, path: Path) -> None:
         add = self._adder(printable(path.name))
         self._controller.runner.submit(
-            Lane.DETAIL,
+            Lane.FILES,
             lambda _: read_labels(path),
             lambda tiers: LabelsDialog(self._window, tiers, add),
         )
