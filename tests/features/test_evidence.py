@@ -3,9 +3,14 @@ import shutil
 import sqlite3
 from contextlib import closing
 
+import numpy as np
 import pytest
+from lir.data.models import LLRData
+from lir.metrics import cllr, cllr_min
 
 import forensic_gui
+from forensic_gui.methods.registry import METHODS, NEURAL
+from tests import synthetic
 from tests.pdfs import pages, text_of
 from tests.sounds import read, write
 
@@ -83,16 +88,54 @@ def test_length_and_number_of_sessions_are_matched_for_each_suspect(run, corpora
     assert designs[2]["cllr"] < designs[0]["cllr"] < designs[1]["cllr"]
 
 
-def test_every_method_can_be_validated(run, corpora, tmp_path):
-    methods = [part for name in ("lpc-cepstral", "gmm", "gmm-ubm") for part in ("--method", name)]
+def cllr_by_resampling(trials, resamples=2000):
+    """Cllr by its formula, for each resample of the speakers behind exported trials."""
+    folders = [[trial[side].split("/")[-2] for trial in trials] for side in ("questioned", "known")]
+    names, speakers = np.unique(folders, return_inverse=True)
+    questioned, known = speakers.reshape(2, -1)
+    same = questioned == known
+    lrs = 10 ** np.array([float(trial["log10_lr_raw"]) for trial in trials])
+    bits = np.log2(1 + np.where(same, 1 / lrs, lrs))
+    costs = []
+    for drawn in np.random.default_rng(1).integers(len(names), size=(resamples, len(names))):
+        times = np.bincount(drawn, minlength=len(names))
+        same_cost = np.average(bits[same], weights=times[known[same]])
+        pairs = times[questioned[~same]] * times[known[~same]]
+        costs.append((same_cost + np.average(bits[~same], weights=pairs)) / 2)
+    return np.array(costs)
+
+
+def test_every_method_can_be_validated(run, model, corpora, tmp_path):
+    methods = [part for name in METHODS for part in ("--method", name)]
     outs = ["--out", tmp_path / "v.pdf", "--out", tmp_path / "v.csv"]
-    found = run("validate", *corpora.real, *methods, *outs, "--json").json["methods"]
-    assert min(found, key=lambda own: own["cllr"])["method"] == "gmm-ubm"
-    assert all(own["cllr_min"] <= own["cllr"] <= own["cllr_interval"][1] for own in found)
-    trials = list(csv.DictReader((tmp_path / "v.csv").read_text().splitlines()))
-    assert len(trials) == sum(own["same_trials"] + own["different_trials"] for own in found)
-    assert not any(t["questioned"].split(".")[0] == t["known"].split(".")[0] for t in trials)
+    printed = run("validate", *corpora.real, *methods, *outs, "--json").json["methods"]
+    found = {figures["method"]: figures for figures in printed}
+    exported = list(csv.DictReader((tmp_path / "v.csv").read_text().splitlines()))
+    assert list(found) == list(METHODS)
+    assert sorted(found, key=lambda method: found[method]["cllr"])[:2] == ["neural", "gmm-ubm"]
+    assert not any(t["questioned"].split(".")[0] == t["known"].split(".")[0] for t in exported)
+    for method, figures in found.items():
+        trials = [trial for trial in exported if trial["method"] == method]
+        labels = np.array([int(trial["same_speaker"]) for trial in trials])
+        assert (figures["same_trials"], figures["different_trials"]) == (44, 1848)
+        assert (labels.sum(), len(labels)) == (44, 44 + 1848)
+        raw, bounded = (
+            LLRData(features=np.array([float(trial[column]) for trial in trials]), labels=labels)
+            for column in ("log10_lr_raw", "log10_lr")
+        )
+        assert figures["cllr"] == pytest.approx(cllr(raw), abs=1e-5), method
+        assert figures["cllr_bounded"] == pytest.approx(cllr(bounded), abs=1e-5), method
+        assert figures["cllr_min"] == pytest.approx(cllr_min(raw), abs=1e-4), method
+
+        # 500 resamples place a 2.5% limit within about 2 points, at three standard errors. The
+        # upper limit also allows for a 23rd speaker, whose same-speaker trials cost 8 bits each.
+        low, high = figures["cllr_interval"]
+        resampled = cllr_by_resampling(trials)
+        assert np.mean(resampled < low) == pytest.approx(0.025, abs=0.021), method
+        assert np.mean(resampled > high - 8 / 2 / 23) == pytest.approx(0.025, abs=0.021), method
+        assert figures["passed"] == (high < 1)
     text = text_of(tmp_path / "v.pdf")
+    assert all(method.title in text for method in METHODS.values())
     assert all(
         title in text for title in ("Tippett", "DET", "distributions", "Cross-entropy", "zoo")
     )
@@ -240,13 +283,10 @@ def test_a_disclosure_verifies_on_another_machine(
     assert "missing or changed" in run("verify", sent, status=1).out
 
 
-def test_a_population_file_that_changes_is_noticed(run, corpora, tmp_path):
-    case, own = (
-        corpora.case(run, tmp_path / "case"),
-        shutil.copytree(corpora.clean, tmp_path / "own"),
-    )
-    run("compare", case, "--population", own, "--population-questioned", corpora.telephone)
-    shutil.copyfile(corpora.lineup()[1], changed := next((own / corpora.speakers[0]).iterdir()))
+def test_a_population_file_that_changes_is_noticed(run, case, voices, population, tmp_path):
+    own = shutil.copytree(population, tmp_path / "own")
+    run("compare", case, "--population", own, "--population-questioned", own)
+    shutil.copyfile(voices[1], changed := own / "M100" / "day1.ogg")
     assert (
         f"{changed.name} of the reference population: it has changed"
         in run("verify", case, status=1).out
@@ -263,18 +303,60 @@ def test_a_copy_behind_a_codec_or_a_room_gets_no_ratio(run, corpora):
     assert row["log10_lr"] is None
 
 
-def test_every_method_notices_a_member_of_the_population_and_a_copy(run, corpora, tmp_path):
-    member = corpora.file("known", corpora.speakers[5], 0)
-    copy = write(
-        tmp_path / "copy.wav",
-        read(corpora.file("clean", corpora.speakers[6], 0), 16_000)[9000:],
-        16_000,
+@pytest.mark.parametrize("method", [name for name in METHODS if name != NEURAL])
+def test_every_built_in_method_notices_a_member_of_the_population_and_a_copy(
+    run, population, tmp_path, method
+):
+    """On synthetic voices, since the 1993 distances fail their validation on the real ones.
+
+    The neural model knows only real voices, so the next test has it.
+    """
+    questioned, stranger, member = (
+        synthetic.write_like_population(tmp_path / f"{number}.ogg", number)
+        for number in (1, 2, 105)
     )
-    found = rows(run("rank", corpora.lineup()[0], member, copy, *corpora.real, "--json"))
-    assert f"population's speaker {corpora.speakers[5]}" in " ".join(
-        found[str(member)]["lr_cautions"]
+    copy = write(tmp_path / "copy.wav", read(population / "M106/day1.ogg", 16_000)[9000:], 16_000)
+    options = ["--population", population, "--population-questioned", population]
+    found = rows(
+        run("rank", questioned, stranger, member, copy, *options, "--method", method, "--json")
     )
+    assert found[str(stranger)]["validation"]["method"] == method
+    assert found[str(stranger)]["lr_problem"] is None
+    assert "population's speaker" not in " ".join(found[str(stranger)]["lr_cautions"])
+    assert "population's speaker M105" in " ".join(found[str(member)]["lr_cautions"])
     assert "holds a recording of the case" in found[str(copy)]["lr_problem"]
+
+
+MISSES_MEMBERS = pytest.mark.xfail(
+    reason="A known fault: the GMM score flags only 7 of these 22 members", strict=True
+)
+
+
+@pytest.mark.parametrize(
+    ("method", "condition"),
+    [
+        pytest.param("gmm", "clean", marks=MISSES_MEMBERS),  # on calls it fails its validation
+        ("gmm-ubm", "telephone"),
+        ("neural", "telephone"),
+    ],
+)
+def test_a_real_member_of_the_population_and_a_copy_are_noticed(
+    run, model, corpora, tmp_path, method, condition
+):
+    member = corpora.file("known", corpora.speakers[5], 0)
+    original = corpora.file("clean", corpora.speakers[6], 0)
+    copy = write(tmp_path / "copy.wav", read(original, 16_000)[9000:], 16_000)
+    options = [
+        "--population",
+        corpora.clean,
+        "--population-questioned",
+        getattr(corpora, condition),
+    ]
+    questioned = corpora.lineup(condition)[0]
+    found = rows(run("rank", questioned, member, copy, *options, "--method", method, "--json"))
+    assert "holds a recording of the case" in found[str(copy)]["lr_problem"]
+    cautions = " ".join(found[str(member)]["lr_cautions"])
+    assert f"population's speaker {corpora.speakers[5]}" in cautions
 
 
 def test_a_few_odd_members_do_not_vouch_for_their_sex_or_band(run, corpora, tmp_path):

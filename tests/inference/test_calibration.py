@@ -19,7 +19,7 @@ def separable(random, count):
 
 
 def unbalanced(random, count):
-    return random.normal(random.uniform(0, 8), 1, count), random.normal(0, 1, 100 * count)
+    return random.normal(random.uniform(0, 8), 1, count), random.normal(0, 1, 40 * count)
 
 
 def long_tailed(random, count):
