@@ -94,14 +94,17 @@ def across_sessions(questioned: Corpus, true: Corpus, others: Corpus) -> np.ndar
 
 def equal_error_rate(questioned: Corpus, known: Corpus) -> np.ndarray:
     """Every pair of one sex from different sessions, each in its own band, as `score` does."""
-    trials: dict[bool, list[list[float]]] = {True: [], False: []}
+    same_speaker: list[list[float]] = []
+    different_speakers: list[list[float]] = []
     for one, speech in questioned.items():
         for other, reference in known.items():
             if one != other and one[0][0] == other[0][0]:
                 band = lipeika.band_for([[speech], [reference]], DEFAULTS)
-                trials[one[0] == other[0]].append(distances(speech, reference, band, None))
+                trials = same_speaker if one[0] == other[0] else different_speakers
+                trials.append(distances(speech, reference, band, None))
     rates = []
-    for same, different in zip(*(np.sort(trials[k], axis=0).T for k in (True, False)), strict=True):
+    by_method = (np.sort(trials, axis=0).T for trials in (same_speaker, different_speakers))
+    for same, different in zip(*by_method, strict=True):
         missed = 1 - np.arange(1, len(same) + 1) / len(same)
         rates.append(np.maximum(missed, np.searchsorted(different, same) / len(different)).min())
     return np.array(rates)

@@ -75,7 +75,7 @@ def against_the_peer() -> None:
         theirs = PROTOCOL.trial_key.trials(peer.log_ratios(cosines, PROTOCOL))
         own = ours(questioned, known).validation.performance
         row(
-            questioned + f" against {known}" * (known != "known"),
+            questioned if known == "known" else f"{questioned} against {known}",
             f"{metrics.cllr(theirs).value:.3f}",
             f"{metrics.discrimination(theirs)[0].value:.1%}",
             *(f"{figure.value:.3f}" for figure in (own.cllr, own.cllr_bounded, own.cllr_min)),

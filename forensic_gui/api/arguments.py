@@ -13,6 +13,7 @@ File = str | os.PathLike[str]
 
 
 def named(kind: type[Any], given: dict[str, Any]) -> dict[str, Any]:
+    """The keyword arguments as they are, unless one is not a field of the dataclass `kind`."""
     known = [own.name for own in fields(kind)]
     for name in given.keys() - set(known):
         raise Refusal(f"There is no option {name!r}. Choose from {', '.join(known)}.")
@@ -20,16 +21,19 @@ def named(kind: type[Any], given: dict[str, Any]) -> dict[str, Any]:
 
 
 def settings_of(all_sounds: bool, changes: dict[str, Any]) -> Settings:
+    """The default settings, or the paper's to the letter, with some changed by name."""
     return replace(DEFAULTS.to_the_letter() if all_sounds else DEFAULTS, **named(Settings, changes))
 
 
 def names_of(suspects: Sequence[File], *, least: int = 1) -> list[str]:
+    """The suspects' paths as text. One path on its own is refused, since a list is meant."""
     if isinstance(suspects, str | os.PathLike) or len(suspects) < least:
         raise Refusal("Give the suspects as a list of one or more files or folders.")
     return [os.fspath(suspect) for suspect in suspects]
 
 
 def channel_number(channel: int | None) -> int | None:
+    """The argument as a plain integer from 1, or None if it was not given."""
     if channel is not None and not (isinstance(channel, Integral) and channel >= 1):
         raise Refusal(f"channel must be a whole number from 1, not {channel!r}.")
     return channel and int(channel)

@@ -26,7 +26,7 @@ from forensic_gui.methods.registry import AUTO
 def read_audio(file: File, *, channel: int | None = None) -> tuple[Samples, int]:
     """One channel of any file that the product opens, and its rate in Hz. Channels count from 1."""
     samples, rate_hz = read_channel(os.fspath(file), Choices(channel_number(channel)))
-    return samples.copy(), rate_hz  # the cache's own array must not be written to
+    return samples.copy(), rate_hz  # the cache's own array is read-only
 
 
 def info(file: File, *, channel: int | None = None) -> dict[str, Any]:
@@ -96,6 +96,7 @@ def validate(
 def request_of(
     population: File | None, questioned: File | None, sex: str
 ) -> PopulationRequest | None:
+    """The population that the arguments ask for, or None if they name none."""
     if not population:
         if questioned or sex:
             raise Refusal("population_questioned and sex need a population.")

@@ -15,6 +15,8 @@ from forensic_gui.options.settings import RATE_HZ
 
 
 class Segment(NamedTuple):
+    """A pseudostationary segment, from the centre of its first frame to that of its last."""
+
     start_s: float
     end_s: float
 

@@ -15,6 +15,7 @@ from forensic_gui.base.errors import Refusal, Unavailable
 from forensic_gui.base.files import sha256_of, state_of
 from forensic_gui.base.progress import Progress, part, unreported
 from forensic_gui.base.stored import stored, to_json
+from forensic_gui.base.times import Span
 from forensic_gui.base.words import clock, count
 from forensic_gui.dsp.channels import ChannelComparison
 from forensic_gui.dsp.levels import BandwidthMeter, LevelMeter
@@ -52,7 +53,7 @@ class Format:
     duration_s: float
     only_signal: int | None
     """The channel to use, from 1. None when the channels differ."""
-    gaps_s: tuple[tuple[float, float], ...]
+    gaps_s: tuple[Span, ...]
     losses: tuple[str, ...]
 
     def __str__(self) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from forensic_gui.base.arrays import Samples
+from forensic_gui.base.times import Span
 from forensic_gui.base.words import clock
 
 BLOCK = 1 << 17  # samples of each channel, decoded at a time
@@ -13,7 +14,7 @@ BLOCK = 1 << 17  # samples of each channel, decoded at a time
 class Losses:
     """The audio that a file lacks or that could not be read. It is filled in as blocks are read."""
 
-    gaps_s: list[tuple[float, float]] = field(default_factory=list)
+    gaps_s: list[Span] = field(default_factory=list)
     """Stretches that could not be read, and that silence stands in for."""
     notes: list[str] = field(default_factory=list)
 

@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.stored import stored
+from forensic_gui.base.times import Span
 
 Doubt = Literal["", "doubtful", "overlap"]
-Span = tuple[float, float]
 MOST_LANES = 12
 CORRECTED = ", and corrected"
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from forensic_gui.base.errors import Refusal
+from forensic_gui.base.times import Span
 from forensic_gui.base.words import clock
 from forensic_gui.case.contents import Contents, Recording, Region, Speaker
-from forensic_gui.case.diarization import Span
 from forensic_gui.case.edits import (
     Change,
     Edit,

@@ -57,7 +57,7 @@ def _metering(capture: "Capture") -> Iterator[None]:
         while not ended.wait(0.1):
             live = capture.monitor.live
             level = 20 * math.log10(max((*live.peaks, 1e-5)))
-            warning = "  CLIPPED" * (live.clipped_at_s is not None)
+            warning = "" if live.clipped_at_s is None else "  CLIPPED"
             speech = f"speech {live.net_speech_s:.0f} s"
             text = f"{clock(live.elapsed_s):>9}  {level:4.0f} dBFS  {speech}{warning}"
             click.echo(f"\r{text}", nl=False, err=True)
@@ -117,7 +117,7 @@ def capture(out: Path | None, case: Path | None, as_json: bool, **options: Any) 
             output.print_json({"devices": msgspec.to_builtins(devices)})
         else:
             output.print_table(
-                (d.number, d.name, count(d.channels, "channel"), "default" * d.default)
+                (d.number, d.name, count(d.channels, "channel"), "default" if d.default else "")
                 for d in devices
             )
         return
@@ -170,12 +170,12 @@ def guided(case: Path, suspect: str, prompts: Path | None, **options: Any) -> No
     from forensic_gui.features.capture.takes import record_take, shortcomings, todays_session
 
     script, owner = load_script(prompts), owner_from(False, suspect)
-    sitting = GuidedSession(owner.name, printable(options["session"] or todays_session()))
+    guided_session = GuidedSession(owner.name, printable(options["session"] or todays_session()))
     with open_case(case) as session:
         for prompt in script.prompts:
             output.say(f"\n{prompt.task}. {prompt.instruction}\n\n{script.text(prompt)}\n")
             while True:
-                taken = sitting.takes(session.contents, prompt.task)
+                taken = guided_session.takes(session.contents, prompt.task)
                 question = "(n)ext, (r)etake or (q)uit" if taken else "(r)ecord, (n)ext or (q)uit"
                 answer = click.prompt(
                     question,
@@ -189,7 +189,7 @@ def guided(case: Path, suspect: str, prompts: Path | None, **options: Any) -> No
                     break
                 purpose = Purpose(
                     *owner,
-                    script.entries(prompt, sitting.session),
+                    script.entries(prompt, guided_session.session),
                     tuple(map(printable, options["microphone"])),
                 )
                 take = Capture(setup_from(options), session.contents.analysis.settings, purpose)
@@ -198,10 +198,12 @@ def guided(case: Path, suspect: str, prompts: Path | None, **options: Any) -> No
                         session, take, started=partial(_stop_on_enter, take)
                     )
                 _require_whole(journal)
-                for warning in sitting.supersede(session, kept) + shortcomings(session, kept):
+                for warning in guided_session.supersede(session, kept) + shortcomings(
+                    session, kept
+                ):
                     output.warn(warning)
                 _say_outcome(take, journal)
-                output.say(script.progress(sitting.net_speech_s(session)))
+                output.say(script.progress(guided_session.net_speech_s(session)))
 
 
 def _stop_on_enter(take: "Capture") -> None:

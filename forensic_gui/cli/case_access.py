@@ -18,6 +18,7 @@ recording_argument = click.argument("recording")
 
 
 def open_case(path: Path, *, writable: bool = True) -> "Session":
+    """Open a case, and print any warnings that opening it gave."""
     from forensic_gui.features.review import opening
 
     session, news = opening.open_case(path, writable=writable)
@@ -27,7 +28,7 @@ def open_case(path: Path, *, writable: bool = True) -> "Session":
 
 
 def find_recording(contents: Contents, text: str) -> Recording:
-    """By its name, or by the number that `case show` gives it."""
+    """The one recording with this name, or with this number in `case show`."""
     found = [r for r in contents.recordings if text in (r.name, str(r.id))]
     if len(found) != 1:
         cause = "several recordings have" if found else "no recording has"
@@ -36,6 +37,7 @@ def find_recording(contents: Contents, text: str) -> Recording:
 
 
 def owner_from(questioned: bool, suspect: str | None) -> edits.Owner:
+    """Whose recording it is, by `--questioned` or `--suspect`. Exactly one must be given."""
     if questioned == bool(suspect and suspect.strip()):
         raise click.UsageError("Give either --questioned or --suspect NAME.")
     return (
@@ -46,11 +48,13 @@ def owner_from(questioned: bool, suspect: str | None) -> edits.Owner:
 
 
 def say_logged(session: "Session", before: int) -> None:
+    """Print the log's entries after the first `before`."""
     for entry in session.store.snapshot.log[before:]:
         output.say(entry.summary)
 
 
 def apply(session: "Session", *changes: edits.Edit) -> None:
+    """Make the edits in turn, and print what was logged."""
     before = len(session.store.snapshot.log)
     for change in changes:
         session.store.apply(change)

@@ -132,6 +132,7 @@ for _command in (
 
 
 def main() -> None:
+    """Run the command line. The status is 2 for a refusal, and 70 for a fault in the program."""
     # Loading numba and Qt makes a million objects, which the collector would scan again and again.
     gc.set_threshold(100_000, 20, 20)
     atexit.register(gc.freeze)  # and once more on the way out

@@ -63,4 +63,6 @@ def check() -> None:
     for role, pin in installation.PINS.items():
         if sha256 := installation.installed(role):
             installation.check(role, installation.locate(sha256), sha256)
-        output.say(f"{role}: {pin.state(sha256)}{' It is intact, and runs.' * bool(sha256)}")
+            output.say(f"{role}: {pin.state(sha256)} It is intact, and runs.")
+        else:
+            output.say(f"{role}: {pin.state(sha256)}")

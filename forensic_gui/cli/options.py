@@ -34,6 +34,8 @@ method_option = click.option(
 
 
 def all_of(*options: Callable[[F], F]) -> Callable[[F], F]:
+    """One decorator for several options, which `--help` lists in this order."""
+
     def decorate(command: F) -> F:
         for option in reversed(options):
             command = option(command)
@@ -43,6 +45,8 @@ def all_of(*options: Callable[[F], F]) -> Callable[[F], F]:
 
 
 def settings_options(command: F) -> F:
+    """Add an option for each analysis setting, and `--all-sounds`."""
+
     def option(name: str) -> Callable[[F], F]:
         parameter, default = PARAMETERS[name], getattr(DEFAULTS, name)
         flag = name.replace("_", "-")
@@ -60,11 +64,13 @@ def settings_options(command: F) -> F:
 
 
 def settings_from(options: Options, base: Settings = DEFAULTS) -> Settings:
+    """`base` with the changes that `settings_options` were given."""
     given = given_numbers(options, PARAMETERS)
     return replace(base.to_the_letter() if options["all_sounds"] else base, **given)
 
 
 def reading_options(command: F) -> F:
+    """Add `--channel`, `--raw` and `--track`, which say how files are read."""
     return all_of(
         click.option(
             "--channel",
@@ -113,6 +119,7 @@ def _raw(text: str) -> RawFormat:
 
 
 def choices_from(options: Options) -> "Choices":
+    """How each file is to be read, by `reading_options`."""
     from forensic_gui.engine.files import Choices
 
     channels, tracks = (_by_file(options, name, _from_one) for name in ("channel", "track"))
@@ -138,6 +145,7 @@ def text_options(kind: type[Any]) -> Callable[[F], F]:
 
 
 def texts_from(options: Options, kind: type[Any]) -> dict[str, str]:
+    """The texts that were given for the `text_options` of `kind`, by field."""
     from forensic_gui.base.files import printable
 
     return {f.name: printable(options[f.name]) for f in fields(kind) if options[f.name] is not None}
@@ -148,6 +156,7 @@ session_option = click.option("--session", help="The recording session.  [defaul
 
 
 def input_options(command: F) -> F:
+    """Add the options that choose a recording device and its channels."""
     return all_of(
         click.option("--device", help="The recording device's number, or part of its name."),
         click.option(
@@ -157,6 +166,7 @@ def input_options(command: F) -> F:
 
 
 def setup_from(options: Options) -> Setup:
+    """The device, channels and format of a take, by `input_options`, `--rate` and `--bits`."""
     chosen = Setup(options["device"], options["channel"] or Setup.channels)
     return replace(
         chosen, rate_hz=options.get("rate", chosen.rate_hz), bits=options.get("bits", chosen.bits)
@@ -164,6 +174,7 @@ def setup_from(options: Options) -> Setup:
 
 
 def population_options(command: F) -> F:
+    """Add the options that choose a reference population."""
     return all_of(
         click.option(
             "--population",
@@ -186,6 +197,7 @@ def population_options(command: F) -> F:
 
 
 def proposition_options(command: F) -> F:
+    """Add the options for the two propositions and the verbal scale."""
     return all_of(
         click.option("--same", help="The same-speaker proposition."),
         click.option("--different", help="The different-speaker proposition."),
@@ -194,6 +206,7 @@ def proposition_options(command: F) -> F:
 
 
 def request_from(options: Options) -> "PopulationRequest | None":
+    """The population that the options ask for, or None if they name none."""
     names = ("population_questioned", "sex", "population_language", "population_condition")
     texts = {
         name: options[name]
@@ -216,6 +229,7 @@ def request_from(options: Options) -> "PopulationRequest | None":
 
 
 def number_options(parameters: dict[str, Parameter]) -> Callable[[F], F]:
+    """An option that takes a number for each parameter."""
     return all_of(
         *(
             click.option(f"--{n.replace('_', '-')}", type=float, help=p.help)
@@ -225,10 +239,12 @@ def number_options(parameters: dict[str, Parameter]) -> Callable[[F], F]:
 
 
 def given_numbers(options: Options, names: Iterable[str]) -> Options:
+    """Those of the named options that were given, with their values."""
     return {name: options[name] for name in names if options[name] is not None}
 
 
 def condition_options(command: F) -> F:
+    """Add the options that describe a simulated recording condition."""
     return all_of(
         click.option("--codec", type=click.Choice(CODECS, case_sensitive=False), help="A codec."),
         number_options(CONDITION_PARAMETERS),
@@ -236,4 +252,5 @@ def condition_options(command: F) -> F:
 
 
 def condition_changes(options: Options) -> Options:
+    """The fields of a `Condition` that `condition_options` were given."""
     return given_numbers(options, ("codec", *CONDITION_PARAMETERS))

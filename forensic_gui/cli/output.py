@@ -24,18 +24,22 @@ def _plain(text: str) -> str:
 
 
 def say(text: str = "") -> None:
+    """Print a line, with any control characters spelled out."""
     click.echo(_plain(text))
 
 
 def warn(text: str) -> None:
+    """As `say`, to standard error."""
     click.echo(_plain(text), err=True)
 
 
 def print_json(value: Any) -> None:
+    """Print one line of strict JSON, in which NaN is an error."""
     click.echo(json.dumps(value, allow_nan=False))
 
 
 def print_table(rows: Iterable[Sequence[object]]) -> None:
+    """Print rows in aligned columns."""
     cells = [[" ".join(_plain(str(cell)).split()) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
@@ -44,6 +48,7 @@ def print_table(rows: Iterable[Sequence[object]]) -> None:
 
 @contextmanager
 def progress_bar(title: str) -> Iterator[Progress]:
+    """A `Progress` that draws a bar on standard error, if that is a terminal."""
     if not sys.stderr.isatty():
         yield unreported
         return
@@ -59,6 +64,7 @@ def progress_bar(title: str) -> Iterator[Progress]:
 
 
 def print_examined(found: "Examined") -> None:
+    """Print a file's hash, format, quality and verdict."""
     rows = [("File", found.name), ("SHA-256", found.sha256)]
     if found.format:
         rows.append(("Format", str(found.format)))
@@ -70,6 +76,7 @@ def print_examined(found: "Examined") -> None:
 
 
 def print_comparison(comparison: "Comparison", as_json: bool, **more: object) -> None:
+    """Print the rankings and any LRs. As JSON, `more` adds keys to them."""
     from forensic_gui.features.comparison import result_json, result_tables
     from forensic_gui.features.comparison.results import NOT_AN_IDENTIFICATION
 
@@ -121,7 +128,8 @@ def _print_ratios(ranking: "Ranking", framework: "Framework") -> None:
     say(f"Same speaker: {framework.same}\nDifferent speaker: {framework.different}")
     for row in ranking.rows:
         if lr := row.lr:
-            own = None if lr.problem else lr.validation
-            cllr = own and own.performance.cllr.text()
-            say(wording.sentence(lr, row.name, framework.scale) + f" Cllr {cllr}." * bool(cllr))
+            sentence = wording.sentence(lr, row.name, framework.scale)
+            if lr.validation and not lr.problem:
+                sentence += f" Cllr {lr.validation.performance.cllr.text()}."
+            say(sentence)
     say("\n".join([*summaries.ratio_cautions(ranking), wording.MEANING, ""]))

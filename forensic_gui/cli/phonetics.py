@@ -9,6 +9,7 @@ import click
 
 from forensic_gui.base.files import printable
 from forensic_gui.base.progress import part
+from forensic_gui.base.times import Span
 from forensic_gui.case.contents import Speaker
 from forensic_gui.cli import output
 from forensic_gui.cli.case_access import (
@@ -70,7 +71,8 @@ def tracks(case: Path, recording: str, correct: Any, names: Any, **options: Any)
                 own.speaker, replace(before, **given_numbers(options, TRACKING_PARAMETERS))
             )
         ]
-        changes += [clear_corrections(own.id)] * options["clear_corrections"]
+        if options["clear_corrections"]:
+            changes.append(clear_corrections(own.id))
         if correct:
             start_s, end_s = options["selection"]
             changes.append(
@@ -149,9 +151,7 @@ def phonetics(files: tuple[str, ...], case: Path | None, as_json: bool, **option
 @click.option("--band", type=click.Choice(["wide", "narrow"]), default="wide", show_default=True)
 @click.option("--selection", default=(0, math.inf), help="[default: all of it]", **span_type)
 @reading_options
-def spectrogram(
-    file: str, out: Path, band: str, selection: tuple[float, float], **options: Any
-) -> None:
+def spectrogram(file: str, out: Path, band: str, selection: Span, **options: Any) -> None:
     """Write a spectrogram's levels, in dB below a full-scale sine, for every 5 ms."""
     from forensic_gui.base.errors import naming
     from forensic_gui.engine.files import opened

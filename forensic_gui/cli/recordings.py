@@ -8,6 +8,7 @@ import click
 
 from forensic_gui.base.errors import naming
 from forensic_gui.base.files import printable
+from forensic_gui.base.times import Span
 from forensic_gui.case import edits
 from forensic_gui.case.contents import Entries, Speaker
 from forensic_gui.case.sharing import share_channel, share_stretch
@@ -76,7 +77,7 @@ def assign(
     questioned: bool,
     suspect: str | None,
     channel: int | None,
-    region: tuple[tuple[float, float], ...],
+    region: tuple[Span, ...],
 ) -> None:
     """Give a channel or regions of a recording to another person."""
     from forensic_gui.engine.regions import require_within
@@ -137,7 +138,7 @@ def export(
     recording: str,
     regions: Path | None,
     wav: Path | None,
-    selection: tuple[float, float],
+    selection: Span,
 ) -> None:
     """Export a recording's regions, or a selection of its audio."""
     from forensic_gui.engine.regions import export_regions

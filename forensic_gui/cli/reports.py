@@ -45,7 +45,10 @@ def settings(as_json: bool, **options: Any) -> None:
         layout_of(preferences)
         save_preferences(preferences)
     shown = {name: getattr(preferences, name) for name in ("laboratory", "logo", "paper")}
-    output.print_json(shown) if as_json else output.print_table(shown.items())
+    if as_json:
+        output.print_json(shown)
+    else:
+        output.print_table(shown.items())
 
 
 @click.command()

@@ -11,6 +11,7 @@ from forensic_gui.audio.player import Clip
 from forensic_gui.base.arrays import Floats
 from forensic_gui.base.errors import naming
 from forensic_gui.base.progress import Progress, unreported
+from forensic_gui.base.times import Span
 from forensic_gui.case.contents import Contents, Recording
 from forensic_gui.dsp import spans
 from forensic_gui.dsp.band import Band
@@ -28,12 +29,12 @@ _MATCHED_RMS = 10 ** (-26 / 20)
 @dataclass(frozen=True)
 class Passage:
     recording: Recording
-    span_s: tuple[float, float] = (0, math.inf)
+    span_s: Span = (0, math.inf)
     part: Part = "everything"
     band: Band | None = None
     """The band whose segments are meant, or None for the recording's own."""
     tag: object = None
-    only_s: tuple[tuple[float, float], ...] | None = None
+    only_s: tuple[Span, ...] | None = None
     """Stretches in order, in place of `part`."""
 
 

@@ -7,6 +7,7 @@ import soundfile
 from forensic_gui.audio.decode import open_audio
 from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.progress import Progress, unreported
+from forensic_gui.base.times import Span
 from forensic_gui.base.words import clock
 from forensic_gui.case.contents import Recording
 from forensic_gui.engine.session import Session
@@ -17,7 +18,7 @@ _LARGEST_WAV = 1 << 30  # samples of four bytes
 def export_selection(
     session: Session,
     recording: Recording,
-    span_s: tuple[float, float],
+    span_s: Span,
     path: Path,
     progress: Progress = unreported,
 ) -> None:

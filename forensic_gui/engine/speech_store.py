@@ -10,6 +10,7 @@ from forensic_gui.audio.library import Channel, Format, Library, Source
 from forensic_gui.base.arrays import Floats, Indices, Samples
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.progress import Progress, unreported
+from forensic_gui.base.times import Span
 from forensic_gui.case.contents import Contents, Recording, Region
 from forensic_gui.case.population import Population
 from forensic_gui.case.stored_names import speech_name
@@ -61,11 +62,11 @@ class _Decoded:
 def included_spans(regions: Sequence[Region], found: Format, length: int) -> Indices:
     """Everything, or the regions marked to include; less the exclusions and the damage."""
 
-    def in_samples(times_s: Sequence[tuple[float, float]]) -> Indices:
+    def in_samples(times_s: Sequence[Span]) -> Indices:
         edges = np.array(times_s, float).reshape(-1, 2) * RATE_HZ
         return np.asarray(np.clip(edges, 0, length).round(), np.int64)
 
-    def marked(kind: str) -> list[tuple[float, float]]:
+    def marked(kind: str) -> list[Span]:
         return [(region.start_s, region.end_s) for region in regions if region.kind == kind]
 
     damage = [(start - _GAP_MARGIN_S, end + _GAP_MARGIN_S) for start, end in found.gaps_s]

@@ -15,7 +15,7 @@ SLOWEST = 0.5
 @stored("device", "channels", "rate_hz", "bits")
 @dataclass(frozen=True)
 class Setup:
-    """The default format is the 1993 paper's."""
+    """The device, channels and format of a take. The default format is the 1993 paper's."""
 
     device: str | None = None
     channels: tuple[int, ...] = (1,)
@@ -38,7 +38,7 @@ class Setup:
 
 @dataclass(frozen=True)
 class Aids:
-    """These change what is heard, and never what is analysed."""
+    """Gain, filter, speed and looping. They change what is heard, and never what is analysed."""
 
     gain_db: float = 0
     band_hz: tuple[float, float] | None = None

@@ -17,7 +17,7 @@ NO_NOISE_DB = 60
 @stored("codec", "low_hz", "high_hz", "snr_db", "reverberation_s", "microphone_db")
 @dataclass(frozen=True)
 class Condition:
-    """The defaults change nothing."""
+    """A channel, noise, room and microphone to simulate. The defaults change nothing."""
 
     codec: Codec = "none"
     low_hz: float = setting(
@@ -49,10 +49,12 @@ class Condition:
             f"{self.low_hz:g}–{self.high_hz:g} Hz",
             "no codec" if self.codec == "none" else f"codec {self.codec.upper()}",
             f"SNR {self.snr_db:g} dB" if self.snr_db < NO_NOISE_DB else "no added noise",
-            f"reverberation {self.reverberation_s:g} s" * (self.reverberation_s > 0),
-            f"microphone ±{self.microphone_db:g} dB" * (self.microphone_db > 0),
         ]
-        return ", ".join(filter(None, parts))
+        if self.reverberation_s > 0:
+            parts.append(f"reverberation {self.reverberation_s:g} s")
+        if self.microphone_db > 0:
+            parts.append(f"microphone ±{self.microphone_db:g} dB")
+        return ", ".join(parts)
 
 
 CONDITION_PARAMETERS = parameters_of(Condition)

@@ -25,6 +25,8 @@ OPTIONAL_SECTIONS = {
 @stored("laboratory", "logo", "paper", "without", "day")
 @dataclass(frozen=True)
 class Layout:
+    """A report's heading, paper and date, and the optional sections that it goes `without`."""
+
     laboratory: str = ""
     logo: bytes | None = None
     paper: Paper = "a4"

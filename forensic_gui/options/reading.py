@@ -34,6 +34,7 @@ class TrackNeeded(Refusal):
 
 
 def check_limits(rate_hz: float, channels: int = 1, duration_s: float = 0) -> None:
+    """Refuse a sample rate, number of channels or duration that the product does not take."""
     if not MIN_RATE_HZ <= rate_hz <= MAX_RATE_HZ:
         raise Refusal(
             f"its sample rate of {rate_hz:,} Hz is outside the limits of {MIN_RATE_HZ // 1000} "
@@ -51,6 +52,8 @@ def check_limits(rate_hz: float, channels: int = 1, duration_s: float = 0) -> No
 @stored("encoding", "rate_hz", "channels")
 @dataclass(frozen=True)
 class RawFormat:
+    """How the bytes of a headerless file are laid out. `encoding` is a key of `ENCODINGS`."""
+
     encoding: str
     rate_hz: int
     channels: int = 1

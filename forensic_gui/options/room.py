@@ -11,6 +11,7 @@ PAPER_SNR_DB = 40.1
 PAPER_REVERBERATION_S = 0.48
 PAPER_RASTI = (0.73, 0.81)
 
+# The octave below scatters too much to judge a room by (docs/benchmarks.md).
 _LOWEST_JUDGED_HZ = 250
 _UNMEASURED = "not measured"
 
@@ -19,6 +20,8 @@ Bands = tuple[tuple[int, float | None], ...]
 
 
 class RoomMeasure(NamedTuple):
+    """One measure of a room beside the paper's, both as they are shown."""
+
     measure: str
     value: str
     paper: str
@@ -33,6 +36,8 @@ class RoomMeasure(NamedTuple):
 @stored("noise_dbfs", "full_scale_db", "snr_db", "octaves", "rasti", "rasti_has_noise")
 @dataclass(frozen=True)
 class Room:
+    """What a room check measured. Whatever was not measured is None or empty."""
+
     noise_dbfs: float | None = None
     """A-weighted, where a full-scale 1 kHz sine is 0."""
     full_scale_db: float | None = None
@@ -56,7 +61,7 @@ class Room:
         )
 
     def findings(self) -> list[RoomMeasure]:
-        """Each is judged as it is shown, after rounding."""
+        """The four measures beside the paper's. Each is judged as it is shown, after rounding."""
         return [self._noise(), self._snr(), self._reverberation(), self._rasti()]
 
     def _noise(self) -> RoomMeasure:
@@ -105,18 +110,20 @@ class Room:
         )
 
     def verdict(self) -> str:
+        """A sentence on how the room compares with the paper's studio, and what was not judged."""
         findings = self.findings()
         worse = [found.measure for found in findings if found.meets is False]
         unjudged = [found.measure for found in findings if found.meets is None]
         rest = f" Not judged: {', '.join(unjudged)}." if unjudged else ""
         if worse:
             return f"Worse than the paper's studio in: {', '.join(worse)}.{rest}"
-        return (
-            f"As good as the paper's studio{' where judged' * bool(rest)}.{rest}"
-            if len(unjudged) < len(findings)
-            else rest.strip()
-        )
+        if not unjudged:
+            return "As good as the paper's studio."
+        if len(unjudged) < len(findings):
+            return f"As good as the paper's studio where judged.{rest}"
+        return rest.strip()
 
     def band_text(self) -> str:
+        """Each octave's reverberation time, as a line of text."""
         times = (f"{hz} Hz {'–' if s is None else f'{s:.2f} s'}" for hz, s in self.octaves)
         return f"Reverberation time by octave: {', '.join(times)}" if self.octaves else ""

@@ -11,6 +11,8 @@ from forensic_gui.base.stored import stored
 @stored("steps")
 @dataclass(frozen=True)
 class VerbalScale:
+    """The words for ranges of likelihood ratios."""
+
     steps: tuple[tuple[int, str], ...]
     """Each word holds from its number up."""
 
@@ -21,6 +23,7 @@ class VerbalScale:
 
     @classmethod
     def parse(cls, text: str) -> "VerbalScale":
+        """Read a scale as `str` writes it: “2 weak; 10 moderate”."""
         steps = [re.fullmatch(r"\s*(\d{1,15})\s+([^\d\s].*?)\s*", step) for step in text.split(";")]
         if not all(steps):
             raise Refusal(
@@ -29,7 +32,7 @@ class VerbalScale:
         return cls(tuple((int(step[1]), step[2]) for step in steps if step))
 
     def word(self, ratio: int) -> str | None:
-        """For a ratio of 1 or more. None below the first step."""
+        """The word for a ratio of 1 or more, or None below the first step."""
         numbers = [number for number, _ in self.steps]
         return self.steps[bisect_right(numbers, ratio) - 1][1] if ratio >= numbers[0] else None
 

@@ -24,11 +24,13 @@ class Parameter:
     """The year of the method that it belongs to."""
 
     def show(self, value: float) -> str:
+        """A value with its unit, or "on" or "off"."""
         if self.limits is None:
             return "on" if value else "off"
         return f"{value:g} {self.unit}".strip()
 
     def check(self, value: object) -> None:
+        """Refuse a value of the wrong kind, or outside the limits."""
         if self.limits is None:
             if not isinstance(value, bool):
                 raise Refusal(f"{self.label} must be on or off, not {value!r}.")
@@ -39,15 +41,20 @@ class Parameter:
 
 
 def setting(default: float, parameter: Parameter) -> Any:
+    """A dataclass field that carries its `Parameter`."""
     return field(default=default, metadata={"parameter": parameter})
 
 
 def parameters_of(kind: type[Any]) -> dict[str, Parameter]:
+    """The `Parameter` of each field of a dataclass that was made by `setting`, by name."""
     return {item.name: item.metadata["parameter"] for item in fields(kind) if item.metadata}
 
 
 def check_numbers(values: object, parameters: dict[str, Parameter]) -> None:
-    """Equal values must be stored and hashed alike, whether 25 or 25.0 was given."""
+    """Check a frozen dataclass's numbers against their limits, and make each a float.
+
+    Equal values must be stored and hashed alike, whether 25 or 25.0 was given.
+    """
     for name, parameter in parameters.items():
         parameter.check(getattr(values, name))
         object.__setattr__(values, name, float(getattr(values, name)))

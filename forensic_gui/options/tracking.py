@@ -9,17 +9,20 @@ from forensic_gui.base.stored import stored
 from forensic_gui.base.words import clock
 from forensic_gui.options.settings import Parameter, check_numbers, parameters_of, setting
 
-Track = Literal["pitch", "F1", "F2", "F3"]
-TRACKS: tuple[Track, ...] = get_args(Track)
+TrackName = Literal["pitch", "F1", "F2", "F3"]
+TRACKS: tuple[TrackName, ...] = get_args(TrackName)
 Remedy = Literal["leave out", "halve", "double", "set"]
 REMEDIES: tuple[Remedy, ...] = get_args(Remedy)
 OCTAVES: dict[Remedy, float] = {"halve": 0.5, "double": 2}
+# The lowest value other than 0 for each field of `Tracking`, in order. Set by judgement.
 _LEAST_HZ = (40, 100, 2500)
 
 
 @stored("pitch_floor_hz", "pitch_ceiling_hz", "formant_ceiling_hz")
 @dataclass(frozen=True)
 class Tracking:
+    """The ranges in which a speaker's pitch and formants are sought. 0 follows the voice."""
+
     pitch_floor_hz: float = setting(
         0,
         Parameter(
@@ -73,11 +76,13 @@ TRACKING_PARAMETERS = parameters_of(Tracking)
 @stored("id", "recording", "start_s", "end_s", "tracks", "remedy", "hz")
 @dataclass(frozen=True)
 class Correction:
+    """The examiner's change to some tracks of one recording, over a stretch of time."""
+
     id: int
     recording: int
     start_s: float
     end_s: float
-    tracks: tuple[Track, ...]
+    tracks: tuple[TrackName, ...]
     remedy: Remedy
     hz: float = 0
     """What `set` sets."""
@@ -92,4 +97,6 @@ class Correction:
 
     def __str__(self) -> str:
         where = f"{', '.join(self.tracks)} at {clock(self.start_s, 2)}–{clock(self.end_s, 2)}"
-        return f"{self.remedy} {where}" + f" to {self.hz:g} Hz" * (self.remedy == "set")
+        if self.remedy == "set":
+            return f"set {where} to {self.hz:g} Hz"
+        return f"{self.remedy} {where}"

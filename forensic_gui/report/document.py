@@ -11,11 +11,15 @@ class _Block(msgspec.Struct, frozen=True, tag=str.lower):
 
 
 class Paragraph(_Block, frozen=True):
+    """Running text, or a heading within a section."""
+
     text: str
     style: Literal["plain", "small", "strong", "heading"] = "plain"
 
 
 class Bullets(_Block, frozen=True):
+    """A list with a bullet for each item."""
+
     items: Sequence[str]
 
 
@@ -35,6 +39,8 @@ class Panel(_Block, frozen=True):
 
 
 class Table(_Block, frozen=True):
+    """Rows of text under a header."""
+
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     widths: Sequence[float]
@@ -45,12 +51,16 @@ class Table(_Block, frozen=True):
 
 
 class Axis(msgspec.Struct, frozen=True):
+    """The title and the labelled ticks of one side of a plot."""
+
     title: str
     ticks: Sequence[tuple[float, str]]
     """Each at a share of the axis."""
 
 
 class Plot(msgspec.Struct, frozen=True):
+    """One figure: its data as a drawing, with its axes and key."""
+
     title: str
     svg: str
     """The data alone. The template sets the axes, so that their text is the report's."""
@@ -61,12 +71,16 @@ class Plot(msgspec.Struct, frozen=True):
 
 
 class Plots(_Block, frozen=True):
+    """Plots in a grid, each of the same height."""
+
     plots: Sequence[Plot]
     columns: int
     height_mm: float
 
 
 class Signatures(_Block, frozen=True):
+    """Lines to sign on."""
+
     roles: Sequence[tuple[str, str]]
     """Each with the name, if it is known."""
 
@@ -75,11 +89,15 @@ Block = Paragraph | Bullets | Facts | Panel | Table | Plots | Signatures
 
 
 class Section(msgspec.Struct, frozen=True):
+    """A titled part of a document."""
+
     title: str
     blocks: Sequence[Block]
 
 
 class Document(msgspec.Struct, frozen=True):
+    """A whole report, ready to typeset. `opening` comes before the first section."""
+
     title: str
     case: str
     laboratory: str

@@ -21,6 +21,7 @@ Ticks = Sequence[tuple[float, str]]
 
 
 def ticks(low: float, high: float, most: int = 6) -> list[float]:
+    """About `most` round values between two ends, at steps of 1, 2 or 5 times a power of ten."""
     least = (high - low) / most
     power = 10.0 ** math.floor(math.log10(least))
     step = next(m * power for m in (1, 2, 5, 10) if m * power >= least)
@@ -28,6 +29,8 @@ def ticks(low: float, high: float, most: int = 6) -> list[float]:
 
 
 class Figure:
+    """Draws a plot's data as SVG, given the ends of its axes and its width over its height."""
+
     def __init__(self, x: Range, y: Range, aspect: float) -> None:
         self._x, self._y = (float(x[0]), float(x[1])), (float(y[0]), float(y[1]))
         self._height = round(_GRID / aspect)
@@ -36,10 +39,10 @@ class Figure:
     def line(
         self, x: ArrayLike, y: ArrayLike, colour: str, width: float = 5, *, dashed: bool = False
     ) -> None:
-        """A gap is left at NaN."""
+        """Join the points. A gap is left at NaN."""
         x, y = np.asarray(x, float), np.asarray(y, float)
         path = "".join(f"M{self._points(x[a:b], y[a:b])}" for a, b in spans.runs(np.isfinite(y)))
-        dashes = f' stroke-dasharray="{3 * width}"' * dashed
+        dashes = f' stroke-dasharray="{3 * width}"' if dashed else ""
         self._shapes.append(
             f'<path d="{path}" fill="none" stroke="{colour}" stroke-width="{width}" '
             f'stroke-linejoin="round"{dashes}/>'
@@ -55,8 +58,11 @@ class Figure:
     def between(
         self, x: Floats, low: Floats, high: Floats, colour: str, opacity: float = 1
     ) -> None:
+        """Fill the area between two curves."""
         outline = self._points(np.concatenate([x, x[::-1]]), np.concatenate([high, low[::-1]]))
-        edge = f' stroke="{colour}" stroke-width="0.8" stroke-linejoin="round"' * (opacity == 1)
+        edge = ""
+        if opacity == 1:
+            edge = f' stroke="{colour}" stroke-width="0.8" stroke-linejoin="round"'
         self._shapes.append(f'<path d="M{outline}Z" fill="{colour}" opacity="{opacity}"{edge}/>')
 
     def image(self, greys: np.ndarray) -> None:
@@ -101,6 +107,8 @@ class Figure:
         x_ticks: Ticks = (),
         y_ticks: Ticks = (),
     ) -> Plot:
+        """What has been drawn, with its axes. An axis without ticks gets round numbers."""
+
         def axis(name: str, ends: Range, given: Ticks, most: int) -> Axis:
             marks = given or [(value, f"{round(value, 9):g}") for value in ticks(*ends, most)]
             return Axis(

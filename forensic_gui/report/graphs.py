@@ -19,6 +19,8 @@ UNJOINED = ("dots", "specks")
 
 @dataclass(frozen=True)
 class Curve:
+    """One series of points in a graph. With a label, it is in the key."""
+
     x: ArrayLike
     y: ArrayLike
     colour: str
@@ -28,6 +30,8 @@ class Curve:
 
 @dataclass(frozen=True)
 class AxisScale:
+    """The title, the ends and any labelled ticks of a graph's axis."""
+
     title: str
     ends: Range
     ticks: Sequence[tuple[float, str]] = ()
@@ -35,6 +39,7 @@ class AxisScale:
 
     @classmethod
     def around(cls, title: str, values: ArrayLike) -> "AxisScale":
+        """An axis that holds the values, with a margin at each end."""
         low, high = float(np.nanmin(values)), float(np.nanmax(values))
         margin = (high - low) / 25 or 1
         return cls(title, (low - margin, high + margin))
@@ -49,12 +54,15 @@ class AxisScale:
 
 @dataclass(frozen=True)
 class Graph:
+    """Curves on two axes."""
+
     title: str
     x: AxisScale
     y: AxisScale
     curves: Sequence[Curve]
 
     def plot(self, aspect: float = 1.5, width: float = 7) -> Plot:
+        """The graph drawn for a document. `width` is that of its lines."""
         figure = Figure(self.x.ends, self.y.ends, aspect)
         for curve in self.curves:
             if curve.style not in UNJOINED:

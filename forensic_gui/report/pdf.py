@@ -26,6 +26,8 @@ _PROBE = b'#set document(date: datetime(year: 2000, month: 1, day: 1))\n#sys.inp
 
 
 class Typesetter:
+    """Sets one document as PDF/A or as pictures. `attachment` is JSON to embed in the PDF."""
+
     def __init__(
         self, document: Document, logo: bytes | None = None, attachment: str = "{}"
     ) -> None:

@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from forensic_gui.base.errors import Refusal
+from forensic_gui.base.times import Span
 from forensic_gui.base.words import clock, count
 from forensic_gui.case.contents import Contents, Recording, Region, Speaker
-from forensic_gui.case.diarization import CORRECTED, Diarization, Span, common, without
+from forensic_gui.case.diarization import CORRECTED, Diarization, common, without
 from forensic_gui.case.edits import (
     Change,
     Edit,

@@ -8,9 +8,10 @@ import numpy as np
 from forensic_gui.base.arrays import Indices
 from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.progress import Progress, part, unreported
+from forensic_gui.base.times import Span
 from forensic_gui.base.words import clock
 from forensic_gui.case.contents import Contents, Recording
-from forensic_gui.case.diarization import Diarization, Doubt, Span, Turn, joined
+from forensic_gui.case.diarization import Diarization, Doubt, Turn, joined
 from forensic_gui.dsp import spans
 from forensic_gui.dsp.voicing import CELLS_PER_S
 from forensic_gui.engine.speech_store import SpeechStore, included_spans

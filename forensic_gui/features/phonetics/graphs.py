@@ -8,7 +8,7 @@ import numpy as np
 from forensic_gui.base.arrays import Floats
 from forensic_gui.dsp.band import common_band
 from forensic_gui.features.phonetics.profiles import MEASURES, SPECTRUM, SPECTRUM_HZ, Profile
-from forensic_gui.options.tracking import TRACKS, Track
+from forensic_gui.options.tracking import TRACKS, TrackName
 from forensic_gui.report import colours
 from forensic_gui.report.graphs import AxisScale, Curve, Graph
 
@@ -20,7 +20,7 @@ def _colour(profile: Profile) -> str:
     return colours.QUESTIONED if profile.speaker.role == "questioned" else colours.SUSPECT
 
 
-def distribution(profile: Profile, track: Track) -> tuple[Floats, Floats]:
+def distribution(profile: Profile, track: TrackName) -> tuple[Floats, Floats]:
     """The middle of each bin, and the percentage of frames in it."""
     hz, edges = profile.hz[:, TRACKS.index(track)], _EDGES_HZ[track]
     counts = np.histogram(hz[np.isfinite(hz)], edges)[0]

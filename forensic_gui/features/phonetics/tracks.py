@@ -9,6 +9,7 @@ from forensic_gui.base.arrays import Floats, Indices, Samples
 from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.progress import Progress, part, unreported
 from forensic_gui.base.tables import Cell
+from forensic_gui.base.times import Span
 from forensic_gui.case.contents import Contents, Recording, Speaker
 from forensic_gui.dsp import spans, spectrogram
 from forensic_gui.dsp.band import FULL_BAND
@@ -129,15 +130,13 @@ def track_rows(name: str, tracks: Tracks) -> Iterator[Sequence[Cell]]:
 
 @dataclass(frozen=True)
 class Spectrogram:
-    span_s: tuple[float, float]
+    span_s: Span
     bins_hz: Floats
     level_db: Samples
     """[columns, bins], below a full-scale sine."""
 
     @classmethod
-    def of(
-        cls, speech: Speech, span_s: tuple[float, float], columns: int, band: str
-    ) -> "Spectrogram":
+    def of(cls, speech: Speech, span_s: Span, columns: int, band: str) -> "Spectrogram":
         times_s = span_s[0] + (np.arange(columns) + 0.5) * ((span_s[1] - span_s[0]) / columns)
         power = spectrogram.power_spectra(
             speech.samples, times_s, window_s := spectrogram.WINDOWS_S[band]
@@ -158,9 +157,7 @@ class Spectrogram:
         return float(self.level_db[int(share * len(self.level_db)), round(hz / self.bins_hz[1])])
 
 
-def spectrogram_rows(
-    speech: Speech, span_s: tuple[float, float], band: str
-) -> Iterator[Sequence[Cell]]:
+def spectrogram_rows(speech: Speech, span_s: Span, band: str) -> Iterator[Sequence[Cell]]:
     """A row for every 5 ms, and a column for each frequency."""
     start_s, end_s = max(span_s[0], 0), min(span_s[1], len(speech.samples) / RATE_HZ)
     if not 0.005 <= end_s - start_s <= _MOST_ROWS_S:

@@ -23,6 +23,8 @@ _LONG_TEXT = 400
 
 
 class GuidedDialog(TakeDialog):
+    """Shows a script's prompts one at a time, and records a suspect's take of each."""
+
     def __init__(
         self, parent: QWidget, controller: CaseController, playback: Playback, script: Script
     ) -> None:
@@ -58,15 +60,19 @@ class GuidedDialog(TakeDialog):
         plain, prompt = super().purpose(), self._script.prompts[self.tasks.currentRow()]
         return replace(plain, entries=self._script.entries(prompt, plain.entries.session))
 
-    def finish_take(self, session: Session, purpose: Purpose, kept: list[Recording]) -> list[str]:
-        sitting = GuidedSession(purpose.speaker, purpose.entries.session)
-        return sitting.supersede(session, kept) + super().finish_take(session, purpose, kept)
+    def finish_take(
+        self, session: Session, purpose: Purpose, recordings: list[Recording]
+    ) -> list[str]:
+        guided = GuidedSession(purpose.speaker, purpose.entries.session)
+        return guided.supersede(session, recordings) + super().finish_take(
+            session, purpose, recordings
+        )
 
     def update_buttons(self) -> None:
         super().update_buttons()
         purpose, session = self.purpose(), self.controller.session
-        sitting = GuidedSession(purpose.speaker, purpose.entries.session)
-        takes = sitting.takes(self.controller.contents)
+        guided = GuidedSession(purpose.speaker, purpose.entries.session)
+        takes = guided.takes(self.controller.contents)
         done = {recording.entries.task for recording in takes}
         for index, prompt in enumerate(self._script.prompts):
             mark = (
@@ -85,7 +91,7 @@ class GuidedDialog(TakeDialog):
             self._counted = takes
             self.controller.runner.submit(
                 Lane.DETAIL,
-                lambda _: sitting.net_speech_s(session),
+                lambda _: guided.net_speech_s(session),
                 self._show_progress,
                 key="net speech",
             )

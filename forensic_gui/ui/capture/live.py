@@ -48,6 +48,8 @@ class Meter(QWidget):
 
 
 class LivePanel(QWidget):
+    """The levels, latest waveform, segments and spectrum of a live input."""
+
     def __init__(self) -> None:
         super().__init__()
         self.shown = Live()
@@ -85,15 +87,20 @@ class LivePanel(QWidget):
             f"{state}  ·  net speech {live.net_speech_s:.0f} s" if recording else state
         )
         clipping = live.clipped_at_s is not None and live.elapsed_s - live.clipped_at_s < _WARNED_S
-        warnings = ["CLIPPING: turn the microphone down"] * clipping
-        self.warning.setText(
-            "; ".join(warnings + [count(live.dropouts, "dropout")] * bool(live.dropouts))
-        )
+        warnings = []
+        if clipping:
+            warnings.append("CLIPPING: turn the microphone down")
+        if live.dropouts:
+            warnings.append(count(live.dropouts, "dropout"))
+        self.warning.setText("; ".join(warnings))
         start_s = live.elapsed_s - len(live.samples) / RATE_HZ
         self._waveform.show_outline(Outline(live.samples), start_s, 1 / RATE_HZ)
         self.segments.show_spans(live.segments_s)
         self._plot.setXRange(start_s, start_s + SHOWN_S, padding=0)
         self._plot.vb.updateMatrix()
-        found = live.spectrum
-        self._fft.setData(*((found.fft_hz, found.fft_db) if found else ([], [])))
-        self._envelope.setData(*((found.envelope_hz, found.envelope_db) if found else ([], [])))
+        if spectrum := live.spectrum:
+            self._fft.setData(spectrum.fft_hz, spectrum.fft_db)
+            self._envelope.setData(spectrum.envelope_hz, spectrum.envelope_db)
+        else:
+            self._fft.setData([], [])
+            self._envelope.setData([], [])

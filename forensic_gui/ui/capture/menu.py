@@ -14,7 +14,7 @@ from forensic_gui.ui.shell.playback import Playback
 def add_record_menu(
     window: QWidget, controller: CaseController, actions: Actions, files: Files, playback: Playback
 ) -> None:
-    """The dialogs load when they are first used, which keeps the start quick."""
+    """Declare the Record menu. Its dialogs load at their first use, which keeps the start quick."""
 
     in_a_case = partial(
         files.in_a_case,

@@ -22,10 +22,12 @@ from forensic_gui.ui.widgets.asking import Dialog, ask_file
 from forensic_gui.ui.widgets.tables import Cell, TableView
 
 _HEADERS = (Cell("Measure"), Cell("Here"), Cell("The paper's studio"), Cell("Verdict"))
-_UNCALIBRATED = 39
+_UNCALIBRATED = 39  # the box's lowest value, just under the least level that `Room` takes
 
 
 class RoomDialog(Dialog):
+    """Measures a room in three steps, and stores the result with a recording session."""
+
     def __init__(self, parent: QWidget, controller: CaseController) -> None:
         super().__init__(parent, "Room check")
         self._controller = controller

@@ -14,6 +14,8 @@ from forensic_gui.ui.shell.controller import CaseController
 
 
 class SetupForm(QWidget):
+    """The device, microphones, format and recording session of a take."""
+
     changed = Signal()
     failed = Signal(object)
 
@@ -40,12 +42,15 @@ class SetupForm(QWidget):
         self.channels[1].setSpecialValueText("None")
         self.names = [QLineEdit(placeholderText="Its name (optional)") for _ in self.channels]
         self.session = QLineEdit(todays_session())
+        first_microphone = widgets.row(self.channels[0])
+        if takes:
+            first_microphone.addWidget(self.names[0])
         rows = [
             (
                 "Device",
                 widgets.row((self.device, 1), widgets.button("Look again", self.find_devices)),
             ),
-            ("Microphone", widgets.row(self.channels[0], *self.names[:takes])),
+            ("Microphone", first_microphone),
             ("Recording session", widgets.row(self.session)),
             ("Second microphone", widgets.row(self.channels[1], self.names[1])),
             ("Format", widgets.row(self.rate, self.bits, None)),
@@ -70,6 +75,7 @@ class SetupForm(QWidget):
         box.setAccessibleName(title)
 
     def setup(self) -> Setup:
+        """What the form holds. It is refused while there is no device."""
         if not self._devices:
             raise Refusal("There is no recording device. Connect one, and choose Look again.")
         channels = tuple(box.value() for box in self.channels if box.value())
@@ -82,9 +88,11 @@ class SetupForm(QWidget):
         return bool(self._devices)
 
     def microphones(self) -> tuple[str, ...]:
+        """The names that the examiner gave the microphones, which may be empty."""
         return tuple(name.text().strip() for name in self.names)
 
     def find_devices(self) -> None:
+        """List the devices again, once playback has stopped."""
         self._devices = []
         self.changed.emit()
         silent = self._controller.runner.barrier(Lane.PLAYBACK)

@@ -24,7 +24,7 @@ _QUESTIONED = "A questioned recording"
 
 
 class TakeDialog(QDialog):
-    """It checks the levels whenever it is not recording."""
+    """Records takes into the case. It checks the levels whenever it is not recording."""
 
     def __init__(
         self, parent: QWidget, controller: CaseController, playback: Playback, title: str = "Record"
@@ -69,6 +69,7 @@ class TakeDialog(QDialog):
         self.speaker.currentTextChanged.connect(self.update_buttons)
 
     def begin(self) -> None:
+        """Open the dialog, and start listening."""
         self._playback.stop()
         self.form.find_devices()
         self.update_buttons()
@@ -77,18 +78,22 @@ class TakeDialog(QDialog):
         self.speaker.setFocus()
 
     def other_speakers(self) -> list[str]:
+        """The choices of speaker that are not suspects."""
         return [_QUESTIONED]
 
     def purpose(self) -> Purpose:
+        """Whose the next take is, and what is entered with it."""
         name = self.speaker.currentText().strip()
         entries = Entries(session=self.form.session.text().strip())
         if name in self.other_speakers():
             return Purpose("questioned", "", entries, self.form.microphones())
         return Purpose("suspect", name, entries, self.form.microphones())
 
-    def finish_take(self, session: Session, purpose: Purpose, kept: list[Recording]) -> list[str]:
+    def finish_take(
+        self, session: Session, purpose: Purpose, recordings: list[Recording]
+    ) -> list[str]:
         """Runs off the event loop, once a whole take is in the case. Gives any warnings."""
-        return shortcomings(session, kept)
+        return shortcomings(session, recordings)
 
     def update_buttons(self) -> None:
         self.form.setEnabled(not self.recording)
@@ -147,11 +152,11 @@ class TakeDialog(QDialog):
         capture, self.recording = self._next_capture(purpose), True
 
         def work(session: Session, _: Progress) -> tuple[Journal, list[Recording], list[str]]:
-            journal, kept = record_take(session, capture)
+            journal, recordings = record_take(session, capture)
             return (
                 journal,
-                kept,
-                [] if journal.interruption else self.finish_take(session, purpose, kept),
+                recordings,
+                [] if journal.interruption else self.finish_take(session, purpose, recordings),
             )
 
         self.problem.show_lines([])

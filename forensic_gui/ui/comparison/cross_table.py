@@ -9,6 +9,8 @@ from forensic_gui.ui.widgets.tables import Cell, TableView
 
 
 class CrossTablePanel(LazyPanel):
+    """Two tables of the questioned voices: against the suspects, and against each other."""
+
     def __init__(self, controller: CaseController) -> None:
         super().__init__()
         self._controller = controller

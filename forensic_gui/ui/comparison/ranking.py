@@ -11,7 +11,7 @@ from forensic_gui.features.likelihood.results import LikelihoodRatio
 from forensic_gui.methods.registry import METHODS, NEURAL
 from forensic_gui.ui import widgets
 from forensic_gui.ui.shell.controller import CaseController
-from forensic_gui.ui.widgets.tables import Cell, Row, TableView
+from forensic_gui.ui.widgets.tables import Cell, TableRow, TableView
 
 _NO_RATIO = (
     "The order says nothing of whether any suspect is the speaker. That needs a likelihood ratio."
@@ -19,6 +19,8 @@ _NO_RATIO = (
 
 
 class RankingPanel(QWidget):
+    """The suspects' ranking for the questioned voice on show, with any LRs and cautions."""
+
     def __init__(self, controller: CaseController) -> None:
         super().__init__()
         self._controller = controller
@@ -35,10 +37,10 @@ class RankingPanel(QWidget):
         self.get_model.setToolTip("It makes several times fewer errors than the built-in method")
         self.get_ratio = widgets.tool_button("Choose a population…")
         self.buttons = widgets.row((self.headline, 1))
-        lr = widgets.row((self.sentence, 1), self.get_ratio, self.get_model)
+        lr_line = widgets.row((self.sentence, 1), self.get_ratio, self.get_model)
         footer = widgets.row(notice, None, self.ratios)
         self.setLayout(
-            widgets.column(self.buttons, lr, self.warnings, (self.table, 1), footer, margin=6)
+            widgets.column(self.buttons, lr_line, self.warnings, (self.table, 1), footer, margin=6)
         )
         for signal in (
             controller.comparison_changed,
@@ -67,9 +69,9 @@ class RankingPanel(QWidget):
             self._filled = ranking
             shown = ranking or Ranking(0, "", method=controller.contents.analysis.method)
             widths = [max(len(METHODS[name].title) + 2, 14) for name in shown.methods]
-            self.table.show_rows(
-                _headers(shown), _rows(shown), [6, 21, *[22] * shown.assessed, *widths, 13]
-            )
+            if shown.assessed:
+                widths.insert(0, 22)
+            self.table.show_rows(_headers(shown), _rows(shown), [6, 21, *widths, 13])
             self.warnings.show_lines(
                 [
                     *(comparison.missing if comparison else ()),
@@ -87,33 +89,23 @@ class RankingPanel(QWidget):
             self.headline.setText("Add a questioned recording and suspects to see a ranking.")
         elif controller.stale or ranking is None:
             self.headline.setText(controller.waiting)
+        elif len(controller.contents.speakers("questioned")) > 1:
+            self.headline.setText(f"{ranking.name}: {summaries.headline(ranking)}")
         else:
-            several = len(controller.contents.speakers("questioned")) > 1
-            self.headline.setText(f"{ranking.name}: " * several + summaries.headline(ranking))
+            self.headline.setText(summaries.headline(ranking))
 
 
 def _headers(ranking: Ranking) -> list[Cell]:
-    columns = (
-        Cell(
-            METHODS[name].title + " ★" * (name == ranking.method),
-            tip=" ".join(
-                [
-                    summaries.column_help(ranking, name),
-                    *["★ orders the ranking."] * (name == ranking.method),
-                ]
-            ),
-        )
-        for name in ranking.methods
-    )
+    headers = [Cell("Rank"), Cell("Suspect")]
+    if ranking.assessed:
+        headers.append(Cell("Likelihood ratio", tip=wording.MEANING))
+    for name in ranking.methods:
+        title, tip = METHODS[name].title, summaries.column_help(ranking, name)
+        if name == ranking.method:
+            title, tip = f"{title} ★", f"{tip} ★ orders the ranking."
+        headers.append(Cell(title, tip=tip))
     frames = "The 1993 method's frames that count, of those that the suspect's segments give."
-    return [
-        Cell("Rank"),
-        Cell("Suspect"),
-        *[Cell("Likelihood ratio", tip=wording.MEANING)] * ranking.assessed,
-        *columns,
-        Cell("Frames used", tip=frames),
-        Cell("Cautions"),
-    ]
+    return [*headers, Cell("Frames used", tip=frames), Cell("Cautions")]
 
 
 def _figures(ranking: Ranking, name: str) -> Iterator[Cell]:
@@ -147,8 +139,8 @@ def _ratio(lr: LikelihoodRatio) -> Cell:
     )
 
 
-def _rows(ranking: Ranking) -> list[Row]:
-    rows: list[Row] = []
+def _rows(ranking: Ranking) -> list[TableRow]:
+    rows: list[TableRow] = []
     columns = (_figures(ranking, name) for name in ranking.methods)
     for row, *figures in zip(ranking.rows, *columns, strict=True):
         cautions = Cell(
@@ -157,20 +149,11 @@ def _rows(ranking: Ranking) -> list[Row]:
             caution=row.unreliable(ranking.method),
         )
         frames = Cell(result_tables.frames_text(row), row.frames)
-        rows.append(
-            (
-                row.speaker,
-                [
-                    Cell(str(row.rank), row.rank),
-                    Cell(row.name),
-                    *[_ratio(row.lr or LikelihoodRatio())] * ranking.assessed,
-                    *figures,
-                    frames,
-                    cautions,
-                ],
-            )
-        )
-    blanks = [Cell()] * (len(ranking.methods) + 1 + ranking.assessed)
+        cells = [Cell(str(row.rank), row.rank), Cell(row.name)]
+        if ranking.assessed:
+            cells.append(_ratio(row.lr or LikelihoodRatio()))
+        rows.append((row.speaker, [*cells, *figures, frames, cautions]))
+    blanks = [Cell() for _ in _headers(ranking)[2:-1]]  # between the name and the cautions
     for out in ranking.left_out:
         cells = [Cell(), Cell(out.name, quiet=True), *blanks, Cell(out.problem, caution=True)]
         rows.append((out.speaker, cells))

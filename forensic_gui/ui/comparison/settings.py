@@ -17,6 +17,10 @@ _SLIDERS = {"threshold": (0.01, 0.5, True), "min_length_ms": (0, 100, False)}
 _POSITIONS = 200
 
 
+def _dotted(label: str, differs: bool) -> str:
+    return f"{label} ●" if differs else label
+
+
 class Control(QWidget):
     """One setting, with a dot beside its name while it differs from its default."""
 
@@ -48,7 +52,7 @@ class Control(QWidget):
         self.setLayout(layout)
 
     def show_value(self, value: float) -> None:
-        text = self._parameter.label + " ●" * (value != getattr(DEFAULTS, self._name))
+        text = _dotted(self._parameter.label, value != getattr(DEFAULTS, self._name))
         self.title.setText(text)
         self.box.setText(text)
         with QSignalBlocker(self):
@@ -70,25 +74,27 @@ class Control(QWidget):
 
 
 class SettingsPanel(QWidget):
+    """A control for each analysis setting. A change is tried at once, and saved when it rests."""
+
     def __init__(self, controller: CaseController) -> None:
         super().__init__()
         self._controller = controller
         self.controls = {name: Control(name) for name in PARAMETERS}
         for name, control in self.controls.items():
             control.moved.connect(lambda value, name=name: self._try(name, value))
-        later = [c for name, c in self.controls.items() if PARAMETERS[name].paper == 1998]
-        own = {name: c for name, c in self.controls.items() if c not in later}
-        switches = [c for name, c in own.items() if PARAMETERS[name].limits is None]
+        of_1998 = [c for name, c in self.controls.items() if PARAMETERS[name].paper == 1998]
+        of_1993 = {name: c for name, c in self.controls.items() if c not in of_1998}
+        switches = [c for name, c in of_1993.items() if PARAMETERS[name].limits is None]
         sliders = [self.controls[name] for name in _SLIDERS]
         folded = widgets.holding(
-            widgets.column(*(c for c in own.values() if c not in switches + sliders))
+            widgets.column(*(c for c in of_1993.values() if c not in switches + sliders))
         )
         folded.hide()
         self.more = widgets.toggle()
         self.more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.more.toggled.connect(folded.setVisible)
         self.more.toggled.connect(self._update)
-        self._folded = [name for name, c in own.items() if c not in switches + sliders]
+        self._folded = [name for name, c in of_1993.items() if c not in switches + sliders]
         self.reset = widgets.button(
             "Reset to the defaults", lambda: controller.try_settings(DEFAULTS)
         )
@@ -101,7 +107,7 @@ class SettingsPanel(QWidget):
             self.more,
             folded,
             widgets.label("Settings of the 1998 method", bold=True),
-            *later,
+            *of_1998,
             self.reset,
             self._legend,
             None,
@@ -117,7 +123,9 @@ class SettingsPanel(QWidget):
         for name, control in self.controls.items():
             control.show_value(getattr(settings, name))
         changed = settings.differences(DEFAULTS)
-        self.more.setText("Frames and model" + " ●" * any(name in self._folded for name in changed))
+        self.more.setText(
+            _dotted("Frames and model", any(name in self._folded for name in changed))
+        )
         self.more.setArrowType(
             Qt.ArrowType.DownArrow if self.more.isChecked() else Qt.ArrowType.RightArrow
         )

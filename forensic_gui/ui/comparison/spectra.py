@@ -24,6 +24,8 @@ _INVITATION = "Click a segment on a waveform, or a pair of frames"
 
 
 class SpectraPanel(LazyPanel):
+    """The spectrum of a segment or a pair of frames, the mean spectra, and the nearest pairs."""
+
     pair_chosen = Signal(object)
 
     def __init__(self, controller: CaseController) -> None:

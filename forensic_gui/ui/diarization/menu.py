@@ -9,9 +9,10 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QSpinBox, QWidget
 
 from forensic_gui.base.progress import Progress
+from forensic_gui.base.times import Span
 from forensic_gui.case import edits
 from forensic_gui.case.contents import Recording, Speaker
-from forensic_gui.case.diarization import Diarization, Span, Turn
+from forensic_gui.case.diarization import Diarization, Turn
 from forensic_gui.case.edits import Edit, Owner
 from forensic_gui.engine.listening import Passage, clips_of
 from forensic_gui.engine.session import Session
@@ -30,7 +31,7 @@ from forensic_gui.ui.widgets.forms import add_field
 
 
 class Speakers:
-    """They act on the waveform that was used last, and on the speaker selected in the tab."""
+    """The Speakers menu's actions, on the waveform used last and its selected speaker."""
 
     def __init__(
         self,
@@ -183,8 +184,7 @@ class Speakers:
         if (recording := self._controller.shown()) is not None:
             text = (
                 f"Have you listened to all that is included of {recording.name}, and heard only "
-                "one "
-                "person? Your answer is logged, and the report states it."
+                "one person? Your answer is logged, and the report states it."
             )
             confirm = partial(self._controller.edit, edits.confirm_one_voice(recording.id))
             choose(self._window, text, {"Only one person speaks": confirm})

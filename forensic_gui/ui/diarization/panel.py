@@ -15,6 +15,8 @@ _HELP = (
 
 
 class SpeakersPanel(LazyPanel):
+    """A table of the speakers proposed for the recording that was used last."""
+
     def __init__(self, controller: CaseController) -> None:
         super().__init__()
         self._controller = controller
@@ -46,6 +48,7 @@ class SpeakersPanel(LazyPanel):
 
     @property
     def lane(self) -> int | None:
+        """The number of the selected speaker."""
         return next(iter(self.table.selected_keys()), None)
 
     def fill(self) -> None:

@@ -20,6 +20,8 @@ from forensic_gui.ui.widgets.forms import ConditionFields
 
 
 class ConditionDialog(Dialog):
+    """Shows the condition that is simulated to match a recording, to be heard and corrected."""
+
     def __init__(
         self,
         parent: QWidget,

@@ -35,6 +35,8 @@ def add_evidence_menu(
     files: Files,
     playback: Playback,
 ) -> None:
+    """Declare the Evidence menu, and connect the buttons elsewhere that lead to its actions."""
+
     def dialog(name: str, *more: object) -> None:
         controller.runner.submit(
             Lane.DIALOG,
@@ -56,7 +58,10 @@ def add_evidence_menu(
             "Without the audio": partial(disclose, False),
             "With it": partial(disclose, True),
         }
-        choose(window, _DISCLOSURE, answers) if controller.contents.population else disclose(False)
+        if controller.contents.population:
+            choose(window, _DISCLOSURE, answers)
+        else:
+            disclose(False)
 
     def changeable() -> object:
         return controller.writable and controller.contents.population

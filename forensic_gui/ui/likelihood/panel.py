@@ -32,6 +32,8 @@ _NONE = (
 
 
 class ValidationPanel(LazyPanel):
+    """The selected suspect's LR, with the figures and graphs of its validation."""
+
     def __init__(self, controller: CaseController) -> None:
         super().__init__()
         self._controller = controller

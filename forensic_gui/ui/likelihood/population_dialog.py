@@ -70,6 +70,7 @@ class CorpusForm(QFormLayout):
 
 
 def method_box(chosen: str) -> QComboBox:
+    """A list of the methods by title, whose current data is the selected one's name."""
     box = QComboBox()
     for name, method in reversed(METHODS.items()):
         box.addItem(method.title, name)
@@ -78,6 +79,8 @@ def method_box(chosen: str) -> QComboBox:
 
 
 class PopulationDialog(Dialog):
+    """Asks for the population, propositions, method and verbal scale, and logs them."""
+
     def __init__(self, parent: QWidget, controller: CaseController) -> None:
         super().__init__(parent, "Reference population")
         self._controller, now = controller, controller.contents.population

@@ -21,6 +21,8 @@ from forensic_gui.ui.widgets.forms import ConditionFields, add_field
 
 
 class ValidateDialog(CorpusDialog):
+    """Validates some methods on a population, and shows a page of results for each."""
+
     def __init__(self, parent: QWidget, controller: CaseController) -> None:
         super().__init__(parent, controller, "Validate methods")
         self.form = CorpusForm()

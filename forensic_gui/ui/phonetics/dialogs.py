@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QComboBox, QFormLayout, QSpinBox, QWidget
 
+from forensic_gui.base.times import Span
 from forensic_gui.case import edits
 from forensic_gui.case.contents import Recording, Speaker
 from forensic_gui.features.phonetics.edits import add_correction, set_tracking
@@ -22,6 +23,7 @@ _TRACKS = {"All tracks": TRACKS, "All formants": TRACKS[1:]} | {
 
 
 def ask_tracking(parent: QWidget, controller: CaseController, speaker: Speaker) -> None:
+    """Ask for a speaker's pitch range and formant ceiling, and store them."""
     form = QFormLayout()
     boxes = add_numbers(form, TRACKING_PARAMETERS)
     for name, box in boxes.items():
@@ -35,8 +37,9 @@ def ask_tracking(parent: QWidget, controller: CaseController, speaker: Speaker) 
 
 
 def ask_correction(
-    parent: QWidget, controller: CaseController, recording: Recording, span_s: tuple[float, float]
+    parent: QWidget, controller: CaseController, recording: Recording, span_s: Span
 ) -> None:
+    """Ask how to correct the tracks in a stretch of a recording, and store that."""
     track, remedy, form = QComboBox(), QComboBox(), QFormLayout()
     hz = QSpinBox(minimum=20, maximum=8000, value=120, suffix=" Hz")
     track.addItems(list(_TRACKS))
@@ -50,9 +53,8 @@ def ask_correction(
 
     def edit() -> edits.Edit:
         how = _TRACKS[track.currentText()], REMEDIES[remedy.currentIndex()]
-        return add_correction(
-            Correction(0, recording.id, *span_s, *how, hz.value() * hz.isEnabled())
-        )
+        to_hz = hz.value() if hz.isEnabled() else 0
+        return add_correction(Correction(0, recording.id, *span_s, *how, to_hz))
 
     remedy.currentIndexChanged.connect(follow)
     add_field(form, "Track", track)

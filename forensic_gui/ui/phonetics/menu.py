@@ -22,6 +22,8 @@ from forensic_gui.ui.shell.workspace import Workspace
 
 
 class Phonetics:
+    """The Phonetics menu's actions, on the waveform that was used last."""
+
     def __init__(
         self, window: QWidget, controller: CaseController, actions: Actions, workspace: Workspace
     ) -> None:

@@ -25,6 +25,8 @@ _Found = tuple[list[Profile], list[str], list[list[str]], list[Graph]]
 
 
 class PhoneticsPanel(LazyPanel):
+    """A table and graphs of the phonetic measures of the two voices on show."""
+
     def __init__(self, controller: CaseController) -> None:
         super().__init__()
         self._controller = controller

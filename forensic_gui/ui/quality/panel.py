@@ -16,6 +16,8 @@ _HEADERS = (Cell("Start"), Cell("End"), Cell("Region"), Cell("Label"))
 
 
 class RecordingPanel(LazyPanel):
+    """The format, quality, entries and regions of the recording that was used last."""
+
     region_chosen = Signal(object)
 
     def __init__(self, controller: CaseController) -> None:

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 def add_report_menu(
     window: QWidget, controller: CaseController, actions: Actions, files: Files
 ) -> None:
+    """Declare the Report menu: making a report, and verifying a case or a report."""
+
     def report() -> None:
         from forensic_gui.ui.reporting.report_dialog import ReportDialog
 

@@ -44,7 +44,9 @@ def _blanks(details: Details) -> list[str]:
         "question": details.question,
     }
     empty = [name for name, text in wanted.items() if not text.strip()]
-    return [f"The report lacks the {listed(empty)}. Choose Details and opinion."] * bool(empty)
+    if not empty:
+        return []
+    return [f"The report lacks the {listed(empty)}. Choose Details and opinion."]
 
 
 class _Pages(QAbstractListModel):
@@ -69,6 +71,8 @@ class _Pages(QAbstractListModel):
 
 
 class ReportDialog(Dialog):
+    """Previews the report beside the choices for it, and exports it as PDF."""
+
     def __init__(self, parent: QWidget, controller: CaseController) -> None:
         super().__init__(parent, "Report")
         self._controller = controller
@@ -205,14 +209,10 @@ class ReportDialog(Dialog):
             self.view.setEnabled(True)
             self.ok.setEnabled(True)
             self.problem.show_lines(_blanks(material.contents.details))
-            self.state.setText(
-                count(len(pictures), "page")
-                + (
-                    ""
-                    if material.logged
-                    else ". The case is read-only, so the report is not logged."
-                )
-            )
+            state = count(len(pictures), "page")
+            if not material.logged:
+                state += ". The case is read-only, so the report is not logged."
+            self.state.setText(state)
 
         self._busy("Typesetting…")
         self._controller.runner.submit(Lane.TASK, work, show, key="report", failed=self._refuse)

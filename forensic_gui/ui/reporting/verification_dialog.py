@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 
 def show_verification(window: QWidget, found: "Verification") -> None:
+    """Open a dialog with the verdict of a verification, and each of its checks."""
     dialog, checks = Dialog(window, "Verification"), QListWidget()
     checks.setWordWrap(True)
     checks.setSpacing(3)

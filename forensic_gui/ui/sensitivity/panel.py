@@ -16,10 +16,12 @@ from forensic_gui.ui.shell.controller import CaseController
 from forensic_gui.ui.shell.latest_job import LatestJob
 from forensic_gui.ui.widgets.lazy import LazyPanel
 from forensic_gui.ui.widgets.plots import GraphChart
-from forensic_gui.ui.widgets.tables import Cell, Row, TableView
+from forensic_gui.ui.widgets.tables import Cell, TableRow, TableView
 
 
 class SensitivityPanel(LazyPanel):
+    """Graphs and a table of how far one method's ranking holds."""
+
     def __init__(self, controller: CaseController) -> None:
         super().__init__()
         self._controller = controller
@@ -107,8 +109,8 @@ class SensitivityPanel(LazyPanel):
         self.table.select(chosen)
 
 
-def _by_setting(found: ThresholdGrid) -> list[Row]:
-    rows: list[Row] = []
+def _by_setting(found: ThresholdGrid) -> list[TableRow]:
+    rows: list[TableRow] = []
     usable = [ranking if found.comparable(ranking) else None for ranking in found.grid.values()]
     for current in found.current.rows:
         cells = [Cell(current.name), Cell(found.rank_range(current.speaker), 0)]
@@ -122,7 +124,7 @@ def _by_setting(found: ThresholdGrid) -> list[Row]:
     return rows
 
 
-def _by_block(found: Blocks) -> list[Row]:
+def _by_block(found: Blocks) -> list[TableRow]:
     def told(outcome: Outcome) -> str:
         return f"{outcome.label}: rank {outcome.rank}, score {figure(outcome.score)}"
 

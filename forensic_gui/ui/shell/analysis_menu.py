@@ -13,6 +13,8 @@ from forensic_gui.ui.shell.controller import CaseController
 
 
 def add_analysis_menu(controller: CaseController, actions: Actions) -> None:
+    """Declare the Analysis menu: the method, the settings, running work and the cache."""
+
     def order_by(name: str) -> None:
         controller.edit(edits.set_method(name))
 

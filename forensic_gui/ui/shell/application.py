@@ -17,6 +17,7 @@ from forensic_gui.ui.shell.main_window import MainWindow
 
 
 def prepare() -> QApplication:
+    """The Qt application, made if there is none, and set up to run beside worker threads."""
     existing = QApplication.instance()
     application = existing if isinstance(existing, QApplication) else QApplication(["forensic-gui"])
     application.setApplicationName("Forensic GUI")
@@ -37,6 +38,7 @@ def _collect_on_this_thread() -> object:
 
 
 def run(paths: Sequence[Path], *, demo: bool) -> None:
+    """Show the main window, with the demo or some files, and return when it closes."""
     application = prepare()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = MainWindow()

@@ -21,6 +21,7 @@ def ask_details(
     *,
     read_only: bool = False,
 ) -> None:
+    """Show a case's details for editing. `given` gets the texts that changed, by field."""
     form, changes = TextForm(Details), dict[str, str]()
     form.show_values(details, read_only=read_only)
     form.finished.connect(changes.update)
@@ -31,6 +32,7 @@ def ask_details(
 
 
 def ask_name(parent: QWidget, name: str, given: Callable[[str], object]) -> None:
+    """Ask for a new name in place of `name`."""
     box, form = QLineEdit(name), QFormLayout()
     box.selectAll()
     add_field(form, "Name", box)
@@ -40,7 +42,7 @@ def ask_name(parent: QWidget, name: str, given: Callable[[str], object]) -> None
 def ask_questioned(
     parent: QWidget, paths: list[Path], ordered: Callable[[list[Path]], object]
 ) -> None:
-    """A file dialog gives no order, so the questioned recording must be named."""
+    """Ask which of some files is the questioned recording. `ordered` gets them with it first."""
     box, form = QComboBox(), QFormLayout()
     box.addItems([path.name for path in paths])
     add_field(form, "Questioned recording", box)
@@ -58,7 +60,7 @@ def ask_owner(
     holder: Owner | None = None,
     replacing: str = "",
 ) -> None:
-    """Someone in the case, or someone new. `holder` has the recording already, and comes first.
+    """Ask for someone in the case, or someone new. `holder` has the recording, and comes first.
 
     With `replacing`, which says what the holder would lose, a new voice comes first.
     """
@@ -101,6 +103,7 @@ def ask_owner(
 def ask_mark(
     parent: QWidget, mark: Mark, duration_s: float, given: Callable[[Mark], object]
 ) -> None:
+    """Ask for a region's label, kind and times, starting from those of `mark`."""
     text, kind, form = QLineEdit(mark.label), QComboBox(), QFormLayout()
     kind.addItems(KINDS)
     kind.setCurrentText(mark.kind)

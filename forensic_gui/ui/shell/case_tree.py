@@ -23,7 +23,10 @@ _HEADINGS = {"questioned": "Questioned", "suspect": "Suspects"}
 
 
 class CaseTree(QTreeWidget):
-    """A speaker with one recording is one row. With several, they are listed under the name."""
+    """The list of the case's speakers and recordings, and its reference population.
+
+    A speaker with one recording is one row. With several, they are listed under the name.
+    """
 
     population_wanted = Signal()
 
@@ -151,7 +154,13 @@ class CaseTree(QTreeWidget):
 def _mark(item: QTreeWidgetItem, recording: Recording, found: Examined | None) -> None:
     quality = found.quality if found else None
     about = f"{recording.name}\n{quality or 'Not measured yet.'}"
-    item.setIcon(0, icon(*_MARKS[quality.verdict if quality else "unfit" if found else "unknown"]))
+    if quality:
+        mark = _MARKS[quality.verdict]
+    elif found:  # it was refused
+        mark = _MARKS["unfit"]
+    else:
+        mark = _MARKS["unknown"]
+    item.setIcon(0, icon(*mark))
     item.setText(1, f"{quality.net_speech_s:.0f} s" if quality else "")
     item.setToolTip(0, tooltip(told := (found and found.problem) or about))
     item.setData(0, Qt.ItemDataRole.AccessibleDescriptionRole, told)

@@ -23,14 +23,17 @@ from forensic_gui.options.settings import Settings
 T = TypeVar("T")
 
 ROLES: tuple[Role, Role] = ("questioned", "suspect")
-_PAUSE_MS = 60
-_RECHECK_MS = 700
-_REST_MS = 400
+_PAUSE_MS = 60  # between a change and its comparison
+_RECHECK_MS = 700  # between showing a stored result and computing it again
+_REST_MS = 400  # for which a setting must stay unchanged before it is saved
 _SAVING = "Saving"
 
 
 class CaseController(QObject):
-    """Panels read from it and ask it for changes. It never waits for analysis or the disk."""
+    """Holds the open case, the selection in it and its comparison.
+
+    Panels read from it and ask it for changes. It never waits for analysis or the disk.
+    """
 
     session_changed = Signal()
     snapshot_changed = Signal()
@@ -78,15 +81,18 @@ class CaseController(QObject):
 
     @property
     def busy(self) -> bool:
+        """Whether any job is running, or is about to start."""
         return bool(self.runner.jobs) or self._rest.isActive() or self._pause.isActive()
 
     @property
     def waiting(self) -> str:
         """What stands in for a result that is stale."""
-        slow = " The first likelihood ratios of a population take minutes." * bool(
-            self.contents.population
-        )
-        return f"Out of date. {self.halted or f'Comparing…{slow}'}"
+        if self.halted:
+            return f"Out of date. {self.halted}"
+        text = "Out of date. Comparing…"
+        if self.contents.population:
+            text += " The first likelihood ratios of a population take minutes."
+        return text
 
     def shown(self, role: Role | None = None) -> Recording | None:
         """The recording in the upper or the lower view; by default, in the one last used."""
@@ -94,6 +100,7 @@ class CaseController(QObject):
         return next((r for r in self.contents.recordings if r.id == wanted), None)
 
     def speaker(self, role: Role) -> int | None:
+        """The id of the speaker in the upper or the lower view."""
         return recording.speaker if (recording := self.shown(role)) else None
 
     @property
@@ -117,9 +124,11 @@ class CaseController(QObject):
         return bool(found and found.quality and found.quality.several_voices)
 
     def complain(self, cause: Refusal) -> None:
+        """Show a refusal in the window's banner."""
         self.complained.emit(str(cause))
 
     def prefer(self, preferences: Preferences) -> None:
+        """Take up and save these preferences."""
         self.preferences = preferences
         self.runner.submit(Lane.EDIT, lambda _: save_preferences(preferences))
         self.preferences_changed.emit()
@@ -154,6 +163,7 @@ class CaseController(QObject):
             )
 
     def shut(self) -> None:
+        """Close the session, and wait until every job has ended."""
         if self.session is not None:
             self.install(None)
         self._pause.stop()
@@ -197,6 +207,8 @@ class CaseController(QObject):
         )
 
     def edit(self, edit: edits.Edit, done: Callable[[], Any] = lambda: None) -> None:
+        """Apply an edit off the event loop, after those before it, and say what was logged."""
+
         def apply(session: Session, _: Progress) -> tuple[Entry, ...]:
             known = len(session.store.snapshot.log)
             return session.store.apply(edit).log[known:]
@@ -221,6 +233,7 @@ class CaseController(QObject):
             self.refresh()
 
     def settle(self) -> None:
+        """Send whatever is half typed, or only tried, on its way to the store."""
         self.settling.emit()
         if self._rest.isActive():
             self._rest.stop()
@@ -325,6 +338,7 @@ class CaseController(QObject):
             self.show_recording(next((i for i in own if i in self._shown.values()), own[0]))
 
     def activate(self, role: Role) -> None:
+        """Make the upper or the lower view the one that actions apply to."""
         if (recording := self.shown(role)) is not None:
             self.show_recording(recording.id)
 

@@ -19,7 +19,7 @@ from forensic_gui.ui.widgets.tables import Cell, TableView
 
 
 class CorpusDialog(Dialog):
-    """Choices on the first tab, and results on the others."""
+    """A dialog that works on a corpus, with choices on the first tab and results on the others."""
 
     def __init__(self, parent: QWidget, controller: CaseController, title: str) -> None:
         super().__init__(parent, title)
@@ -35,6 +35,7 @@ class CorpusDialog(Dialog):
         self.resize(QSize(1150, 760).boundedTo(self.screen().availableSize() * 0.94))
 
     def begin(self, about: str, choices: QLayout) -> None:
+        """Open the dialog, with `about` above the choices."""
         page = widgets.column(widgets.label(about), choices, None, margin=8)
         self.tabs.addTab(widgets.scrolling(page), "Choices")
         self.ask(widgets.column((self.tabs, 1), self.notes, self.working), lambda: None)
@@ -52,6 +53,7 @@ class CorpusDialog(Dialog):
             self.working.refuse(cause)
 
     def start(self) -> None:
+        """Begin the work that the choices describe, or refuse them."""
         raise NotImplementedError
 
     def add_page(
@@ -61,9 +63,11 @@ class CorpusDialog(Dialog):
         graphs: Callable[[], Sequence[Graph]],
         rows: Sequence[Sequence[str]],
     ) -> None:
+        """Add a tab of results. Its graphs are made when it is first shown."""
         self.tabs.addTab(_Page(title, text, graphs, rows), title)
 
     def finish(self, notes: Sequence[str], write: Callable[[Path], None]) -> None:
+        """Show the results, and let `write` export them."""
         self._write = write
         self.export.setEnabled(True)
         self.notes.show_lines(list(notes))

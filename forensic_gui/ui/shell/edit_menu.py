@@ -18,6 +18,8 @@ from forensic_gui.ui.shell.workspace import Workspace
 def add_edit_menu(
     window: QWidget, controller: CaseController, actions: Actions, workspace: Workspace
 ) -> None:
+    """Declare the Edit menu, and the context menu of the case's list."""
+
     def step(move: Callable[[Store], Snapshot]) -> None:
         controller.work(
             "",

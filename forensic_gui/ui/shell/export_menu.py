@@ -43,6 +43,8 @@ def export_file(
 
 
 class Exporting:
+    """The actions that export results, the log, segments, regions, audio and plots."""
+
     def __init__(
         self, window: QWidget, controller: CaseController, actions: Actions, workspace: Workspace
     ) -> None:

@@ -26,6 +26,8 @@ from forensic_gui.ui.widgets import asking
 
 
 class Files:
+    """The File menu's actions. They ask first where work would be lost."""
+
     def __init__(
         self, window: QWidget, controller: CaseController, actions: Actions, playback: Playback
     ) -> None:
@@ -182,6 +184,8 @@ class Files:
         )
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
+        """Ask for a new folder, make a case of what is open there, and then go on."""
+
         def saved(session: Session) -> None:
             self._window.setEnabled(True)
             self._install(session, keep_view=True)
@@ -236,6 +240,8 @@ class Files:
         asking.ask_folder(self._window, "Open a case", self.open_case)
 
     def ask_new(self, then: Callable[[], object] = lambda: None) -> None:
+        """Ask for a new case's details and folder, open it, and then go on."""
+
         def made(session: Session) -> None:
             self._install(session)
             then()

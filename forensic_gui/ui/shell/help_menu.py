@@ -20,6 +20,8 @@ Panayotov, CC BY 4.0).
 
 
 def add_help_menu(window: QWidget, actions: Actions) -> None:
+    """Declare the Help menu."""
+
     def read(page: str) -> None:
         from forensic_gui.ui.shell.manual import Manual
 

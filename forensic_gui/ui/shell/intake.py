@@ -26,6 +26,8 @@ _IMPORTING = "Importing"
 
 
 class Intake:
+    """Imports files into the open case, and asks how to read those that do not say."""
+
     def __init__(
         self, window: QWidget, controller: CaseController, actions: Actions, playback: Playback
     ) -> None:
@@ -72,9 +74,12 @@ class Intake:
 
     @property
     def running(self) -> bool:
+        """Whether an import is queued or under way."""
         return any(job.title == _IMPORTING for job in self._controller.runner.jobs)
 
     def add(self, paths: Sequence[Path], owner: Owner | None = None) -> None:
+        """Import files or folders. With nothing open, they start an unsaved session."""
+
         def work(session: Session, progress: Progress) -> list[Rejection]:
             found, rejected = dropped(paths, owner, session.contents)
             return rejected + session.add(found, progress)
@@ -83,7 +88,10 @@ class Intake:
 
     def _import(self, work: Callable[[Session, Progress], list[Rejection]]) -> None:
         def started(session: Session) -> None:
-            session.close() if self._controller.session else self._controller.install(session)
+            if self._controller.session is None:
+                self._controller.install(session)
+            else:  # another was opened meanwhile
+                session.close()
             self._import(work)
 
         if self._controller.session is None:

@@ -35,7 +35,7 @@ class SpaceKey(QObject):
 
 
 def next_pane(panes: Sequence[QWidget]) -> None:
-    """Each pane gives the focus to the first of its parts that takes it."""
+    """Move the focus to the next visible pane: to its table, or else its first control."""
     shown, focus = [pane for pane in panes if pane.isVisible()], QApplication.focusWidget()
     holding = (
         n for n, pane in enumerate(shown) if focus and (pane is focus or pane.isAncestorOf(focus))
@@ -48,6 +48,7 @@ def next_pane(panes: Sequence[QWidget]) -> None:
 
 
 def takes_tab(widget: QWidget) -> bool:
+    """Whether the Tab key can reach a widget now."""
     return (
         bool(widget.focusPolicy() & Qt.FocusPolicy.TabFocus)
         and widget.isVisible()
@@ -56,7 +57,7 @@ def takes_tab(widget: QWidget) -> bool:
 
 
 def explain(window: QWidget) -> None:
-    """What the pointer would be told, for whatever has the focus."""
+    """Show what the pointer would be told, for whatever has the focus."""
     focus = QApplication.focusWidget()
     if isinstance(focus, TableView):
         text = focus.explanation()

@@ -11,6 +11,8 @@ T = TypeVar("T")
 
 
 class LatestJob:
+    """One panel's job. A new question cancels the work on the last one."""
+
     def __init__(
         self,
         controller: CaseController,
@@ -21,7 +23,7 @@ class LatestJob:
         """`tell` shows why there is no answer."""
         self._controller, self._lane, self._title = controller, lane, title
         self._tell = tell or controller.informed.emit
-        self._key = f"inquiry {id(self)}"
+        self._key = f"latest job {id(self)}"
         self._question: object = None
 
     def changed(self, *question: object) -> bool:
@@ -32,6 +34,8 @@ class LatestJob:
         return differs
 
     def run(self, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
+        """Work on the present question. `done` gets the answer unless the question changes."""
+
         def cancelled() -> None:
             self._question = None
             self._tell("Cancelled. Press F5 to go on.")

@@ -11,6 +11,7 @@ from forensic_gui.base.system import QT_LIBRARIES, X11_LIBRARIES, missing, remed
 
 
 def has_display() -> bool:
+    """Whether a window could be shown on a screen."""
     platform = os.environ.get("QT_QPA_PLATFORM", "")
     if platform.startswith(("offscreen", "minimal")):
         return False
@@ -18,6 +19,7 @@ def has_display() -> bool:
 
 
 def launch(paths: Sequence[Path] = (), *, demo: bool = False) -> None:
+    """Run the window, with the demo or some files. A missing display or library is refused."""
     if sys.platform == "linux":
         _check_linux()
     from forensic_gui.ui.shell.application import run

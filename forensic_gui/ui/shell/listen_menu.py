@@ -27,6 +27,8 @@ _SPEEDS = {"Normal speed": 1.0, "85% speed": 0.85, "70% speed": 0.7, "50% speed"
 
 
 class Listening:
+    """The Listen menu's actions. `aids` holds the toolbar's gain, filter and speed."""
+
     def __init__(
         self, controller: CaseController, actions: Actions, workspace: Workspace, playback: Playback
     ) -> None:
@@ -89,7 +91,10 @@ class Listening:
         self.aids: QWidget = widgets.holding(widgets.row(self.gain, self.band, self.speed, None))
 
     def _toggle(self) -> None:
-        self._playback.stop() if self._playback.playing else self._play("everything")
+        if self._playback.playing:
+            self._playback.stop()
+        else:
+            self._play("everything")
 
     def _passage(self, view: RecordingView, part: Part) -> Passage | None:
         """The selection, or everything from the cursor on."""

@@ -5,12 +5,14 @@ from forensic_gui.engine.jobs import Lane
 from forensic_gui.ui import widgets
 from forensic_gui.ui.shell.controller import CaseController
 from forensic_gui.ui.widgets.lazy import LazyPanel
-from forensic_gui.ui.widgets.tables import Cell, Row, TableView
+from forensic_gui.ui.widgets.tables import Cell, TableRow, TableView
 
 _HEADERS = (Cell("No."), Cell("When"), Cell("Who"), Cell("Action"), Cell("What"))
 
 
 class LogPanel(LazyPanel):
+    """The audit log, newest first, with any break in its chain."""
+
     def __init__(self, controller: CaseController) -> None:
         super().__init__()
         self._controller = controller
@@ -24,7 +26,7 @@ class LogPanel(LazyPanel):
     def fill(self) -> None:
         log = self._controller.snapshot.log
 
-        def show(found: tuple[list[Row], list[str]]) -> None:
+        def show(found: tuple[list[TableRow], list[str]]) -> None:
             self._hash.setText(f"Newest first. Last hash: {log[-1].hash}" if log else "")
             self.table.show_rows(_HEADERS, found[0], (6, 26, 18, 9))
             self.breaks.show_lines(found[1] if log else [])
@@ -37,7 +39,7 @@ class LogPanel(LazyPanel):
         )
 
 
-def _row(entry: Entry) -> Row:
+def _row(entry: Entry) -> TableRow:
     texts = (entry.time.replace("T", " "), entry.who, entry.action)
     what = Cell(" ".join(entry.summary.split()), tip=entry.summary)
     return entry.number, [Cell(str(entry.number), entry.number), *map(Cell, texts), what]

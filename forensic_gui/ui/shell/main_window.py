@@ -53,6 +53,8 @@ _ON_WAVEFORM = (
 
 
 class MainWindow(QMainWindow):
+    """The menus and toolbar, over the welcome page or an open case. It takes dropped files."""
+
     def __init__(self) -> None:
         super().__init__()
         self.controller = controller = CaseController()
@@ -158,9 +160,9 @@ class MainWindow(QMainWindow):
         name = self.controller.contents.details.number or (
             session.folder.path.name if session and session.folder else ""
         )
-        title = name.replace("[*]", "[*][*]") + " (read-only)" * bool(
-            session and not self.controller.writable
-        )
+        title = name.replace("[*]", "[*][*]")
+        if session and not self.controller.writable:
+            title += " (read-only)"
         self.setWindowTitle(f"{title} – Forensic GUI" if title else "Forensic GUI")
         self.commands.update()
 
@@ -201,5 +203,6 @@ class MainWindow(QMainWindow):
             self.files.leave(self.close_unasked)
 
     def close_unasked(self) -> None:
+        """Close without asking about unsaved work."""
         self._leaving = True
         self.close()

@@ -19,6 +19,8 @@ _PICTURE_WIDTH = 760
 
 
 class Page(QTextBrowser):
+    """Shows one page of the manual, from its Markdown."""
+
     def __init__(self) -> None:
         super().__init__(openLinks=False)
         self.setAccessibleName("Page")
@@ -74,6 +76,8 @@ class Page(QTextBrowser):
 
 
 class Manual(QDialog):
+    """The manual's window: a list of its pages, a search box and the page on show."""
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Manual")
@@ -101,6 +105,7 @@ class Manual(QDialog):
         self.resize(QSize(1100, 900).boundedTo(self.screen().availableSize() * 0.92))
 
     def read(self, name: str, anchor: str = "") -> None:
+        """Come to the front and show a page, at one of its headings or at the top."""
         with QSignalBlocker(self.contents):
             self.contents.setCurrentRow(self._names.index(name))
         self.show()

@@ -21,6 +21,8 @@ _WHY = (
 
 
 class ModelsDialog(Dialog):
+    """Downloads or imports each neural model, and says which one the case uses."""
+
     def __init__(self, parent: QWidget, controller: CaseController) -> None:
         super().__init__(parent, "Neural models")
         self._controller = controller

@@ -21,6 +21,8 @@ class Playhead(Protocol):
 
 
 class Playback(QObject):
+    """Plays clips off the event loop, and moves the playhead of the waveform that is heard."""
+
     changed = Signal()
 
     def __init__(self, controller: CaseController) -> None:
@@ -39,6 +41,7 @@ class Playback(QObject):
         return self._clips is not None
 
     def start(self, clips: Callable[[Progress], list[Clip]]) -> None:
+        """Play what `clips` gives, in place of anything else. It is called off the event loop."""
         self.stop()
         self._clips, self._heard = clips, []
         aids, device, heard = self.aids, self._controller.preferences.loudspeaker, self._heard

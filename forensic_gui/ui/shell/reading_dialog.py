@@ -27,6 +27,8 @@ from forensic_gui.ui.widgets.forms import add_field
 
 
 class ReadingDialog(Dialog):
+    """Asks for a file's encoding or sound track, with a preview of what that gives."""
+
     def __init__(
         self,
         parent: QWidget,
@@ -90,8 +92,10 @@ class ReadingDialog(Dialog):
         self.preview = found
         self.ok.setEnabled(True)
         self.strip.show_outline(Outline(found.samples), found.rate_hz)
-        hint = " Speech shows bursts and pauses; a wrong encoding fills the whole height."
-        self.outcome.setText(f"It would last {clock(found.duration_s)}." + hint * self._headerless)
+        text = f"It would last {clock(found.duration_s)}."
+        if self._headerless:
+            text += " Speech shows bursts and pauses; a wrong encoding fills the whole height."
+        self.outcome.setText(text)
 
     def _refuse(self, cause: Refusal) -> None:
         self.preview = None

@@ -8,10 +8,12 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 from forensic_gui.ui import widgets
 from forensic_gui.ui.shell.controller import CaseController
 
-_UNNOTICED_S = 0.3
+_UNNOTICED_S = 0.3  # a shorter job is not shown, so that the bar does not flicker
 
 
 class Status(QStatusBar):
+    """Shows the running jobs with their progress, the latest news, and where the work is saved."""
+
     def __init__(self, controller: CaseController) -> None:
         super().__init__()
         self._controller = controller

@@ -17,6 +17,8 @@ from forensic_gui.ui.widgets.tables import TableView
 
 
 def add_view_menu(controller: CaseController, actions: Actions, workspace: Workspace) -> None:
+    """Declare the View menu: zoom, segments, tabs, sorting and appearance."""
+
     def zoom_to_selection() -> None:
         workspace.view.canvas.zoom_to(workspace.view.canvas.selection or (0, math.inf))
 

@@ -12,6 +12,8 @@ from forensic_gui.ui import widgets
 
 
 class Welcome(QWidget):
+    """The page of first actions and recent cases."""
+
     def __init__(self, actions: Sequence[QAction], open_case: Callable[[Path], None]) -> None:
         super().__init__()
         self._open_case = open_case

@@ -16,7 +16,10 @@ T = TypeVar("T")
 
 
 class Working(QWidget):
-    """The job ends with the dialog. The widgets in `locks` are disabled while it runs."""
+    """Runs a dialog's job, and shows its progress or why it failed.
+
+    The job ends with the dialog. The widgets in `locks` are disabled while it runs.
+    """
 
     def __init__(self, dialog: QDialog, controller: CaseController) -> None:
         super().__init__()
@@ -62,6 +65,9 @@ class Working(QWidget):
     def _set_busy(self, busy: bool) -> None:
         self.bar.setValue(0)
         self._strip.setVisible(busy)
-        self._timer.start() if busy else self._timer.stop()
+        if busy:
+            self._timer.start()
+        else:
+            self._timer.stop()
         for widget in self.locks:
             widget.setEnabled(not busy)

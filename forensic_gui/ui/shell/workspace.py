@@ -39,6 +39,8 @@ def _fill(splitter: QSplitter, *parts: tuple[QWidget, int, int]) -> QSplitter:
 
 
 class Workspace(QSplitter):
+    """The case's list, the two recordings and the settings, above the tabs."""
+
     def __init__(self, controller: CaseController, playback: Playback) -> None:
         super().__init__(Qt.Orientation.Vertical)
         self._controller = controller
@@ -125,6 +127,7 @@ class Workspace(QSplitter):
             view.setVisible(view is self.view or not (self.alone and self._controller.shown()))
 
     def context_menu(self, widget: QWidget) -> QMenu:
+        """A widget's right-click menu, which is made at the first request."""
         if widget not in self._menus:
             menu = self._menus[widget] = QMenu(widget)
             widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)

@@ -18,6 +18,8 @@ from forensic_gui.ui.widgets.forms import add_field
 
 
 class StudyDialog(CorpusDialog):
+    """Runs the 1998 paper's five experiments on a corpus, and shows a page for each."""
+
     def __init__(self, parent: QWidget, controller: CaseController) -> None:
         super().__init__(parent, controller, views.TITLE)
         self._paths: list[Path] = []

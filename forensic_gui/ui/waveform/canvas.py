@@ -7,6 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QWheelEvent
 
+from forensic_gui.base.times import Span
 from forensic_gui.case.diarization import Diarization
 from forensic_gui.engine.pictures import Picture
 from forensic_gui.options.settings import PARAMETERS, RATE_HZ
@@ -17,13 +18,13 @@ from forensic_gui.ui.waveform.spectrogram import TOP_HZ, SpectrogramItem
 from forensic_gui.ui.widgets.plots import Canvas, pen
 from forensic_gui.ui.widgets.theme import tinted
 
-Span = tuple[float, float]
-
 _CLOSEST_ZOOM_S = 0.002
 _CURVE_RANGE = (-2.5, 0.3)  # log10 of the distance
 
 
 class WaveformCanvas(Canvas):
+    """Draws one recording, and holds the view, cursor, selection and picked segment on it."""
+
     touched = Signal()
     threshold_dragged = Signal(float)
     segment_picked = Signal(int)
@@ -118,7 +119,7 @@ class WaveformCanvas(Canvas):
         self.sonagram.getAxis("left").setTicks([[(1000 * khz, str(khz)) for khz in range(1, 5)]])
         self.sonagram.setToolTip("Red: formants. Blue: pitch, on the scale at the right.")
         self.lanes.setToolTip("Click a turn to select it. Drag a border to move it.")
-        self.show_separation(None)
+        self.show_diarization(None)
         self.show_sonagram(False)
         self.overview.setFixedHeight(22)
         self.wave.setPreferredHeight(60)
@@ -142,20 +143,23 @@ class WaveformCanvas(Canvas):
         """It takes the place of the distance curve."""
         for row, plot, visible in ((3, self.curve, not shown), (4, self.sonagram, shown)):
             self._show_row(row, plot, visible)
-            self.ci.layout.setRowStretchFactor(row, (14 if shown else 4) * visible)
+        self.ci.layout.setRowStretchFactor(3, 0 if shown else 4)
+        self.ci.layout.setRowStretchFactor(4, 14 if shown else 0)
         self.ci.layout.setRowStretchFactor(1, 5)
 
-    def show_separation(self, diarization: Diarization | None) -> None:
+    def show_diarization(self, diarization: Diarization | None) -> None:
         if diarization is not self.lane_view.lanes.diarization or diarization is None:
-            self.lane_view.lanes.show_separation(diarization)
+            self.lane_view.lanes.show_diarization(diarization)
             self._show_row(2, self.lanes, diarization is not None)
             self.lanes.setFixedHeight(
                 min(16 * len(diarization.names), 84) + 2 if diarization else 0
             )
 
     def _show_row(self, row: int, plot: Any, visible: bool) -> None:
-        if visible != (plot in self.ci.items):
-            self.ci.addItem(plot, row, 0) if visible else self.ci.removeItem(plot)
+        if visible and plot not in self.ci.items:
+            self.ci.addItem(plot, row, 0)
+        elif not visible and plot in self.ci.items:
+            self.ci.removeItem(plot)
 
     def _point(self, place: QPointF) -> None:
         if self.sonagram in self.ci.items:
@@ -171,6 +175,7 @@ class WaveformCanvas(Canvas):
 
     @property
     def view_s(self) -> Span:
+        """The stretch of time that is in view."""
         start, end = self.wave.vb.viewRange()[0]
         return start, end
 
@@ -226,6 +231,7 @@ class WaveformCanvas(Canvas):
         self.view_changed.emit()
 
     def zoom(self, factor: float, around_s: float | None = None) -> None:
+        """Multiply the time in view by `factor`, around a time or else the cursor."""
         start, end = self.view_s
         if around_s is None:
             around_s = self.position_s if start < self.position_s < end else (start + end) / 2
@@ -266,6 +272,7 @@ class WaveformCanvas(Canvas):
         self.selection_changed.emit()
 
     def pick(self, segment: int | None) -> None:
+        """Highlight a segment by its number, or none."""
         self.segment = segment
         self._picked.setVisible(segment is not None)
         if segment is not None and self.shown is not None:
@@ -278,8 +285,11 @@ class WaveformCanvas(Canvas):
         self.pick(self.shown.segment_near(time_s, 0.001) if self.shown else None)
 
     def step_segment(self, direction: int) -> None:
+        """Pick the previous (-1) or the next (1) segment, as a click on it would."""
         if self.shown is not None and len(spans_s := self.shown.segments_s):
-            following = int(np.searchsorted(spans_s[:, 0], self.position_s)) - (direction < 0)
+            following = int(np.searchsorted(spans_s[:, 0], self.position_s))
+            if direction < 0:
+                following -= 1
             index = following if self.segment is None else self.segment + direction
             middle_s = spans_s[min(max(index, 0), len(spans_s) - 1)].mean()
             if not self.view_s[0] < middle_s < self.view_s[1]:

@@ -14,6 +14,8 @@ from forensic_gui.ui.waveform.strip import Strip
 
 
 class ChannelChooser(QWidget):
+    """A playable waveform for each channel, with buttons to use it or to assign it."""
+
     used = Signal(int)
     offered = Signal(int)
     """The examiner wants to give this channel to someone else."""

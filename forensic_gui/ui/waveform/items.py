@@ -66,6 +66,7 @@ class InView(pg.GraphicsObject):
             self.draw(painter, view, pixels)
 
     def draw(self, painter: QPainter, view: QRectF, pixels: QRectF) -> None:
+        """Paint the part `view`, in the plot's units, on the rectangle `pixels`."""
         raise NotImplementedError
 
 
@@ -106,7 +107,7 @@ class SeriesItem(InView):
     def _make_lines(self, outline: Outline, view: QRectF, pixels: QRectF, width: int) -> Floats:
         start, end = ((x - self._first_s) / self._step_s for x in (view.left(), view.right()))
         sparse = end - start < width
-        margin = 2 * sparse
+        margin = 2 if sparse else 0
         places, *extremes = outline.columns(start - margin, end + margin, width + 2 * margin)
         x = pixels.left() + (places - start) * pixels.width() / (end - start)
         y = pixels.bottom() - (np.array(extremes) - view.top()) * (pixels.height() / view.height())
@@ -139,6 +140,7 @@ class Shading(InView):
 def paint_spans(
     painter: QPainter, spans_s: Floats, view: QRectF, pixels: QRectF, colour: QColor, alpha: float
 ) -> None:
+    """Tint each column of pixels by how much of it some [start, end] rows of seconds cover."""
     if len(spans_s):
         width = round(pixels.width())
         cover = spans.coverage(spans_s, view.left(), view.right(), width)
@@ -193,6 +195,8 @@ class RegionMarks(InView):
 
 
 class TimeAxis(pg.AxisItem):
+    """An axis of clock times, with ticks at round steps."""
+
     def __init__(self) -> None:
         super().__init__("bottom")
 

@@ -25,6 +25,8 @@ def _meaning_box(name: str) -> QComboBox:
 
 
 class LabelsDialog(Dialog):
+    """Asks which tier to import, and what kind of region each of its labels means."""
+
     def __init__(
         self, parent: QWidget, tiers: Sequence[Tier], given: Callable[[list[Mark]], object]
     ) -> None:
@@ -58,6 +60,7 @@ class LabelsDialog(Dialog):
         self.ask(widgets.column(top, (self._table, 1), self._summary), lambda: given(self.marks()))
 
     def marks(self) -> list[Mark]:
+        """The regions that the present choices give."""
         if self.tier.currentIndex() == len(self._tiers):
             return chosen_marks(self._tiers, None, {})
         tier = self._tiers[self.tier.currentIndex()]

@@ -16,7 +16,7 @@ _GRIP_PIXELS = 5
 
 
 class Lanes(InView):
-    """Pale stretches are doubtful or overlap, and are left out."""
+    """Draws each proposed speaker's turns. Pale ones are doubtful or overlap, and are left out."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -24,7 +24,7 @@ class Lanes(InView):
         self.diarization: Diarization | None = None
         self._spans_s: list[tuple[np.ndarray, np.ndarray]] = []
 
-    def show_separation(self, diarization: Diarization | None) -> None:
+    def show_diarization(self, diarization: Diarization | None) -> None:
         def spans_s(lane: int, doubtful: bool) -> np.ndarray:
             own = (t for t in turns if t.lane == lane and bool(t.doubt) == doubtful)
             return np.reshape([turn[:2] for turn in own], (-1, 2))
@@ -51,7 +51,7 @@ class Lanes(InView):
 
 
 class LaneView(TimeView):
-    """A click picks a turn, and a sure turn's border can be dragged."""
+    """The lanes' plot area. A click picks a turn, and a sure turn's border can be dragged."""
 
     picked = Signal(object)
     border_moved = Signal(object, object)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.files import printable
+from forensic_gui.base.times import Span
 from forensic_gui.case import edits
 from forensic_gui.case.contents import RegionKind
 from forensic_gui.case.edits import Mark, Owner
@@ -25,7 +26,7 @@ from forensic_gui.ui.widgets import asking
 
 
 class Regions:
-    """They act on the waveform that was used last."""
+    """The Regions menu's actions, on the waveform that was used last."""
 
     def __init__(
         self, window: QWidget, controller: CaseController, actions: Actions, workspace: Workspace
@@ -119,7 +120,7 @@ class Regions:
 
         return add
 
-    def _span(self) -> tuple[float, float]:
+    def _span(self) -> Span:
         canvas = self._workspace.view.canvas
         return canvas.selection or (canvas.position_s, canvas.position_s)
 

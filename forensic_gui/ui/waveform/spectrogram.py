@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from forensic_gui.base.progress import Progress
+from forensic_gui.base.times import Span
 from forensic_gui.base.words import clock
 from forensic_gui.case.contents import Recording, Speaker
 from forensic_gui.dsp.voicing import CELLS_PER_S
@@ -28,6 +29,8 @@ _MOST_TRACKED_S = 60
 
 
 class SpectrogramItem(InView):
+    """Draws a spectrogram, with the pitch and formants over it while they can be told apart."""
+
     def __init__(self) -> None:
         super().__init__()
         self.found: Spectrogram | None = None
@@ -81,6 +84,7 @@ class SpectrogramItem(InView):
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
     def readout(self, point: QPointF) -> str:
+        """The time, frequency and level at a point, and the tracks' values then, as text."""
         level = self.found.level_at(point.x(), point.y()) if self.found else None
         if level is None:
             return ""
@@ -101,9 +105,7 @@ class Spectrographer:
         self._tracking = LatestJob(controller, Lane.TRACKS, "Tracking pitch and formants")
         self._sound: object = None
 
-    def update(
-        self, picture: Picture | None, band: str, span_s: tuple[float, float], columns: int
-    ) -> None:
+    def update(self, picture: Picture | None, band: str, span_s: Span, columns: int) -> None:
         controller, item = self._controller, self._item
         if picture is None or not band or controller.session is None:
             self._sound = None

@@ -17,6 +17,8 @@ from forensic_gui.ui.widgets.plots import Canvas, pen
 
 
 class Strip(Canvas):
+    """A plain waveform that plays from where it is clicked."""
+
     def __init__(self, name: str, playback: Playback, colour: str = colours.NEUTRAL) -> None:
         super().__init__(name)
         self._playback, self._rate_hz, self._started = playback, 1, False
@@ -50,7 +52,10 @@ class Strip(Canvas):
         self._play(self.plot.vb.mapSceneToView(self.mapToScene(event.position().toPoint())).x())
 
     def keyPressEvent(self, event: Any) -> None:
-        self._toggle() if event.key() == Qt.Key.Key_Space else event.ignore()
+        if event.key() == Qt.Key.Key_Space:
+            self._toggle()
+        else:
+            event.ignore()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._stop()
@@ -62,7 +67,10 @@ class Strip(Canvas):
             self._playback.stop()
 
     def _toggle(self) -> None:
-        self._stop() if self._started and self._playback.playing else self._play(0)
+        if self._started and self._playback.playing:
+            self._stop()
+        else:
+            self._play(0)
 
     def _play(self, start_s: float) -> None:
         if (outline := self.series.outline) is not None:

@@ -34,6 +34,8 @@ _EMPTY = {
 
 
 class RecordingView(QFrame):
+    """The questioned or the suspect's recording: its waveform, its channels, or why it has none."""
+
     picture_changed = Signal()
     channel_offered = Signal(int)
     """The examiner wants to give this channel to someone else."""
@@ -152,7 +154,7 @@ class RecordingView(QFrame):
         title = name if name == recording.name else f"{name}  ·  {recording.name}"
         self._title.setText(f"{self.role.capitalize()}: {title}")
         self.canvas.marks.show_regions(controller.contents.regions_of(recording.id))
-        self.canvas.show_separation(controller.contents.diarization(recording.id))
+        self.canvas.show_diarization(controller.contents.diarization(recording.id))
         speech_store, contents, band = (
             controller.session.speech_store,
             controller.contents,

@@ -24,11 +24,12 @@ from forensic_gui.ui.widgets.theme import icon, tinted
 
 
 def tooltip(text: str) -> str:
-    """Qt reads a tooltip as HTML if it looks like HTML."""
+    """Text made safe for a tooltip, which Qt reads as HTML if it looks like HTML."""
     return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>" if text else ""
 
 
 def label(text: str = "", *, bold: bool = False, quiet: bool = False, wrap: bool = True) -> QLabel:
+    """A label of plain text. A quiet one is grey."""
     made = QLabel()
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setText(text)
@@ -70,6 +71,7 @@ class Line(QLabel):
 
 
 def button(text: str, clicked: Callable[[], object]) -> QPushButton:
+    """A push button that Enter does not press unless it has the focus."""
     made = QPushButton(text)
     made.setAutoDefault(False)
     made.clicked.connect(lambda: clicked())
@@ -77,12 +79,14 @@ def button(text: str, clicked: Callable[[], object]) -> QPushButton:
 
 
 def toggle() -> QToolButton:
+    """A flat button that stays down until it is clicked again."""
     made = QToolButton(autoRaise=True)
     made.setCheckable(True)
     return made
 
 
 def tool_button(text: str = "", picture: QIcon | None = None) -> QToolButton:
+    """A small button, with its text beside any icon."""
     made = QToolButton()
     made.setText(text)
     made.setIcon(picture or QIcon())
@@ -91,20 +95,22 @@ def tool_button(text: str = "", picture: QIcon | None = None) -> QToolButton:
 
 
 def action_button(action: QAction) -> QToolButton:
+    """A button that triggers an action, and takes its text, icon and availability from it."""
     made = tool_button()
     made.setDefaultAction(action)
     return made
 
 
 def offer(row: QBoxLayout, *actions: QAction) -> None:
+    """Add a button for each action to a row."""
     for action in actions:
         row.addWidget(action_button(action))
 
 
-Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+BoxPart = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 
 
-def _box(direction: QBoxLayout.Direction, parts: tuple[Part, ...], margin: int) -> QBoxLayout:
+def _box(direction: QBoxLayout.Direction, parts: tuple[BoxPart, ...], margin: int) -> QBoxLayout:
     """A part may come with a stretch factor. None is empty space that stretches."""
     box = QBoxLayout(direction)
     box.setContentsMargins(margin, margin, margin, margin)
@@ -120,21 +126,25 @@ def _box(direction: QBoxLayout.Direction, parts: tuple[Part, ...], margin: int) 
     return box
 
 
-def column(*parts: Part, margin: int = 0) -> QBoxLayout:
+def column(*parts: BoxPart, margin: int = 0) -> QBoxLayout:
+    """Parts from top to bottom. One may come with a stretch factor, and None is empty space."""
     return _box(QBoxLayout.Direction.TopToBottom, parts, margin)
 
 
-def row(*parts: Part, margin: int = 0) -> QBoxLayout:
+def row(*parts: BoxPart, margin: int = 0) -> QBoxLayout:
+    """As `column`, from left to right."""
     return _box(QBoxLayout.Direction.LeftToRight, parts, margin)
 
 
 def holding(layout: QLayout) -> QWidget:
+    """A widget that holds only this layout."""
     widget = QWidget()
     widget.setLayout(layout)
     return widget
 
 
 def scrolling(layout: QLayout) -> QScrollArea:
+    """An area that holds this layout, and scrolls when it does not fit."""
     area = QScrollArea()
     area.setWidgetResizable(True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # it follows the focus of what it holds
@@ -144,6 +154,7 @@ def scrolling(layout: QLayout) -> QScrollArea:
 
 
 def clear(layout: QLayout) -> None:
+    """Remove and delete a layout's widgets."""
     while (item := layout.takeAt(0)) is not None:
         if (widget := item.widget()) is not None:
             widget.hide()

@@ -40,6 +40,7 @@ class Dialog(QDialog):
             super().keyPressEvent(event)
 
     def ask(self, body: QLayout, accepted: Callable[[], object]) -> None:
+        """Open the dialog with this body, and call `accepted` after OK."""
         self.setLayout(widgets.column((body, 1), self.buttons, margin=12))
         self.accepted.connect(accepted)
         self.open()
@@ -66,6 +67,7 @@ class Dialog(QDialog):
 def choose(
     parent: QWidget, text: str, answers: Mapping[str, Callable[[], object]], dismiss: str = "Cancel"
 ) -> None:
+    """Ask a question with a button for each answer. The first is the default."""
     box = QMessageBox(parent)
     box.setWindowTitle("Forensic GUI")
     box.setTextFormat(Qt.TextFormat.PlainText)
@@ -93,16 +95,19 @@ def _file_dialog(
 
 
 def ask_files(parent: QWidget, title: str, chosen: Callable[[list[Path]], object]) -> None:
+    """Ask for one or more files that exist."""
     _file_dialog(parent, title, QFileDialog.FileMode.ExistingFiles, chosen).open()
 
 
 def ask_file(parent: QWidget, title: str, chosen: Callable[[Path], object]) -> None:
+    """Ask for one file that exists."""
     _file_dialog(
         parent, title, QFileDialog.FileMode.ExistingFile, lambda paths: chosen(paths[0])
     ).open()
 
 
 def ask_folder(parent: QWidget, title: str, chosen: Callable[[Path], object]) -> None:
+    """Ask for a folder that exists."""
     dialog = _file_dialog(
         parent, title, QFileDialog.FileMode.Directory, lambda paths: chosen(paths[0])
     )

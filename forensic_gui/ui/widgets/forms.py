@@ -22,6 +22,7 @@ from forensic_gui.ui.widgets.asking import ask_folder
 
 
 def add_field(form: QFormLayout, title: str, field: QWidget, explanation: str = "") -> None:
+    """Add a row to a form, with its title as the name for screen readers too."""
     field.setAccessibleName(title)
     (field.focusProxy() or field).setAccessibleName(title)
     field.setToolTip(widgets.tooltip(explanation))
@@ -29,6 +30,7 @@ def add_field(form: QFormLayout, title: str, field: QWidget, explanation: str = 
 
 
 def number_box(parameter: Parameter) -> QDoubleSpinBox:
+    """A box with a parameter's limits, decimals and unit."""
     box = QDoubleSpinBox(decimals=parameter.decimals)
     box.setKeyboardTracking(False)
     box.setRange(*parameter.limits or (0, 1))
@@ -38,6 +40,7 @@ def number_box(parameter: Parameter) -> QDoubleSpinBox:
 
 
 def add_numbers(form: QFormLayout, parameters: dict[str, Parameter]) -> dict[str, QDoubleSpinBox]:
+    """Add a `number_box` to a form for each parameter, and give them by name."""
     boxes = {name: number_box(parameter) for name, parameter in parameters.items()}
     for name, parameter in parameters.items():
         add_field(form, parameter.label, boxes[name], parameter.help)
@@ -82,6 +85,8 @@ class FolderBox(QWidget):
 
 
 class TextForm(QWidget):
+    """A box for each of the examiner's texts in a dataclass, such as a case's details."""
+
     finished = Signal(dict)
     """The texts that the user has changed, when the focus leaves one."""
 
@@ -106,6 +111,7 @@ class TextForm(QWidget):
             self.inputs[text.name], self._given[text.name] = box, ""
 
     def changes(self) -> dict[str, str]:
+        """The texts that differ from those last shown or handed over, by field."""
         typed = {name: _text(box) for name, box in self.inputs.items()}
         return {name: text for name, text in typed.items() if text != self._given[name]}
 
@@ -115,10 +121,14 @@ class TextForm(QWidget):
         for name, box in self.inputs.items():
             box.setReadOnly(read_only)
             if name not in typing and _text(box) != (text := getattr(values, name)):
-                box.setText(text) if isinstance(box, QLineEdit) else box.setPlainText(text)
+                if isinstance(box, QLineEdit):
+                    box.setText(text)
+                else:
+                    box.setPlainText(text)
                 self._given[name] = _text(box)
 
     def finish(self) -> None:
+        """Hand any changes over, by `finished`."""
         if changes := self.changes():
             self._given |= changes
             self.finished.emit(changes)

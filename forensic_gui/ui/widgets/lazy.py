@@ -5,7 +5,10 @@ from PySide6.QtWidgets import QWidget
 
 
 class LazyPanel(QWidget):
+    """A panel that is brought up to date only while it is on show."""
+
     def invalidate(self) -> None:
+        """Fill the panel now if it is on show. Otherwise that happens when it is shown."""
         if self.isVisible():
             self.fill()
 

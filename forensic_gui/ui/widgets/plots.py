@@ -17,6 +17,7 @@ from forensic_gui.ui.widgets.theme import tinted
 
 
 def pen(colour: str, width: float = 1, alpha: float = 1, *, dashed: bool = False) -> Any:
+    """A pen for pyqtgraph, with its width in pixels."""
     style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
     return pg.mkPen(tinted(colour, alpha), width=width, style=style)
 
@@ -52,6 +53,7 @@ class Canvas(pg.GraphicsLayoutWidget):
         return plot
 
     def restyle(self) -> None:
+        """Take up the palette's colours."""
         self.setBackground(self.palette().base().color())
         for plot in self.plots:
             for side in ("bottom", "left"):
@@ -106,6 +108,7 @@ class Chart(Canvas):
         return drawn
 
     def band(self, x: Any, low: Any, high: Any, colour: str) -> None:
+        """Shade the area between two curves."""
         edges = pg.PlotCurveItem(x, low), pg.PlotCurveItem(x, high)
         self.plot.addItem(pg.FillBetweenItem(*edges, brush=tinted(colour, 0.16)))
 

@@ -41,6 +41,8 @@ _BAR_TEXT_WIDTH = 58
 
 @dataclass(frozen=True)
 class Cell:
+    """A table cell's text, and how it sorts and looks."""
+
     text: str = ""
     value: float | None = None
     """For sorting. A cell with a value is aligned as a number."""
@@ -54,7 +56,7 @@ class Cell:
     """A colour that the cell is the key to."""
 
 
-Row = tuple[Any, Sequence[Cell]]
+TableRow = tuple[Any, Sequence[Cell]]
 """A key that the table reports, and the cells."""
 
 
@@ -62,7 +64,7 @@ class _Model(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
         self.headers: Sequence[Cell] = ()
-        self.rows: list[Row] = []
+        self.rows: list[TableRow] = []
         self.stale = False
 
     def rowCount(self, parent: Index = QModelIndex()) -> int:
@@ -130,13 +132,15 @@ class _Bars(QStyledItemDelegate):
 
 
 class TableView(QTableView):
+    """A read-only table of `Cell`s, whose rows are known by their keys."""
+
     chosen = Signal(object)
     """The key of the row that the user went to."""
 
     def __init__(self, name: str, *, sortable: bool = False) -> None:
         super().__init__()
         self._model = _Model()
-        self._given: list[Row] = []
+        self._given: list[TableRow] = []
         self.setModel(self._model)
         self.setItemDelegate(_Bars(self, self._model))
         self.setAccessibleName(name)
@@ -186,7 +190,7 @@ class TableView(QTableView):
         return [self._model.rows[index.row()][0] for index in self.selectionModel().selectedRows()]
 
     def show_rows(
-        self, headers: Sequence[Cell], rows: Sequence[Row], widths: Sequence[int] = ()
+        self, headers: Sequence[Cell], rows: Sequence[TableRow], widths: Sequence[int] = ()
     ) -> None:
         """Widths are in characters, and apply when the columns change."""
         changed = headers != self._model.headers

@@ -35,6 +35,7 @@ _TEXT_ROLES = (
 
 
 def apply_appearance(appearance: Appearance) -> None:
+    """Give the whole application the light or the dark palette."""
     system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     dark = int(system_is_dark if appearance == "system" else appearance == "dark")
     palette = QPalette(QColor(_COLOURS[_Role.Button][dark]), QColor(_COLOURS[_Role.Window][dark]))
@@ -61,6 +62,7 @@ def _icon(name: str, colour: str) -> QIcon:
 
 
 def tinted(colour: str, alpha: float) -> QColor:
+    """A colour with an opacity from 0 to 1."""
     tint = QColor(colour)
     tint.setAlphaF(alpha)
     return tint
