@@ -21,7 +21,7 @@ from forensic_gui.inference import metrics
 from forensic_gui.inference.backend import TrialSubset, VectorBackend
 from forensic_gui.inference.crossfit import TrialKey, cross_fit
 from forensic_gui.inference.validation import assess
-from forensic_gui.methods.registry import METHODS, NEURAL
+from forensic_gui.methods.registry import METHODS
 from forensic_gui.models.speaker import FULL_HZ
 
 PROTOCOL = Protocol()
@@ -45,7 +45,7 @@ def folder(name: str) -> Path:
 
 
 @cache
-def ours(questioned: str, known: str = "known", method: str = NEURAL) -> CrossValidation:
+def ours(questioned: str, known: str = "known", method: str = "neural") -> CrossValidation:
     return validate(
         PopulationRequest(folder(known), folder(questioned)), [method], Analysis()
     ).each[0]
@@ -101,7 +101,7 @@ def truthfulness() -> None:
     )
     for name in ("telephone", "room", "clean"):
         whole, random, limits, costs = ours(name), np.random.default_rng(0), [], []
-        vectors = [array.values.astype(float) for array in whole.arrays[:2]]
+        vectors = [array.values.astype(float) for array in whole.table.arrays[:2]]
         narrow, speakers = whole.design.top_hz < FULL_HZ, whole.trial_key.known
         while len(limits) < SPLITS:
             inside = random.permutation(len(PROTOCOL.names))[speakers] % 2 == 0
@@ -136,7 +136,7 @@ def end_to_end() -> None:
             tested = [_subset(corpus, quarters == quarter) for corpus in (name, "known")]
             rest = [_subset(corpus, quarters != quarter) for corpus in ("known", name)]
             request, out = PopulationRequest(*rest[: 1 + real]), SCRATCH / "scores.csv"
-            score_folders(tuple(tested), out, Analysis().ordered_by(NEURAL), Choices(), request)
+            score_folders(tuple(tested), out, Analysis().ordered_by("neural"), Choices(), request)
             for line in csv.DictReader(out.read_text().splitlines()):
                 cell = [place[Path(line[side]).stem] for side in ("questioned", "known")]
                 tables[:, *cell] = [float(line[key] or 0) for key in ("log10_lr_raw", "log10_lr")]

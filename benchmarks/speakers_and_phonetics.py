@@ -21,6 +21,7 @@ from forensic_gui.case.labels.files import read_labels
 from forensic_gui.engine.files import Choices, opened
 from forensic_gui.features.diarization import separating
 from forensic_gui.features.diarization.conversation import Networks
+from forensic_gui.features.diarization.separating import DiarizationRequest
 from forensic_gui.features.phonetics.tracks import find_tracks
 from forensic_gui.features.populations import corpus
 from forensic_gui.methods.speech import Speech
@@ -42,7 +43,9 @@ def separated(path: Path, networks: Networks) -> tuple[float, float, float, int]
     whole = Timeline([Segment(0, soundfile.info(path).duration)])
     with opened(str(path), Choices()) as (session, recording):
         given, estimated = (
-            separating.separate(session.speech_store, session.contents, recording, networks, n)
+            separating.separate(
+                session.speech_store, session.contents, recording, networks, DiarizationRequest(n)
+            )
             for n in (2, None)
         )
     error = DiarizationErrorRate(collar=0.5)(
@@ -58,7 +61,7 @@ def install_models() -> Networks:
     neural_model()
     if not installation.installed(installation.SEGMENTATION):
         fetching.download(installation.SEGMENTATION)
-    return separating.networks()
+    return separating.installed_networks()
 
 
 def diarization() -> None:

@@ -8,14 +8,14 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from forensic_gui.dsp.synthesis import RATE_HZ, Voice, speak
+from forensic_gui.dsp.synthesis import RATE_HZ, SyntheticVoice, speak
 
 SUSPECTS = {
-    "a": Voice(1, 112, 0.93, 0.95),
-    "b": Voice(2, 138, 1.06, 0.92),
-    "c": Voice(3, 126, 1.00, 0.94),
-    "d": Voice(4, 205, 1.17, 0.96),
-    "e": Voice(5, 120, 0.98, 0.90),
+    "a": SyntheticVoice(1, 112, 0.93, 0.95),
+    "b": SyntheticVoice(2, 138, 1.06, 0.92),
+    "c": SyntheticVoice(3, 126, 1.00, 0.94),
+    "d": SyntheticVoice(4, 205, 1.17, 0.96),
+    "e": SyntheticVoice(5, 120, 0.98, 0.90),
 }
 QUESTIONED = SUSPECTS["c"]
 

@@ -7,13 +7,13 @@ import soundfile
 import soxr
 from scipy import signal
 
-from forensic_gui.dsp.synthesis import RATE_HZ, Voice, speak
+from forensic_gui.dsp.synthesis import RATE_HZ, SyntheticVoice, speak
 from tests.sounds import write
 
 FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1"
-MAN = Voice(seed=3, pitch_hz=126, formant_scale=1.0, tilt=0.94)
-OTHER_MAN = Voice(seed=1, pitch_hz=112, formant_scale=0.93, tilt=0.95)
-WOMAN = Voice(seed=4, pitch_hz=205, formant_scale=1.17, tilt=0.96)
+MAN = SyntheticVoice(seed=3, pitch_hz=126, formant_scale=1.0, tilt=0.94)
+OTHER_MAN = SyntheticVoice(seed=1, pitch_hz=112, formant_scale=0.93, tilt=0.95)
+WOMAN = SyntheticVoice(seed=4, pitch_hz=205, formant_scale=1.17, tilt=0.96)
 PARTS = {"questioned": MAN, "same": MAN, "other_man": OTHER_MAN, "other_woman": WOMAN}
 
 
@@ -50,6 +50,6 @@ def write_conversation(path, turn_s=5):
 def write_like_population(path, number):
     """A new recording of a man, made as the population's were. Its men are 100 to 120."""
     traits = np.random.default_rng(number).uniform([100, 0.88, 0.88], [140, 1.1, 0.97])
-    samples = speak(Voice(number, *traits), 7, seed=number)
+    samples = speak(SyntheticVoice(number, *traits), 7, seed=number)
     soundfile.write(path, samples, RATE_HZ, "OPUS", format="OGG", compression_level=0.96)
     return path

@@ -13,13 +13,14 @@ from forensic_gui.engine.files import Choices
 from forensic_gui.engine.intake import arrivals
 from forensic_gui.engine.preferences import load_preferences
 from forensic_gui.engine.session import Session
-from forensic_gui.engine.verification import verify_folder
-from forensic_gui.features.comparison.material import gather
+from forensic_gui.features.comparison.kind import compare_and_record, recalled_comparison
 from forensic_gui.features.comparison.result_json import comparison_json
 from forensic_gui.features.comparison.results import require_result
 from forensic_gui.features.likelihood.adoption import adopt_population
 from forensic_gui.features.review.opening import open_case
 from forensic_gui.reporting.build import export_report, layout_of
+from forensic_gui.reporting.gathering import gather
+from forensic_gui.reporting.verification import verify_folder
 
 
 def make_case(
@@ -57,7 +58,7 @@ def compare_case(
     with open_case(Path(case))[0] as session:
         if request:
             adopt_population(session, request, session.contents.analysis.method)
-        require_result(comparison := session.recall() or session.compare())
+        require_result(comparison := recalled_comparison(session) or compare_and_record(session))
     return comparison_json(comparison)
 
 

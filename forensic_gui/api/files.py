@@ -14,6 +14,7 @@ from forensic_gui.engine.session import Session
 from forensic_gui.features.comparison.files import rank_files
 from forensic_gui.features.comparison.result_json import comparison_json
 from forensic_gui.features.diarization import separating
+from forensic_gui.features.diarization.separating import DiarizationRequest
 from forensic_gui.features.diarization.views import diarization_json
 from forensic_gui.features.likelihood import standalone
 from forensic_gui.features.phonetics.profiles import profiles
@@ -59,10 +60,14 @@ def diarize(
     file: File, *, speakers: int | None = None, built_in: bool = False, channel: int | None = None
 ) -> dict[str, Any]:
     """A proposal of who speaks when, by the installed neural models unless `built_in`."""
-    networks = separating.networks(built_in=built_in)
+    networks = separating.installed_networks(built_in=built_in)
     with opened(os.fspath(file), Choices(channel_number(channel))) as (session, recording):
         found = separating.separate(
-            session.speech_store, session.contents, recording, networks, speakers
+            session.speech_store,
+            session.contents,
+            recording,
+            networks,
+            DiarizationRequest(speakers),
         )
     return diarization_json(found)
 

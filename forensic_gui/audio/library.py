@@ -1,7 +1,9 @@
 """Decoded channels, made in one streaming pass and kept in the cache."""
 
+import math
 import threading
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +12,7 @@ import numpy as np
 
 from forensic_gui.audio.decode import open_audio
 from forensic_gui.base.arrays import Samples
-from forensic_gui.base.cache import Cache, EntryWriter
+from forensic_gui.base.cache import Cache
 from forensic_gui.base.errors import Refusal, Unavailable
 from forensic_gui.base.files import sha256_of, state_of
 from forensic_gui.base.progress import Progress, part, unreported
@@ -109,7 +111,11 @@ class Library:
             entry = self.cache.read(key)
             if entry is None:
                 with self.cache.writing(key) as writer:
-                    _decode(source, number, rate_hz, writer, part(progress, 0.1, 1))
+                    report = part(progress, 0.1, 1)
+                    decoded = decode_channel(
+                        source.path, source.reading, number, rate_hz, writer.append, report
+                    )
+                    writer.finish(msgspec.msgpack.encode(decoded))
                     self.require_intact(source)  # it may still have been growing
                 entry = self.cache.read(key)
         finally:
@@ -123,26 +129,39 @@ class Library:
         return Channel(found, entry[0], table, bandwidth_hz)
 
 
-def _decode(
-    source: Source, number: int, rate_hz: int, writer: EntryWriter, progress: Progress
-) -> None:
-    with open_audio(source.path, source.reading, progress) as stream:
+def decode_channel(
+    path: Path,
+    reading: Reading,
+    number: int,
+    rate_hz: int | None,
+    append: Callable[[Samples], object],
+    progress: Progress = unreported,
+    most_s: float = math.inf,
+) -> tuple[Format, bytes, int]:
+    """Hand a channel's samples to `append`, at a given rate or the file's own.
+
+    Gives the file's format, the channel's table of levels, and its bandwidth in Hz. Every recording
+    is decoded here, whether it is a case's or a corpus's.
+    """
+    with open_audio(path, reading, progress) as stream:
         if not 1 <= number <= stream.channels:
             raise Refusal(
                 f"it has {count(stream.channels, 'channel')}, so there is no channel {number}."
             )
-        resampler = Resampler(stream.rate_hz, rate_hz)
+        resampler = Resampler(stream.rate_hz, rate_hz or stream.rate_hz)
         meter, spectrum = LevelMeter(stream.rate_hz), BandwidthMeter(stream.rate_hz)
         comparison = ChannelComparison(stream.rate_hz, stream.channels)
         levels, length = bytearray(), 0
         for block in stream.blocks:
             samples = block[number - 1]
-            writer.append(resampler.push(samples))
+            append(resampler.push(samples))
             levels += meter.push(samples).tobytes()
             spectrum.push(samples)
             comparison.push(block)
             length += len(samples)
-        writer.append(resampler.finish())
+            if length >= most_s * stream.rate_hz:
+                break
+        append(resampler.finish())
     found = Format(
         stream.container,
         stream.codec,
@@ -154,4 +173,4 @@ def _decode(
         tuple(stream.losses.gaps_s),
         stream.losses.describe(),
     )
-    writer.finish(msgspec.msgpack.encode((found, levels, spectrum.bandwidth_hz())))
+    return found, bytes(levels), spectrum.bandwidth_hz()

@@ -17,11 +17,11 @@ from typing import BinaryIO
 import numpy as np
 from numpy.typing import ArrayLike
 
-from forensic_gui import __version__
 from forensic_gui.base.arrays import Samples, read_only
 from forensic_gui.base.files import PARTIAL, replacing
 from forensic_gui.base.mapping import mapped
 from forensic_gui.base.places import user_folder
+from forensic_gui.base.versions import versions
 
 LIMIT_BYTES = 4 << 30
 _MAPPED_FROM_BYTES = 16 << 20  # each mapping holds a file open, so short recordings are read
@@ -119,7 +119,7 @@ class Cache:
         if self._room_bytes < 0:
             self._room_bytes = self._limit_bytes - self._trim(self._limit_bytes, spare_s=60)
 
-    def keep(self, key: str, make: Callable[[], ArrayLike]) -> Samples:
+    def array(self, key: str, make: Callable[[], ArrayLike]) -> Samples:
         """A read-only array in single precision, made only if it is not here already."""
         if (entry := self.read(key)) is not None:
             return entry[0].reshape(json.loads(entry[1]))
@@ -153,7 +153,8 @@ class Cache:
         return hmac.new(self._secret, b"entry " + path.name.encode(), hashlib.sha256)
 
     def _path(self, key: str) -> Path:
-        name = hmac.digest(self._secret, f"{__version__} {key}".encode(), hashlib.sha256).hex()
+        """An entry that other software computed is never found."""
+        name = hmac.digest(self._secret, f"{versions()} {key}".encode(), hashlib.sha256).hex()
         return self.folder / (name + _SUFFIX)
 
     def _entries(self) -> list[tuple[os.stat_result, str]]:

@@ -12,7 +12,7 @@ from forensic_gui.base.files import Sha256
 from forensic_gui.base.stored import stored
 from forensic_gui.case.diarization import Diarization
 from forensic_gui.case.population import Population
-from forensic_gui.methods.registry import AUTO, BUILT_IN, NEURAL, require_method
+from forensic_gui.methods.registry import AUTO, BUILT_IN, METHODS, most_accurate, require_method
 from forensic_gui.models import installation
 from forensic_gui.options.condition import Condition
 from forensic_gui.options.reading import Reading
@@ -83,15 +83,13 @@ class Analysis:
 
         `auto` is the most accurate one that is installed.
         """
-        if name not in (AUTO, NEURAL):
-            require_method(name)
-            return self, name
-        model = self.model or (
-            installation.require_installed()
-            if name == NEURAL
-            else installation.installed(installation.SPEAKER)
-        )
-        return replace(self, model=model), NEURAL if model else BUILT_IN
+        if name == AUTO:
+            model = self.model or installation.installed(installation.SPEAKER)
+            return replace(self, model=model), most_accurate(has_model=bool(model))
+        require_method(name)
+        if METHODS[name].needs_model:
+            return replace(self, model=self.model or installation.require_installed()), name
+        return self, name
 
     def ordered_by(self, name: str) -> "Analysis":
         analysis, method = self.using(name)
@@ -272,7 +270,7 @@ class Contents:
     def scope(self, recording: Recording) -> str:
         """Equal while the same audio of a recording is included."""
         cuts = [(float(r.start_s), float(r.end_s), r.kind) for r in self.cuts_of(recording.id)]
-        return hashlib.sha256(repr((recording.channel, cuts)).encode()).hexdigest()
+        return hashlib.sha256(f"({recording.channel}, {cuts})".encode()).hexdigest()
 
     def is_one_voice(self, recording: Recording) -> bool:
         return bool(recording.one_voice) and recording.one_voice == self.scope(recording)
@@ -304,10 +302,7 @@ class Contents:
             or speakers[recording.speaker].hidden > recording.hidden
         ]
         for item in self.items.values():
-            if (
-                isinstance(item, Region | Diarization | Correction)
-                and f"recording/{item.recording}" not in self.items
-            ):
+            if hasattr(item, "recording") and f"recording/{item.recording}" not in self.items:
                 loose.append(item)
         return list(map(key_of, loose))
 

@@ -2,25 +2,22 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import msgspec
 
 from forensic_gui.base.errors import Damaged, Refusal
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _APPLICATION_ID = 0x46475549  # "FGUI"
-
-ARRAYS = "CREATE TABLE IF NOT EXISTS arrays (sha256 TEXT PRIMARY KEY, data BLOB NOT NULL)"
-"""Made when a result first needs it."""
-
 _SCHEMA = f"""
 PRAGMA application_id = {_APPLICATION_ID};
 PRAGMA user_version = {FORMAT_VERSION};
 CREATE TABLE items (key TEXT PRIMARY KEY, json TEXT NOT NULL);
 CREATE TABLE originals (sha256 TEXT PRIMARY KEY, name TEXT NOT NULL);
 CREATE TABLE results (entry INTEGER PRIMARY KEY, json TEXT NOT NULL);
+CREATE TABLE arrays (sha256 TEXT PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE log (
     number INTEGER PRIMARY KEY, time TEXT NOT NULL, who TEXT NOT NULL, action TEXT NOT NULL,
     summary TEXT NOT NULL, data TEXT NOT NULL, previous TEXT NOT NULL, hash TEXT NOT NULL
@@ -32,8 +29,19 @@ CREATE TRIGGER log_no_delete BEFORE DELETE ON log
 """
 
 
+class NewerVersion(Refusal):
+    """The case holds something that only a later version of the program knows."""
+
+    @classmethod
+    def because(cls, cause: str) -> "NewerVersion":
+        return cls(
+            f"it is from a newer version of Forensic GUI ({cause}). Update the program to open it."
+        )
+
+
 @contextmanager
 def storage_errors() -> Iterator[None]:
+    """Turn what SQLite or a stored value raises into a refusal that says what to do."""
     try:
         yield
     except (sqlite3.Error, msgspec.DecodeError, UnicodeDecodeError) as error:
@@ -50,39 +58,54 @@ def storage_errors() -> Iterator[None]:
 
 
 def in_memory() -> sqlite3.Connection:
+    """An empty database of the present format."""
     connection = sqlite3.connect(":memory:", check_same_thread=False)
     connection.executescript(_SCHEMA)
     return connection
 
 
 def connect(path: Path, *, writable: bool) -> sqlite3.Connection:
-    """No write-ahead log: a rollback journal leaves one file, which any medium can hold."""
+    """A case's database, of this format or an earlier one.
+
+    No write-ahead log: a rollback journal leaves one file, which any medium can hold.
+    """
     uri = f"{path.resolve().as_uri()}?mode={'rw' if writable else 'ro'}"
     connection = sqlite3.connect(uri, uri=True, check_same_thread=False)
     try:
         connection.executescript("PRAGMA trusted_schema = OFF; PRAGMA synchronous = EXTRA;")
-        _check_format(connection)
+        _require_known_format(connection)
+        _require_own_schema(connection)
     except BaseException:
         connection.close()
         raise
     return connection
 
 
-def _check_format(connection: sqlite3.Connection) -> None:
+def format_of(connection: sqlite3.Connection) -> int:
+    """The number of the case format that a database has."""
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _require_known_format(connection: sqlite3.Connection) -> None:
     if connection.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
         raise Refusal("its database is not that of a Forensic GUI case.")
-    version = connection.execute("PRAGMA user_version").fetchone()[0]
-    if version != FORMAT_VERSION:
-        raise Refusal(
-            f"it was saved by a newer version of Forensic GUI (case format {version}; this version "
-            f"reads {FORMAT_VERSION}). Update the program to open it."
+    version = format_of(connection)
+    if version > FORMAT_VERSION:
+        raise NewerVersion.because(
+            f"case format {version}; this version reads up to {FORMAT_VERSION}"
         )
-    # A view or trigger that came with a case would run whenever the case is read or edited.
-    reference = in_memory()
-    reference.execute(ARRAYS)
+    if version < 1:
+        raise Damaged(f"The case is damaged (case format {version}). Restore it from a backup.")
+
+
+def _require_own_schema(connection: sqlite3.Connection) -> None:
+    """A view or trigger that came with a case would run whenever the case is read or edited.
+
+    Every earlier format has only tables and triggers that the present one has too.
+    """
     query = "SELECT type, name, sql FROM sqlite_master WHERE name NOT LIKE 'sqlite_stat_'"
-    foreign = set(connection.execute(query)) - set(reference.execute(query))
-    reference.close()
+    with closing(in_memory()) as expected:
+        foreign = set(connection.execute(query)) - set(expected.execute(query))
     if foreign:
         kind, name, _ = min(foreign, key=str)
         raise Damaged(f"its database was altered by another program ({kind} {name}).")

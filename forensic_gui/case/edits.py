@@ -18,7 +18,7 @@ from forensic_gui.case.contents import (
     Speaker,
 )
 from forensic_gui.case.diarization import CORRECTED
-from forensic_gui.methods.registry import BUILT_IN, NEURAL
+from forensic_gui.methods.registry import METHODS, most_accurate
 from forensic_gui.options.reading import Reading
 from forensic_gui.options.settings import PARAMETERS, Settings
 
@@ -239,10 +239,10 @@ def set_model(sha256: str | None) -> Edit:
 
     def edit(contents: Contents) -> Change:
         analysis = replace(contents.analysis, model=sha256)
-        if not sha256 and contents.population and contents.population.method == NEURAL:
+        if not sha256 and contents.population and METHODS[contents.population.method].needs_model:
             raise Refusal("The likelihood ratios use the neural model. Change their method first.")
-        if analysis.automatic or analysis.method == NEURAL:
-            analysis = replace(analysis, method=NEURAL if sha256 else BUILT_IN)
+        if analysis.automatic or METHODS[analysis.method].needs_model:
+            analysis = replace(analysis, method=most_accurate(has_model=bool(sha256)))
         summary = f"Neural model {sha256 or 'removed'}; ordered by {analysis.method}"
         return Change("setting", summary, contents.put(analysis))
 

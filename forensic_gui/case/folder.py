@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.files import PARTIAL, partial_in, replacing, sha256_of, sync
 from forensic_gui.base.progress import Progress
-from forensic_gui.case import database
+from forensic_gui.case import database, migrations
 from forensic_gui.case.store import Store
 
 DATABASE = "case.sqlite"
@@ -25,10 +25,13 @@ class CaseInUse(Refusal):
 
 
 def is_case(path: Path) -> bool:
+    """Whether a path is a case's folder or its database."""
     return (path / DATABASE).is_file() or path.name == DATABASE
 
 
 class CaseFolder:
+    """The paths within one case's folder, and the steps that change its files."""
+
     def __init__(self, path: Path) -> None:
         self.path = (path.parent if path.name == DATABASE else path).absolute()
         self.database = self.path / DATABASE
@@ -62,6 +65,7 @@ class CaseFolder:
             with database.storage_errors():
                 # Even a reader needs write access to roll back what a crash left half done.
                 connection = database.connect(self.database, writable=can_write)
+                connection = self._in_present_format(connection, writable)
             store = Store(connection, writable=writable)
             if writable:
                 self._discard_unconfirmed(store)
@@ -121,10 +125,22 @@ class CaseFolder:
     def release(self) -> None:
         self._lock.release()
 
+    def _in_present_format(
+        self, connection: sqlite3.Connection, writable: bool
+    ) -> sqlite3.Connection:
+        if database.format_of(connection) == database.FORMAT_VERSION:
+            return connection
+        with closing(connection):
+            if not writable:
+                return migrations.migrated_copy(connection)
+            migrations.migrate(connection, self.database)
+        return database.connect(self.database, writable=True)
+
     def _parts(self) -> list[Path]:
         journal = self.path / f"{DATABASE}-journal"
         folders = self.originals, self.cache, self.takes, self.disclosed
-        return [self.database, journal, *folders, self.path / "lock"]
+        old = [migrations.old_database(self.path, version) for version in migrations.STEPS]
+        return [self.database, journal, *old, *folders, self.path / "lock"]
 
     def _acquire(self) -> None:
         try:

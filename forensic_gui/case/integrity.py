@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 import msgspec
 
 from forensic_gui.base.errors import Refusal
+from forensic_gui.case.changes import replayed
 from forensic_gui.case.contents import Contents
+from forensic_gui.case.database import NewerVersion
 from forensic_gui.case.log import Entry, breaks
-from forensic_gui.case.store import Snapshot, replayed, text_sha256
+from forensic_gui.case.store import Snapshot, text_sha256
 
 
 def history(log: Sequence[Entry]) -> Iterator[tuple[Entry, Contents]]:
@@ -15,7 +17,11 @@ def history(log: Sequence[Entry]) -> Iterator[tuple[Entry, Contents]]:
     contents = Contents()
     for entry in log:
         try:
-            contents = replayed(contents, entry) if entry.parsed().changes else contents
+            data = entry.parsed()
+            if data.changes or data.patches:
+                contents = replayed(contents, data)
+        except NewerVersion:
+            raise
         except (msgspec.DecodeError, Refusal) as error:
             raise Refusal(f"Log entry {entry.number} cannot be read.") from error
         yield entry, contents
@@ -28,15 +34,16 @@ def record_problems(snapshot: Snapshot, results: dict[int, str]) -> list[str]:
         for entry, logged in history(snapshot.log):  # noqa: B007
             if entry.action == "result":
                 hashes[entry.number] = entry.parsed().sha256
+    except NewerVersion:  # what the case no longer holds may still be in its log
+        raise
     except Refusal as cause:
         return [*problems, str(cause)]
     stored = snapshot.contents.items
     for key in sorted(stored | logged.items):
         if stored.get(key) != logged.items.get(key):
             name = getattr(logged.items.get(key) or stored[key], "name", "")
-            problems.append(
-                f"The stored {key}{f' ({name})' * bool(name)} is not what the log records."
-            )
+            title = f"{key} ({name})" if name else key
+            problems.append(f"The stored {title} is not what the log records.")
     for number in sorted(hashes.keys() | results.keys()):
         if number not in results:
             problems.append(f"The result of log entry {number} is missing.")

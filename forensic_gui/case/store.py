@@ -5,7 +5,7 @@ import hashlib
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import astuple, dataclass, replace
 from datetime import datetime
 from typing import TypeVar
@@ -13,18 +13,17 @@ from typing import TypeVar
 import msgspec
 
 from forensic_gui import __version__
-from forensic_gui.base.errors import Damaged, Refusal
+from forensic_gui.base.errors import Refusal
 from forensic_gui.base.files import printable
-from forensic_gui.base.stored import from_json, to_json
+from forensic_gui.base.stored import to_json
 from forensic_gui.case import database
+from forensic_gui.case.changes import changed_keys, damaged, logged_changes, read_item, replayed
 from forensic_gui.case.contents import (
-    ITEM_KINDS,
     Analysis,
     Contents,
     Details,
     Item,
     Recording,
-    key_of,
 )
 from forensic_gui.case.database import storage_errors
 from forensic_gui.case.edits import Edit
@@ -32,6 +31,7 @@ from forensic_gui.case.log import NO_PREVIOUS, Data, Entry
 
 T = TypeVar("T")
 
+_FORMAT_1_RESULTS = "comparison"
 _UNDOABLE = ("import", "edit", "remove", "setting")
 
 
@@ -60,34 +60,19 @@ def _stacks(
 
 
 def text_sha256(text: str) -> str:
+    """The hash of a text, in UTF-8."""
     return hashlib.sha256(text.encode()).hexdigest()
-
-
-def _damaged(key: str) -> Damaged:
-    return Damaged(f"The case is damaged (item {key}). Restore it from a backup.")
-
-
-def _reads_back(key: str, text: str) -> Item | None:
-    if kind := ITEM_KINDS.get(key.partition("/")[0]):
-        with suppress(msgspec.DecodeError, Refusal):
-            item = from_json(text, kind)
-            return item if key_of(item) == key else None
-    return None
-
-
-def _item(key: str, text: str) -> Item:
-    if (item := _reads_back(key, text)) is None:
-        raise _damaged(key)
-    return item
 
 
 def _whole(contents: Contents) -> Contents:
     for key in contents.loose_ends():
-        raise _damaged(key)
+        raise damaged(key)
     return contents
 
 
 class Store:
+    """The database of one case, on disk or in memory. Any thread may use it."""
+
     def __init__(self, connection: sqlite3.Connection, *, writable: bool) -> None:
         self._connection = connection
         self._lock = threading.RLock()
@@ -95,7 +80,7 @@ class Store:
         with storage_errors(), connection:
             # One view of both tables, even while another program writes.
             connection.execute("BEGIN")
-            items = {key: _item(key, text) for key, text in self.stored_items().items()}
+            items = {key: read_item(key, text) for key, text in self.stored_items().items()}
             rows = self._query(
                 "SELECT * FROM log ORDER BY number", tuple[int, str, str, str, str, str, str, str]
             )
@@ -129,10 +114,10 @@ class Store:
             return self.snapshot
 
     def undo(self) -> Snapshot:
-        return self._replay("undo", lambda snapshot: snapshot.undoable, side=1)
+        return self._replay("undo", lambda snapshot: snapshot.undoable)
 
     def redo(self) -> Snapshot:
-        return self._replay("redo", lambda snapshot: snapshot.redoable, side=2)
+        return self._replay("redo", lambda snapshot: snapshot.redoable)
 
     def note(self, action: str, summary: str, sha256: str | None = None) -> Snapshot:
         """Log something that changed no contents, such as an export."""
@@ -150,33 +135,35 @@ class Store:
         self,
         summary: str,
         text: str,
-        fits: Callable[[Contents], bool],
-        arrays: Mapping[str, bytes] | None = None,
-    ) -> Snapshot:
-        """Store a result if it is new and still fits, so it follows from the log before it."""
+        kind: str,
+        subject: str,
+        arrays: Mapping[str, bytes],
+    ) -> None:
+        """Store a result and its arrays, unless it repeats the last one on that subject."""
         with self._lock:
-            if self.last_result() != text and fits(self.snapshot.contents):
-                with self._transaction("result", summary, Data(sha256=text_sha256(text))) as entry:
-                    self._connection.execute(
-                        "INSERT INTO results VALUES (?, ?)", (entry.number, text)
-                    )
-                    if arrays:
-                        self._connection.execute(database.ARRAYS)
-                        self._connection.executemany(
-                            "INSERT OR IGNORE INTO arrays VALUES (?, ?)", arrays.items()
-                        )
-            return self.snapshot
+            if self.last_result(kind, subject) == text:
+                return
+            data = Data(sha256=text_sha256(text), kind=kind, subject=subject)
+            with self._transaction("result", summary, data) as entry:
+                self._connection.execute("INSERT INTO results VALUES (?, ?)", (entry.number, text))
+                self._connection.executemany(
+                    "INSERT OR IGNORE INTO arrays VALUES (?, ?)", arrays.items()
+                )
 
     def array(self, sha256: str) -> bytes | None:
         """The bytes that have this hash, unless they are absent or changed."""
-        if not self._query("SELECT name FROM sqlite_master WHERE name = 'arrays'", tuple[str]):
-            return None
         rows = self._query("SELECT data FROM arrays WHERE sha256 = ?", tuple[bytes], sha256)
         return next((data for (data,) in rows if hashlib.sha256(data).hexdigest() == sha256), None)
 
-    def last_result(self) -> str | None:
-        rows = self._query("SELECT json FROM results ORDER BY entry DESC LIMIT 1", tuple[str])
-        return rows[0][0] if rows else None
+    def last_result(self, kind: str, subject: str) -> str | None:
+        """The text of the latest result of one kind on one subject."""
+        for entry in reversed(self.snapshot.log):
+            if entry.action == "result" and result_kind_and_subject(entry) == (kind, subject):
+                query = "SELECT json FROM results WHERE entry = ?"
+                return next(
+                    (text for (text,) in self._query(query, tuple[str], entry.number)), None
+                )
+        return None
 
     def results(self) -> dict[int, str]:
         """Each stored result, by the number of its log entry."""
@@ -202,51 +189,42 @@ class Store:
         with self._lock:
             self._connection.close()
 
-    def _query(self, sql: str, shape: type[T], *values: str) -> list[T]:
+    def _query(self, sql: str, shape: type[T], *values: str | int) -> list[T]:
         with self._lock, storage_errors():
             return [msgspec.convert(row, shape) for row in self._connection.execute(sql, values)]
 
-    def _replay(
-        self, action: str, stack: Callable[[Snapshot], tuple[Entry, ...]], side: int
-    ) -> Snapshot:
+    def _replay(self, action: str, stack: Callable[[Snapshot], tuple[Entry, ...]]) -> Snapshot:
         with self._lock, storage_errors():
             for entry in stack(self.snapshot)[-1:]:
-                contents = _whole(replayed(self.snapshot.contents, entry, side))
-                verb = "Undid" if action == "undo" else "Redid"
-                self._commit(action, f"{verb}: {entry.summary}", contents, entry.number)
+                undoing = action == "undo"
+                contents = replayed(self.snapshot.contents, entry.parsed(), backwards=undoing)
+                summary = f"{'Undid' if undoing else 'Redid'}: {entry.summary}"
+                self._commit(action, summary, _whole(contents), entry.number)
             return self.snapshot
 
     def _commit(
         self, action: str, summary: str, contents: Contents, reverses: int | None = None
     ) -> None:
-        old, new = self.snapshot.contents.items, contents.items
-        keys = [key for key in old | new if old.get(key) is not new.get(key)]
-        keys = [key for key in keys if old.get(key) != new.get(key)]
-        changes = tuple(
-            (
-                key,
-                to_json(old[key]) if key in old else None,
-                to_json(new[key]) if key in new else None,
-            )
-            for key in keys
-        )
-        for key, _, text in changes:
-            if text is not None and not _reads_back(key, text):
-                raise Refusal(f"That cannot be stored ({summary[:200]}). Nothing was changed.")
-        with self._transaction(action, summary, Data(changes, reverses), contents):
-            for key, _, text in changes:
+        before = self.snapshot.contents
+        changed = {key: contents.items.get(key) for key in changed_keys(before, contents)}
+        texts = {key: to_json(item) for key, item in changed.items() if item is not None}
+        if not all(_reads_back(key, text, changed[key]) for key, text in texts.items()):
+            raise Refusal(f"That cannot be stored ({summary[:200]}). Nothing was changed.")
+        data = replace(logged_changes(before, contents), reverses=reverses)
+        with self._transaction(action, summary, data, contents):
+            for key, item in changed.items():
                 self._connection.execute("DELETE FROM items WHERE key = ?", (key,))
-                if text is not None:
-                    self._connection.execute("INSERT INTO items VALUES (?, ?)", (key, text))
-                if isinstance(item := new.get(key), Recording):
-                    files = {
-                        item.full_quality: f"{item.name} (full quality)",
-                        item.sha256: item.name,
-                    }
-                    self._connection.executemany(
-                        "INSERT OR IGNORE INTO originals VALUES (?, ?)",
-                        [f for f in files.items() if f[0]],
-                    )
+                if item is not None:
+                    self._connection.execute("INSERT INTO items VALUES (?, ?)", (key, texts[key]))
+                if isinstance(item, Recording):
+                    self._list_originals(item)
+
+    def _list_originals(self, recording: Recording) -> None:
+        names = recording.name, f"{recording.name} (full quality)"
+        self._connection.executemany(
+            "INSERT OR IGNORE INTO originals VALUES (?, ?)",
+            zip(recording.originals, names, strict=False),
+        )
 
     @contextmanager
     def _transaction(
@@ -262,7 +240,7 @@ class Store:
                 _who(contents.details),
                 action,
                 printable(summary),
-                to_json(data),
+                data.json(),
                 last.hash if last else NO_PREVIOUS,
             ).sealed()
             with storage_errors(), self._connection:
@@ -271,15 +249,18 @@ class Store:
             self.snapshot = replace(self.snapshot.after(entry), contents=contents)
 
 
-def replayed(contents: Contents, entry: Entry, side: int = 2) -> Contents:
-    """The contents with an entry's changes made (side 2) or taken back (side 1)."""
-    items = dict(contents.items)
-    for key, *texts in entry.parsed().changes:
-        if (text := texts[side - 1]) is None:
-            items.pop(str(key), None)
-        else:
-            items[str(key)] = _item(str(key), text)
-    return Contents(items)
+def _reads_back(key: str, text: str, item: Item | None) -> bool:
+    try:
+        return read_item(key, text) == item
+    except Refusal:
+        return False
+
+
+def result_kind_and_subject(entry: Entry) -> tuple[str, str]:
+    """Of the result that a log entry stored."""
+    with storage_errors():
+        data = entry.parsed()
+    return data.kind or _FORMAT_1_RESULTS, data.subject or ""
 
 
 def _who(details: Details) -> str:

@@ -161,6 +161,29 @@ def log(case: Path, out: Path | None, as_json: bool) -> None:
         output.print_table((e.number, e.time, e.who, e.action, e.summary) for e in entries)
 
 
+@case_commands.command()
+@case_argument
+@click.argument("entry", type=int, required=False)
+@output.json_option
+def results(case: Path, entry: int | None, as_json: bool) -> None:
+    """List the stored results, or show the one of a log ENTRY as it was stored."""
+    from forensic_gui.engine.stored_results import results_table, stored_results
+    from forensic_gui.features.review.kinds import KINDS
+
+    with open_case(case, writable=False) as session:
+        stored = stored_results(session.store, KINDS)
+    if entry is not None and not (stored := [own for own in stored if own.entry.number == entry]):
+        raise Refusal(f"Log entry {entry} stored no result. Without ENTRY, this lists them.")
+    if as_json:
+        output.print_json({"results": [own.json() for own in stored]})
+    elif entry is None:
+        output.print_table(results_table(stored))
+    else:
+        output.say(stored[0].heading)
+        output.print_table(stored[0].table())
+        output.say(stored[0].entry.summary)
+
+
 @click.command()
 @case_argument
 @click.option("--out", type=out_path, help="Also write the results as .csv or .json.")
@@ -171,6 +194,8 @@ def log(case: Path, out: Path | None, as_json: bool) -> None:
 @output.json_option
 def compare(case: Path, out: Path | None, as_json: bool, **options: Any) -> None:
     """Run and store a case's comparison. Settings and a population given here become the case's."""
+    from forensic_gui.features.comparison.kind import compare_and_record, recalled_comparison
+    from forensic_gui.features.comparison.other_versions import notes_on_other_versions
     from forensic_gui.features.comparison.result_tables import export_results
     from forensic_gui.features.comparison.results import require_result
 
@@ -185,8 +210,12 @@ def compare(case: Path, out: Path | None, as_json: bool, **options: Any) -> None
             adopt_population(
                 session, request, session.contents.analysis.method, part(progress, 0, 0.1)
             )
-        comparison = session.recall() or session.compare(part(progress, 0.1, 1))
+        comparison = recalled_comparison(session)
+        if comparison is None:
+            comparison = compare_and_record(session, part(progress, 0.1, 1))
         require_result(comparison)
+        for note in notes_on_other_versions(session, comparison):
+            output.warn(note)
         if out:
             export_results(session, comparison, out)
         if not session.store.writable:

@@ -78,11 +78,12 @@ def demo(save: Path | None, as_json: bool) -> None:
         launch(demo=True)
         return
     from forensic_gui.engine.demo import NOTICE, open_demo
+    from forensic_gui.features.comparison.kind import compare_and_record
 
     with open_demo() as session:
         if not as_json:
             click.echo(NOTICE)
-        print_comparison(session.compare(), as_json, synthetic=True)
+        print_comparison(compare_and_record(session), as_json, synthetic=True)
         if save:
             session.save_as(save).close()
 

@@ -105,6 +105,7 @@ def phonetics(files: tuple[str, ...], case: Path | None, as_json: bool, **option
     from forensic_gui.engine.files import add_people
     from forensic_gui.engine.session import Session
     from forensic_gui.features.phonetics import exporting, views
+    from forensic_gui.features.phonetics.kind import record_profiles
     from forensic_gui.features.phonetics.profiles import profiles
     from forensic_gui.features.populations.choosing import choose_population
 
@@ -130,6 +131,7 @@ def phonetics(files: tuple[str, ...], case: Path | None, as_json: bool, **option
                 choose_population(session.speech_store, request, contents.analysis.method)
             )
         found, problems = profiles(session.speech_store, contents, part(progress, 0.3, 1))
+        record_profiles(session, contents, found)
         if options["out"]:
             exporting.export_profiles(session, found, options["out"])
         if options["tracks_out"]:

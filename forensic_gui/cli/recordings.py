@@ -43,9 +43,11 @@ from forensic_gui.cli.options import (
 @text_options(Entries)
 def edit(case: Path, recording: str, channel: int | None, label: str, **options: Any) -> None:
     """Change a recording's channel, regions or entries."""
-    from forensic_gui.engine.regions import KINDS, require_within
+    from forensic_gui.engine.regions import REGION_KINDS, require_within
 
-    marks = [edits.Mark(a, b, kind, printable(label)) for kind in KINDS for a, b in options[kind]]
+    marks = [
+        edits.Mark(a, b, kind, printable(label)) for kind in REGION_KINDS for a, b in options[kind]
+    ]
     with open_case(case) as session:
         found = find_recording(session.contents, recording)
         duration_s = session.speech_store.format(
@@ -117,9 +119,9 @@ def assign(
 def labels(case: Path, recording: str, file: Path, tier: str | None, **meanings: Any) -> None:
     """Import regions from a TextGrid, Audacity labels or CSV."""
     from forensic_gui.case.labels.files import read_labels
-    from forensic_gui.engine.regions import KINDS, chosen_marks, require_within
+    from forensic_gui.engine.regions import REGION_KINDS, chosen_marks, require_within
 
-    given = {label: kind for kind in KINDS for label in meanings[kind]}
+    given = {label: kind for kind in REGION_KINDS for label in meanings[kind]}
     marks = chosen_marks(read_labels(file), tier, given)
     with open_case(case) as session:
         found = find_recording(session.contents, recording)

@@ -71,15 +71,15 @@ def report(
     case: Path, out: Path, date: datetime | None, plots: Path | None, as_json: bool, **options: Any
 ) -> None:
     """Write a case's report as PDF/A, from a fresh comparison."""
-    from forensic_gui.features.comparison.material import gather
     from forensic_gui.reporting import build
+    from forensic_gui.reporting.gathering import gather
 
     without = tuple(key for key in OPTIONAL_SECTIONS if key in options["without"])
     layout = build.layout_of(
         _preferences(options), without=without, day=(date or datetime.now()).date()
     )
     with open_case(case) as session, output.progress_bar("Reporting") as progress:
-        material = gather(session, part(progress, 0, 0.8))
+        material = gather(session, part(progress, 0, 0.8), without)
         build.export_report(session, material, layout, out, part(progress, 0.8, 1))
         if plots:
             build.export_plots(session, material, layout, plots, options["plot_format"])
@@ -96,17 +96,21 @@ def report(
 @click.option("--report", type=click.Path(path_type=Path), help="Also check this report.")
 @output.json_option
 def verify(case: Path, report: Path | None, as_json: bool) -> None:
-    """Recheck the originals and the log, and recompute the results. Exits 1 if anything fails."""
-    from forensic_gui.engine import verification
+    """Recheck the originals and the log, and recompute the results.
+
+    Exits 1 if anything fails, and 3 if the record is intact but another version made a result that
+    this one does not reproduce.
+    """
+    from forensic_gui.reporting import verification
 
     with output.progress_bar("Verifying") as progress:
         found = verification.verify_folder(case, report, progress)
     if as_json:
         output.print_json(found.json())
     else:
-        lines = [f"{'ok    ' if check.passed else 'FAILED'} {check.text}" for check in found.checks]
+        lines = [f"{check.mark:6} {check.text}" for check in found.checks]
         output.say("\n".join([*lines, *found.notes, found.verdict]))
-    sys.exit(0 if found.passed else 1)
+    sys.exit(found.status)
 
 
 COMMANDS = (report, verify, settings)

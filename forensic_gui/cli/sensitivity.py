@@ -19,18 +19,21 @@ from forensic_gui.methods.registry import METHODS
 @output.json_option
 def sensitivity(case: Path, method: str | None, as_json: bool) -> None:
     """Test whether first place survives other thresholds, or other parts of the speech."""
+    from forensic_gui.features.comparison.kind import compare_and_record
     from forensic_gui.features.comparison.results import require_result
-    from forensic_gui.features.sensitivity.results import rank_table, sensitivity_of
+    from forensic_gui.features.sensitivity.kind import SENSITIVITY, sensitivity_of
+    from forensic_gui.features.sensitivity.views import rank_table
 
+    tests = {}
     with open_case(case) as session, output.progress_bar("Testing") as progress:
-        require_result(comparison := session.compare(part(progress, 0, 0.3)))
+        require_result(comparison := compare_and_record(session, part(progress, 0, 0.3)))
         rankings = [ranking for ranking in comparison.rankings if ranking.rows]
-        tests = {
-            ranking.name: sensitivity_of(
+        for ranking, report in steps(rankings, part(progress, 0.3, 1)):
+            result = sensitivity_of(
                 session.speech_store, session.contents, ranking, method or ranking.method, report
             )
-            for ranking, report in steps(rankings, part(progress, 0.3, 1))
-        }
+            session.record(SENSITIVITY, result)
+            tests[ranking.name] = result.test
     if as_json:
         each = [
             {"questioned": name, "verdict": own.verdict(), "table": rank_table(own)}

@@ -53,19 +53,13 @@ def _separating_options(command: F) -> F:
 
 
 def _separate(session: "Session", recording: "Recording", options: Options) -> "Diarization":
-    from forensic_gui.features.diarization import separating
+    from forensic_gui.features.diarization.kind import diarize_and_record
+    from forensic_gui.features.diarization.separating import DiarizationRequest, installed_networks
 
-    networks = separating.networks(built_in=options["built_in"])
+    networks = installed_networks(built_in=options["built_in"])
+    request = DiarizationRequest(options["speakers"], options["like"])
     with output.progress_bar("Separating") as progress:
-        return separating.separate(
-            session.speech_store,
-            session.contents,
-            recording,
-            networks,
-            options["speakers"],
-            options["like"],
-            progress,
-        )
+        return diarize_and_record(session, recording, networks, request, progress)
 
 
 def _show(session: "Session", found: "Diarization", options: Options) -> None:
@@ -83,10 +77,7 @@ def _show(session: "Session", found: "Diarization", options: Options) -> None:
         output.print_json(views.diarization_json(found))
         return
     if not options["out"]:
-        output.print_table(
-            (f"{t.start_s:.2f}", f"{t.end_s:.2f}", found.names[t.lane], t.doubt)
-            for t in found.turns
-        )
+        output.print_table(views.turn_rows(found))
     output.print_table(views.speakers_table(session.contents, found))
     output.say(f"Proposed by {found.origin}. Listen before you rely on it.")
 
@@ -141,7 +132,7 @@ def separate(case: Path, recording: str, source: Path | None, **options: Any) ->
 @output.json_option
 def turns(case: Path, recording: str, **options: Any) -> None:
     """Show or correct the proposed speakers. SPEAKER is a name, or a number from 1."""
-    from forensic_gui.features.diarization.separating import halves
+    from forensic_gui.features.diarization.kind import halves
 
     with open_case(case) as session:
         identifier, store = find_recording(session.contents, recording).id, session.store
@@ -159,11 +150,7 @@ def turns(case: Path, recording: str, **options: Any) -> None:
             store.apply(diarization_edits.merge(now(), *map(now().lane_named, options["merge"])))
         if options["split"]:
             lane = now().lane_named(options["split"])
-            store.apply(
-                diarization_edits.split(
-                    now(), lane, halves(session.speech_store, session.contents, now(), lane)
-                )
-            )
+            store.apply(diarization_edits.split(now(), lane, halves(session, now(), lane)))
         if options["give"]:
             start_s, end_s, whom = options["give"]
             special = {"new": len(now().names), "none": None}

@@ -29,7 +29,7 @@ VOWELS_HZ = np.array(
 
 
 @dataclass(frozen=True)
-class Voice:
+class SyntheticVoice:
     """What stays the same whenever one synthetic speaker speaks."""
 
     seed: int
@@ -41,7 +41,7 @@ class Voice:
     """The pole that shapes the glottal source. Nearer to 1, the voice is duller."""
 
 
-def speak(voice: Voice, seconds: float, seed: int) -> Floats:
+def speak(voice: SyntheticVoice, seconds: float, seed: int) -> Floats:
     """Random syllables in phrases. The voice fixes the vowels, and the seed what is said."""
     habits = 1 + 0.05 * np.random.default_rng(voice.seed).standard_normal(VOWELS_HZ.shape)
     rng = np.random.default_rng(seed)

@@ -13,12 +13,12 @@ from forensic_gui.case.labels.tier import Interval, Tier
 from forensic_gui.dsp.segments import Segmentation
 from forensic_gui.engine.session import Session
 
-KINDS: tuple[RegionKind, ...] = get_args(RegionKind)
+REGION_KINDS: tuple[RegionKind, ...] = get_args(RegionKind)
 
 
 def evident_meaning(tier: Tier) -> RegionKind | None:
     """What a tier means if it is named for a kind of region, as exported tiers are."""
-    return next((kind for kind in KINDS if tier.name.split()[:1] == [kind]), None)
+    return next((kind for kind in REGION_KINDS if tier.name.split()[:1] == [kind]), None)
 
 
 def marks_from(tier: Tier, meanings: Mapping[str, RegionKind | None]) -> list[Mark]:
@@ -72,7 +72,7 @@ def export_regions(session: Session, recording: Recording, path: Path) -> None:
     regions = session.contents.regions_of(recording.id)
     tiers = [
         Tier(kind, tuple(Interval(r.start_s, r.end_s, r.label) for r in regions if r.kind == kind))
-        for kind in KINDS
+        for kind in REGION_KINDS
     ]
     _export(session, recording, path, "regions", tiers)
 

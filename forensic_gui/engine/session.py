@@ -1,6 +1,6 @@
 """An open case, or files opened without one. Both front ends work through this."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -21,12 +21,11 @@ from forensic_gui.case.database import storage_errors
 from forensic_gui.case.folder import CaseFolder
 from forensic_gui.case.integrity import record_problems
 from forensic_gui.case.store import Store, text_sha256
+from forensic_gui.engine.arrays import StoredArray
+from forensic_gui.engine.external import ExternalSources
 from forensic_gui.engine.intake import Arrival, Rejection
+from forensic_gui.engine.results import R, Result, ResultKind
 from forensic_gui.engine.speech_store import SpeechStore
-from forensic_gui.features.comparison.compare import compare, fingerprint, versions
-from forensic_gui.features.comparison.results import Comparison
-from forensic_gui.features.comparison.summaries import log_summary
-from forensic_gui.features.populations.population_speech import Supply
 from forensic_gui.methods.registry import AUTO
 from forensic_gui.models import installation
 
@@ -34,16 +33,17 @@ _CHANGED = "it changed while it was being read. Wait until it is complete, and a
 
 
 class Session:
+    """A case's store and folder, and the speech that has been read from it so far."""
+
     def __init__(self, store: Store, folder: CaseFolder | None = None) -> None:
         self.store = store
         self.folder = folder
         self._paths: dict[str, Path] = {}
         """Where each file that was added in this session lies outside the case."""
         cache = user_folder() if folder is None else folder.cache if folder.can_write() else None
-        supply = Supply(
-            lambda: Cache(user_folder()), self._stored_array, folder.disclosed if folder else None
-        )
-        self.speech_store = SpeechStore(Library(Cache(cache)), self.locate, supply)
+        disclosed = folder.disclosed if folder else None
+        external = ExternalSources(lambda: Cache(user_folder()), self.stored_array, disclosed)
+        self.speech_store = SpeechStore(Library(Cache(cache)), self.locate, external)
 
     @classmethod
     def unsaved(cls, details: Details = Details(), *, for_ranking: bool = False) -> "Session":
@@ -188,53 +188,56 @@ class Session:
         with folder.importing(self.locate(sha256), self.store, progress) as copied:
             return copied == sha256
 
-    def compare(self, progress: Progress = unreported) -> Comparison:
-        """Compare the case as it stands, and put the result on the record."""
-        comparison = compare(self.speech_store, self.contents, progress)
-        self.record(comparison)
-        return comparison
+    def record(self, kind: ResultKind[R], result: R) -> None:
+        """Store a result if it still fits the case, so that it follows from the log before it."""
+        if not (self.store.writable and result.belongs_on_record):
+            return
+        text = to_json(result)
+        with self.store.held():
+            if not self._fits(kind, result):
+                return
+            summary, subject = kind.summary(result), kind.subject(result)
+            self.store.add_result(summary, text, kind.name, subject, result.array_data)
+        self.speech_store.library.cache.array(_voucher(text), list)
 
-    def record(self, comparison: Comparison) -> None:
-        if self.store.writable and comparison.has_figures and not comparison.missing:
-            self.store.add_result(
-                log_summary(comparison),
-                text := to_json(comparison),
-                lambda now: fingerprint(now) == comparison.fingerprint,
-                {
-                    sha256: self.speech_store.supply.made[sha256]
-                    for sha256 in comparison.arrays.values()
-                },
-            )
-            self.speech_store.library.cache.keep(_voucher(text), list)
-
-    def recall(self, progress: Progress = unreported) -> Comparison | None:
+    def recall(
+        self, kind: ResultKind[R], subject: str, progress: Progress = unreported
+    ) -> R | None:
         """The last stored result, if this user computed it and all that it rests on is the same."""
-        contents, text = self.contents, self.store.last_result()
+        text = self.store.last_result(kind.name, subject)
+        # The voucher lies in the cache, so it is found only by the software that wrote it.
         if text is None or self.speech_store.library.cache.read(_voucher(text)) is None:
             return None
-        found = from_json(text, Comparison)
-        if (found.fingerprint, found.versions) != (fingerprint(contents), versions()):
+        result = from_json(text, kind.result_type)
+        if not self._fits(kind, result):
             return None
-        originals = list({sha256 for r in contents.recordings for sha256 in r.originals})
+        originals = list({sha256 for r in self.contents.recordings for sha256 in r.originals})
         try:
             parallel_jobs(self.speech_store.require_intact, originals, progress)
-            if contents.analysis.model:
-                installation.locate(contents.analysis.model)
-        except (Refusal, OSError):  # comparing says what is wrong
+            for sha256 in result.model_files:
+                installation.locate(sha256)
+        except (Refusal, OSError):  # computing it again says what is wrong
             return None
-        return found
+        return result
 
-    def _stored_array(self, name: str) -> bytes | None:
-        results = reversed(self.stored_results().values())
-        sha256 = next((result.arrays[name] for result in results if name in result.arrays), None)
-        return self.store.array(sha256) if sha256 else None
+    def _fits(self, kind: ResultKind[R], result: R) -> bool:
+        try:
+            return kind.fingerprint(self.contents, result) == result.fingerprint
+        except Refusal:  # what it is about has left the case
+            return False
 
-    def stored_results(self) -> dict[int, Comparison]:
-        """By the number of their log entries."""
+    def stored_array(
+        self, name: str, preferring: Mapping[str, str] | None = None
+    ) -> StoredArray | None:
+        """The latest array of that name: of a result by the preferred software, if there is one."""
         with storage_errors():
-            return {
-                entry: from_json(text, Comparison) for entry, text in self.store.results().items()
-            }
+            texts = reversed(self.store.results().values())
+            holders = [from_json(text, Result) for text in texts if name in text]
+        holders.sort(key=lambda result: result.versions != preferring)
+        for holder in holders:
+            if name in holder.arrays and (data := self.store.array(holder.arrays[name])):
+                return StoredArray.read(name, data, holder.array_versions)
+        return None
 
     def export(self, path: Path, what: str, write: Callable[[Path], object]) -> None:
         """Write a file whole or not at all, never over evidence, and log it with its hash."""

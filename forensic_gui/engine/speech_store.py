@@ -9,14 +9,14 @@ import numpy as np
 from forensic_gui.audio.library import Channel, Format, Library, Source
 from forensic_gui.base.arrays import Floats, Indices, Samples
 from forensic_gui.base.errors import Refusal
+from forensic_gui.base.memo import Memo
 from forensic_gui.base.progress import Progress, unreported
 from forensic_gui.base.times import Span
 from forensic_gui.case.contents import Contents, Recording, Region
-from forensic_gui.case.population import Population
 from forensic_gui.case.stored_names import speech_name
 from forensic_gui.dsp import spans
 from forensic_gui.dsp.levels import POWER
-from forensic_gui.features.populations.population_speech import PopulationSpeech, Supply
+from forensic_gui.engine.external import ExternalSources
 from forensic_gui.methods.speech import Speech
 from forensic_gui.options.reading import Reading
 from forensic_gui.options.settings import RATE_HZ
@@ -75,20 +75,17 @@ def included_spans(regions: Sequence[Region], found: Format, length: int) -> Ind
 
 
 class SpeechStore:
-    def __init__(self, library: Library, locate: Callable[[str], Path], supply: Supply) -> None:
-        self.library, self.supply = library, supply
-        self._reference: PopulationSpeech | None = None
+    """The decoded channels and included speech of one case's recordings."""
+
+    def __init__(
+        self, library: Library, locate: Callable[[str], Path], external: ExternalSources
+    ) -> None:
+        self.library, self.external = library, external
+        self.memo = Memo()
+        """For what a feature keeps between requests, such as a population's speech."""
         self._locate = locate
         self._channels: dict[tuple[str, Reading, int, int], Channel] = {}
         self._excerpts: dict[int, tuple[object, Excerpt]] = {}
-
-    def reference(self, population: Population | None) -> PopulationSpeech | None:
-        if population is None:
-            return None
-        known = self._reference
-        if known is None or known.digest != population.digest or not known.has_audio:
-            known = self._reference = PopulationSpeech(population, self.supply, self.library.cache)
-        return known
 
     def source(self, recording: Recording) -> Source:
         return Source(self._locate(recording.sha256), recording.sha256, recording.reading)
@@ -152,7 +149,8 @@ class SpeechStore:
     def retain(self, contents: Contents) -> None:
         """Free the memory of recordings that have left the case."""
         identifiers = {recording.id for recording in contents.recordings}
-        self._reference = self._reference if identifiers else None
+        if not identifiers:
+            self.memo = Memo()
         hashes = {sha256 for r in contents.recordings for sha256 in r.originals}
         self._excerpts = {k: v for k, v in self._excerpts.copy().items() if k in identifiers}
         self._channels = {k: v for k, v in self._channels.copy().items() if k[0] in hashes}

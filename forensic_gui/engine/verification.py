@@ -1,44 +1,72 @@
-"""Checking a case, and a report against it, with nothing taken from the cache."""
+"""Checking a case's record, originals and stored results, with nothing taken from the cache.
 
-from collections.abc import Iterator
+A stored result outlives its algorithm. Where other software computed it and this version arrives at
+another value, the record is still intact: that is told apart from a failure.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
+from functools import partial
 from typing import Any, NamedTuple
 
 import msgspec
 
-from forensic_gui import __version__
 from forensic_gui.audio.library import Library
 from forensic_gui.base.cache import Cache
-from forensic_gui.base.errors import Damaged, Refusal, naming
-from forensic_gui.base.files import printable, sha256_of
+from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.progress import Progress, part, steps, unreported
-from forensic_gui.base.stored import from_json, stored, to_stored
-from forensic_gui.base.words import count
+from forensic_gui.base.stored import from_json
+from forensic_gui.base.versions import PROGRAM, versions
+from forensic_gui.base.words import count, listed
 from forensic_gui.case.contents import Contents, Recording
 from forensic_gui.case.integrity import history, record_problems
-from forensic_gui.case.store import Snapshot
-from forensic_gui.engine.disagreements import disagreements
+from forensic_gui.case.log import Entry
+from forensic_gui.case.store import result_kind_and_subject
+from forensic_gui.engine.differences import result_differences
+from forensic_gui.engine.results import TOLERANCE, Result, ResultKind, require_complete
 from forensic_gui.engine.session import Session
 from forensic_gui.engine.speech_store import SpeechStore
-from forensic_gui.features.comparison.compare import compare, versions
-from forensic_gui.features.comparison.material import material_at
-from forensic_gui.features.comparison.results import TOLERANCE, Comparison
-from forensic_gui.report.pdf import read_attachment
-from forensic_gui.reporting.build import Provenance, typesetter
+from forensic_gui.models import installation
 
 _DIFFERENCES_SHOWN = 20
 
+PASSED, FAILED, NEEDS_OTHER_SOFTWARE = 0, 1, 3
+"""The exit status of each outcome."""
+
 
 class Check(NamedTuple):
+    """One thing that was checked, and how it came out."""
+
     passed: bool
     text: str
+    needs_other_software: bool = False
+    """Whether it did not pass only because this is not the software that made the thing."""
+
+    @property
+    def failed(self) -> bool:
+        return not (self.passed or self.needs_other_software)
+
+    @property
+    def mark(self) -> str:
+        """The outcome in one word."""
+        if self.passed:
+            return "ok"
+        return "FAILED" if self.failed else "other"
 
 
 @dataclass(frozen=True)
 class Verification:
+    """All checks of one case."""
+
     checks: tuple[Check, ...]
     notes: tuple[str, ...]
+
+    @property
+    def status(self) -> int:
+        if any(check.failed for check in self.checks):
+            return FAILED
+        return PASSED if self.passed else NEEDS_OTHER_SOFTWARE
 
     @property
     def passed(self) -> bool:
@@ -46,89 +74,99 @@ class Verification:
 
     @property
     def verdict(self) -> str:
-        failed = sum(not check.passed for check in self.checks)
-        return (
-            f"Verification failed: {count(failed, 'problem')}."
-            if failed
-            else "Verification passed."
-        )
+        if self.status == FAILED:
+            failures = sum(check.failed for check in self.checks)
+            return f"Verification failed: {count(failures, 'problem')}."
+        if self.status == NEEDS_OTHER_SOFTWARE:
+            return (
+                "The record is intact, but this version does not reproduce all of it. The software "
+                "that does is named with each difference."
+            )
+        return "Verification passed."
 
     def json(self) -> dict[str, Any]:
-        checks = [check._asdict() for check in self.checks]
-        return {"passed": self.passed, "checks": checks, "notes": self.notes}
-
-
-@stored("report")
-@dataclass(frozen=True)
-class _Attached:
-    report: Provenance
-
-
-def verify_folder(case: Path, report: Path | None, progress: Progress = unreported) -> Verification:
-    """A case that is too damaged to open fails too."""
-    try:
-        with Session.open(case) as session:
-            return verify(session, report, progress)
-    except Damaged as cause:
-        return Verification((Check(False, str(cause)),), ())
+        checks = [
+            {"passed": passed, "text": text, "needs_other_software": needs_other_software}
+            for passed, text, needs_other_software in self.checks
+        ]
+        outcome = {"passed": self.passed, "intact": self.status != FAILED, "status": self.status}
+        return outcome | {"checks": checks, "notes": self.notes}
 
 
 def verify(
-    session: Session, report: Path | None = None, progress: Progress = unreported
+    session: Session,
+    kinds: Sequence[ResultKind[Any]],
+    progress: Progress = unreported,
+    further_checks: Callable[["Verifier", Progress], Iterable[Check]] = lambda *_: (),
 ) -> Verification:
-    with session.store.held():
-        snapshot, results = session.store.snapshot, session.store.results()
-    if report is not None:
-        with naming(printable(report)):
-            report_sha256 = sha256_of(report)
-    cache = Cache(None)
-    try:
-        verifier = _Verifier(session, snapshot, results, cache)
-        checks = [
-            *verifier.record(),
-            *verifier.originals(part(progress, 0, 0.2)),
-            *verifier.results(part(progress, 0.2, 0.9)),
-            *(verifier.report(report, report_sha256, part(progress, 0.9, 1)) if report else ()),
-        ]
-        verifier.close()
-    finally:
-        cache.close()
-    notes = list(verifier.notes())
+    """Run every check, and log the outcome."""
+    with closing(Verifier(session, kinds)) as verifier:
+        checks = (
+            *verifier.check_record(),
+            *verifier.check_originals(part(progress, 0, 0.2)),
+            *verifier.check_results(part(progress, 0.2, 0.9)),
+            *further_checks(verifier, part(progress, 0.9, 1)),
+        )
     if not session.store.writable:
-        notes.append("The case is read-only, so this check is not logged.")
-    outcome = Verification(tuple(checks), tuple(notes))
-    if session.store.writable:
-        failures = [check.text for check in checks if not check.passed][:3]
-        session.store.note("verify", " ".join([outcome.verdict, *failures]))
+        unlogged = "The case is read-only, so this check is not logged."
+        return Verification(checks, (*verifier.notes(), unlogged))
+    outcome = Verification(checks, tuple(verifier.notes()))
+    worst = sorted((check for check in checks if not check.passed), key=lambda c: not c.failed)
+    session.store.note("verify", " ".join([outcome.verdict, *(check.text for check in worst[:3])]))
     return outcome
 
 
-class _Verifier:
-    def __init__(
-        self, session: Session, snapshot: Snapshot, results: dict[int, str], cache: Cache
-    ) -> None:
-        self._session, self._snapshot, self._texts = session, snapshot, results
-        supply = replace(
-            session.speech_store.supply, open_cache=lambda: cache, made={}, trusted=True
-        )
-        self._speech_store = SpeechStore(Library(cache), session.locate, supply)
-        self._borrowed: set[str] = set()
-        """The populations whose audio was not at hand."""
-        self._stored: dict[int, Comparison] = {}
-        self._states: dict[int, Contents] = {}
-        try:
-            self._states.update(
-                (entry.number, contents) for entry, contents in history(snapshot.log)
-            )
-        except Refusal:  # `record` reports it, and no later result can be recomputed
-            return
+def other_software(then: Mapping[str, str], now: Mapping[str, str]) -> str:
+    """The versions that something was computed with, in words, or nothing if they are those now."""
+    differing = [name for name in then if then[name] != now.get(name)]
+    if not differing:
+        return ""
+    libraries = [f"{name} {then[name]}" for name in differing if name != PROGRAM]
+    program = f"Forensic GUI {then.get(PROGRAM)}"
+    return f"{program} with {listed(libraries, most=20)}" if libraries else program
+
+
+class Verifier:
+    """One case at one moment, with an empty cache of its own."""
+
+    def __init__(self, session: Session, kinds: Sequence[ResultKind[Any]]) -> None:
+        self._session, self._kinds = session, {kind.name: kind for kind in kinds}
+        with session.store.held():
+            self.snapshot, self._texts = session.store.snapshot, session.store.results()
+        self.stored_results: dict[int, Result] = {}
+        """Those that have been read so far, by log entry."""
+        self.states: dict[int, Contents] = {}
+        """The contents after each log entry, as far as the log can be read."""
+        with suppress(Refusal):  # `check_record` reports it
+            for entry, contents in history(self.snapshot.log):
+                self.states[entry.number] = contents
+        self._cache = Cache(None)
+        self._speech_stores: dict[str, SpeechStore] = {}
+        self._populations_without_audio: set[str] = set()
 
     def close(self) -> None:
-        self._speech_store.retain(Contents())
+        for speech_store in self._speech_stores.values():
+            speech_store.retain(Contents())
+        self._cache.close()
 
-    def record(self) -> Iterator[Check]:
-        log = self._snapshot.log
-        if problems := record_problems(self._snapshot, self._texts):
+    def speech_store(self, software: Mapping[str, str]) -> SpeechStore:
+        """One that takes a population's stored arrays as that software left them, if it must."""
+        key = str(sorted(software.items()))
+        if key not in self._speech_stores:
+            external = replace(
+                self._session.speech_store.external,
+                open_cache=lambda: self._cache,
+                stored_array=partial(self._session.stored_array, preferring=software),
+                runs_disclosed_models=True,
+            )
+            library = Library(self._cache)
+            self._speech_stores[key] = SpeechStore(library, self._session.locate, external)
+        return self._speech_stores[key]
+
+    def check_record(self) -> Iterator[Check]:
+        """The log's chain, and that replaying it gives what the case stores."""
+        log = self.snapshot.log
+        if problems := record_problems(self.snapshot, self._texts):
             yield from (Check(False, problem) for problem in problems)
         else:
             yield Check(
@@ -137,135 +175,127 @@ class _Verifier:
                 "and accounts for all that is stored.",
             )
 
-    def originals(self, progress: Progress) -> Iterator[Check]:
-        """Those that the log names too, so that deleting a row of the table hides none."""
-        names = self._session.store.originals()
-        lost = {
-            e.parsed().sha256
-            for e in self._snapshot.log
-            if e.action == "lost" and e.number in self._states
-        }
-        imports = (
-            self._states.get(e.number, Contents())
-            for e in self._snapshot.log
-            if e.action == "import"
-        )
-        for contents in imports:
-            for recording in contents.all(Recording)[-1:]:
-                names |= {
-                    h: names.get(h, recording.name) for h in recording.originals if h not in lost
-                }
-        failures = []
+    def check_originals(self, progress: Progress) -> Iterator[Check]:
+        """Each original's hash, read afresh."""
+        names, failures = self._original_names(), []
         for sha256, report in steps(list(names), progress):
             try:
                 with naming(f"The original of {names[sha256]} ({sha256})"):
-                    self._speech_store.require_intact(sha256, report)
+                    self.speech_store(versions()).require_intact(sha256, report)
             except Refusal as cause:
                 failures.append(Check(False, str(cause)))
         yield from failures or [
             Check(True, f"{count(len(names), 'original')}: each matches its SHA-256.")
         ]
 
-    def results(self, progress: Progress) -> Iterator[Check]:
-        failures = [
-            Check(False, f"The result of log entry {number}{difference}")
-            for number, report in steps(list(self._texts), progress)
-            for difference in self._recompute(number, report)
-        ]
-        agreement = (
-            f"{count(len(self._texts), 'stored result')} recomputed from the originals: each "
-            f"agrees within {TOLERANCE:g}."
-        )
-        yield from failures or [
-            Check(True, agreement if self._texts else "The case has no stored result to recompute.")
-        ]
+    def _original_names(self) -> dict[str, str]:
+        """Those that the log names too, so that deleting a row of the table hides none."""
+        names = self._session.store.originals()
+        readable = [entry for entry in self.snapshot.log if entry.number in self.states]
+        lost = {entry.parsed().sha256 for entry in readable if entry.action == "lost"}
+        for entry in (entry for entry in readable if entry.action == "import"):
+            for imported in self.states[entry.number].all(Recording)[-1:]:
+                for sha256 in set(imported.originals) - lost:
+                    names.setdefault(sha256, imported.name)
+        return names
 
-    def _recompute(self, number: int, progress: Progress) -> list[str]:
+    def check_results(self, progress: Progress) -> Iterator[Check]:
+        """Each stored result, computed again from the case as the log had it then."""
+        entries = {entry.number: entry for entry in self.snapshot.log if entry.action == "result"}
+        agreeing = 0
+        for number, report in steps(list(self._texts), progress):
+            problems = list(self._result_problems(number, entries.get(number), report))
+            agreeing += not problems
+            yield from problems
+        if agreeing:
+            which = "stored result" if agreeing == len(self._texts) else "other stored result"
+            yield Check(
+                True,
+                f"{count(agreeing, which)} recomputed from the originals: each agrees within "
+                f"{TOLERANCE:g}.",
+            )
+        elif not self._texts:
+            yield Check(True, "The case has no stored result to recompute.")
+
+    def _result_problems(
+        self, number: int, entry: Entry | None, progress: Progress
+    ) -> Iterator[Check]:
+        title = f"The result of log entry {number}"
+        if entry is None or number not in self.states:
+            yield Check(False, f"{title} cannot be recomputed: the log does not reach it.")
+            return
+        kind_name, _ = result_kind_and_subject(entry)
+        if kind_name not in self._kinds:
+            text = f"{title} is of a kind from a newer version of Forensic GUI ({kind_name})."
+            yield Check(False, text, needs_other_software=True)
+            return
+        kind = self._kinds[kind_name]
         try:
-            stored = self._stored[number] = from_json(self._texts[number], Comparison)
+            stored = from_json(self._texts[number], kind.result_type)
         except (msgspec.DecodeError, Refusal) as error:
-            return [f" cannot be read ({error})."]
-        if number not in self._states:
-            return [" cannot be recomputed: the log does not reach it."]
+            yield Check(False, f"{title} cannot be read ({error}).")
+            return
+        self.stored_results[number] = stored
+        if lacking := self._lacking(stored):
+            yield Check(False, f"{title} {lacking}")
+            return
+        contents, speech_store = self.states[number], self.speech_store(stored.versions)
+        population = contents.population
+        if stored.arrays and population and not speech_store.external.locate(population):
+            self._populations_without_audio.add(population.name)
+        try:
+            recomputed = kind.recompute(speech_store, contents, stored, progress)
+            require_complete(recomputed)
+        except Refusal as cause:
+            if maker := other_software(stored.versions, versions()):
+                text = f"{title} is intact, and {maker} reproduces it. This version cannot: {cause}"
+                yield Check(False, text, needs_other_software=True)
+            else:
+                yield Check(False, f"{title} cannot be recomputed. {cause}")
+            return
+        yield from _disagreements(title, kind, self._texts[number], stored, recomputed)
+
+    def _lacking(self, stored: Result) -> str | None:
+        """What no version could recompute a result without."""
         if not all(map(self._session.store.array, stored.arrays.values())):
-            return [" rests on figures from its population that are missing or changed."]
-        population = self._states[number].population
-        if population and not self._speech_store.supply.locate(population):
-            self._borrowed.add(population.name)
-        again = compare(self._speech_store, self._states[number], progress)
-        unread = [*again.missing] + [
-            now.problem
-            for then, now in zip(stored.recordings, again.recordings, strict=False)
-            if now.problem and not then.problem
-        ]
-        if unread:
-            return [f" cannot be recomputed. {unread[0]}"]
-        # An array's last digit may differ between processors, so what follows from it is compared.
-        sides = [
-            side | {"versions": None, "arrays": None}
-            for side in (msgspec.json.decode(self._texts[number]), to_stored(again))
-        ]
-        # Another version may word a caution differently or add figures, which changes no result.
-        wording = stored.versions.get("forensic-gui") == __version__
-        found = [f" differs at {text}." for text in disagreements(sides[0], sides[1], "", wording)]
-        more = len(found) - _DIFFERENCES_SHOWN
-        return found[:_DIFFERENCES_SHOWN] + [f" differs in {more} more places."] * (more > 0)
+            return "rests on figures from its population that are missing or changed."
+        try:
+            for sha256 in stored.model_files:
+                installation.locate(sha256, self.speech_store(versions()).external.model_folders)
+        except Refusal as cause:
+            return f"cannot be recomputed. {cause}"
+        return None
 
     def notes(self) -> Iterator[str]:
-        for name in sorted(self._borrowed):
+        """What limits the checks, without failing any."""
+        for name in sorted(self._populations_without_audio):
             yield (
                 f"The audio of the population “{name}” is not at hand. Its embeddings and scores "
                 "were taken as the case stores them, and all else was recomputed."
             )
-        used = {pair for result in self._stored.values() for pair in result.versions.items()}
-        for name, version in sorted(used - set(versions().items())):
-            yield (
-                f"A result was computed with {name} {version}; this check used "
-                f"{versions().get(name, 'none')}."
-            )
-
-    def report(self, path: Path, sha256: str, progress: Progress) -> Iterator[Check]:
-        name, log = printable(path.name), self._snapshot.log
-        try:
-            origin = from_json(read_attachment(path) or b"", _Attached).report
-        except msgspec.DecodeError:
-            yield Check(False, f"This case did not produce {name}: it has no results attached.")
-            return
-        reached = any((e.number, e.hash) == (origin.log_entries, origin.last_hash) for e in log)
-        exports = (e for e in log if e.action == "export" and e.number in self._states)
-        if entry := next((e for e in exports if e.parsed().sha256 == sha256), None):
-            yield Check(True, f"This case produced {name}: log entry {entry.number} has its hash.")
-        elif reached and self._remade(origin, progress) == path.read_bytes():
-            yield Check(True, f"This case produced {name}: making it again gives the same bytes.")
-            if origin.logged:
-                yield Check(
-                    False,
-                    f"The export of {name} was logged, and this log lacks that entry. It was cut "
-                    "short, or copied before the report was made.",
+        used = {pair for result in self.stored_results.values() for pair in result.versions.items()}
+        for name, version in sorted(used):
+            if version != versions().get(name, version):
+                yield (
+                    f"A result was computed with {name} {version}; this check used "
+                    f"{versions()[name]}."
                 )
-        else:
-            yield Check(
-                False,
-                f"This case is not shown to have produced {name}: its hash is not in the log, and "
-                "it cannot be made again. It was changed, or made from another case or with other "
-                "fonts or software.",
-            )
-        verb = "still reaches" if reached else "does not reach"
-        yield Check(
-            reached,
-            f"The log {verb} the report's last hash, {origin.last_hash}, at entry "
-            f"{origin.log_entries}.",
-        )
 
-    def _remade(self, origin: Provenance, progress: Progress) -> bytes | None:
-        if origin.log_entries not in self._states:
-            return None
-        log = tuple(entry for entry in self._snapshot.log if entry.number <= origin.log_entries)
-        then = Snapshot(self._states[origin.log_entries], log)
-        try:
-            return typesetter(
-                material_at(self._speech_store, then, self._stored, origin.logged, progress),
-                origin.layout,
-            ).pdf()
-        except Refusal:
-            return None
+
+def _disagreements(
+    title: str, kind: ResultKind[Any], stored_text: str, stored: Result, recomputed: Result
+) -> Iterator[Check]:
+    maker = other_software(stored.versions, recomputed.versions)
+    differences = result_differences(kind, stored_text, stored, recomputed)
+    if differences and maker:
+        yield Check(
+            False,
+            f"{title} is intact, and {maker} reproduces it. This version, "
+            f"{versions()[PROGRAM]}, computes other values.",
+            needs_other_software=True,
+        )
+    texts = [f"{title} differs at {found}." for found in differences[:_DIFFERENCES_SHOWN]]
+    if len(differences) > _DIFFERENCES_SHOWN:
+        texts.append(f"{title} differs in {len(differences) - _DIFFERENCES_SHOWN} more places.")
+    for text in texts:
+        yield Check(False, text, needs_other_software=bool(maker))

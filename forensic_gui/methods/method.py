@@ -11,7 +11,6 @@ from forensic_gui.base.progress import Progress
 from forensic_gui.base.threads import parallel_jobs
 from forensic_gui.inference.normalisation import unit
 from forensic_gui.methods.speech import Speech
-from forensic_gui.models.installation import Model
 from forensic_gui.options.settings import DEFAULTS, Settings
 
 T = TypeVar("T")
@@ -21,19 +20,38 @@ Voice = Sequence[Speech]
 
 LEAST_SPEECH_S = 3
 """What every method needs but that of 1993, which was made for single words."""
-_FULL_WEIGHT_FROM_S = 30
+_FULL_WEIGHT_FROM_S = 30  # set by judgement: an embedding gains little from more speech
+
+
+class Embedder(Protocol):
+    """What gives each voice one vector, so that voices can be compared by cosine."""
+
+    @property
+    def name(self) -> str:
+        """What tells its vectors from any other's. Cases store arrays under it."""
+
+    def embeddings(self, voices: Sequence[Voice], top_hz: int, progress: Progress) -> Floats:
+        """[voices, terms], of unit length, for a comparison that reaches up to `top_hz`.
+
+        NaN means too little speech.
+        """
 
 
 @dataclass(frozen=True)
 class Context:
+    """What a method needs beside the voices."""
+
     settings: Settings = DEFAULTS
     together: bool = False
     """Whether the known voices are ranked, and so compared on equal terms. Otherwise no score
     depends on any voice but its own two."""
-    model: Model | None = None
+    embedder: Embedder | None = None
+    """For a method that compares embeddings."""
 
 
 class Method(Protocol):
+    """What scores each questioned voice against each known one."""
+
     def __call__(
         self,
         questioned: Sequence[Voice],
@@ -45,14 +63,12 @@ class Method(Protocol):
 
 
 def net_speech_s(voice: Voice) -> float:
+    """The length of a person's speech, without the pauses."""
     return round(sum(speech.net_speech_s() for speech in voice), 2)
 
 
-def identities(voices: Sequence[Voice]) -> tuple[tuple[object, ...], ...]:
-    return tuple(tuple(speech.identity for speech in voice) for voice in voices)
-
-
 def keys(voice: Voice) -> list[str]:
+    """What names a person's speech in the cache and in a case."""
     return [speech.key for speech in voice]
 
 

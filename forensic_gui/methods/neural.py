@@ -1,46 +1,22 @@
-"""Speaker embeddings from a neural model, compared by their cosine."""
+"""Speaker embeddings from a neural model."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from forensic_gui.base.arrays import Floats, Indices, Samples
 from forensic_gui.base.progress import Progress, part, steps
 from forensic_gui.base.threads import parallel_map
-from forensic_gui.dsp.band import FULL_BAND
 from forensic_gui.inference.normalisation import unit
-from forensic_gui.methods.method import Context, Voice, each_speech, voice_vectors
+from forensic_gui.methods.bandwidth import recorded_top_hz
+from forensic_gui.methods.method import Voice, voice_vectors
 from forensic_gui.methods.speech import Piece, Speech, subsample
 from forensic_gui.models.installation import Model
-from forensic_gui.models.speaker import FULL_HZ, network
-from forensic_gui.options.condition import NARROW_CODECS, WIDE_RATE_HZ, Condition
+from forensic_gui.models.speaker import network
+from forensic_gui.options.condition import WIDE_RATE_HZ
 
-# Up to a bandwidth, the filters that are heard: a radio, a telephone, sampling at 10 or 11 kHz.
-_TOPS_HZ = ((2800, 2700), (4200, 3900), (5500, 4800))
-_STRETCH_CELLS = 1000
-
-
-def recorded_top_hz(speech: Speech) -> int:
-    """The highest frequency at which a recording holds anything."""
-    speech = speech.whole if isinstance(speech, Piece) else speech
-    return _top_hz(speech.cached("bandwidth", lambda: [speech.sound.bandwidth_hz])[0])
-
-
-def own_top_hz(speech: Speech) -> int:
-    """The highest at which it holds speech. Above a telephone's band there may still be hiss."""
-    return min(
-        recorded_top_hz(speech),
-        _top_hz(speech.own_band().high_hz) if speech.own_band() != FULL_BAND else FULL_HZ,
-    )
-
-
-def top_of(condition: Condition) -> int:
-    """The same for whatever a simulated condition gives."""
-    return _top_hz(min(condition.high_hz, 4000 if condition.codec in NARROW_CODECS else FULL_HZ))
-
-
-def _top_hz(bandwidth_hz: float) -> int:
-    return next((top_hz for limit_hz, top_hz in _TOPS_HZ if bandwidth_hz <= limit_hz), FULL_HZ)
+_STRETCH_CELLS = 1000  # 10 s, so that one long recording is spread over the cores
 
 
 def _stretches(speech: Speech, model: Model, top_hz: int, progress: Progress) -> Samples:
@@ -66,38 +42,26 @@ def _stretches(speech: Speech, model: Model, top_hz: int, progress: Progress) ->
     return speech.cached(f"embeddings {model.sha256} {top_hz}", make)
 
 
-def vectors(voices: Sequence[Voice], model: Model, top_hz: int, progress: Progress) -> Floats:
-    """A recording that reaches above the top is heard twice: cut to it, and as it is."""
+@dataclass(frozen=True)
+class NeuralEmbedder:
+    """The `Embedder` of a neural speaker model."""
 
-    def embed(speech: Speech, report: Progress) -> Floats:
-        own_hz = recorded_top_hz(speech)
-        views = steps(sorted({own_hz, min(own_hz, top_hz)}), report)
-        heard = [unit(_stretches(speech, model, hz, step).sum(axis=0)) for hz, step in views]
-        return unit(np.sum(heard, axis=0, dtype=float))
+    model: Model
 
-    return voice_vectors(embed, voices, progress)
+    @property
+    def name(self) -> str:
+        return self.model.sha256
 
+    def embeddings(self, voices: Sequence[Voice], top_hz: int, progress: Progress) -> Floats:
+        """A recording that reaches above the top is heard twice: cut to it, and as it is."""
 
-def tops_hz(voices: Sequence[Voice], progress: Progress) -> Indices:
-    each = each_speech(lambda speech, _: own_top_hz(speech), voices, progress)
-    return np.array([min(own, default=FULL_HZ) for own in each])
+        def embed(speech: Speech, report: Progress) -> Floats:
+            recorded_hz = recorded_top_hz(speech)
+            tops_hz = sorted({recorded_hz, min(recorded_hz, top_hz)})
+            each_top = [
+                unit(_stretches(speech, self.model, hz, step).sum(axis=0))
+                for hz, step in steps(tops_hz, report)
+            ]
+            return unit(np.sum(each_top, axis=0, dtype=float))
 
-
-def scores(
-    questioned: Sequence[Voice], known: Sequence[Voice], context: Context, progress: Progress
-) -> Floats:
-    assert context.model is not None
-    ours, theirs = np.split(
-        tops_hz([*questioned, *known], part(progress, 0, 0.1)), [len(questioned)]
-    )
-    common = np.minimum.outer(ours, theirs)
-    if context.together:
-        common[:] = common.min()
-    table = np.full(common.shape, np.nan)
-    for top_hz, report in steps(np.unique(common).tolist(), part(progress, 0.1, 1)):
-        wanted = common == top_hz
-        rows, columns = np.flatnonzero(wanted.any(axis=1)), np.flatnonzero(wanted.any(axis=0))
-        voices = [*(questioned[n] for n in rows.tolist()), *(known[n] for n in columns.tolist())]
-        left, right = np.split(vectors(voices, context.model, top_hz, report), [len(rows)])
-        table[wanted] = (left @ right.T)[wanted[np.ix_(rows, columns)]]
-    return table
+        return voice_vectors(embed, voices, progress)

@@ -7,14 +7,16 @@ from typing import TYPE_CHECKING, cast
 from forensic_gui.base.errors import Refusal
 
 if TYPE_CHECKING:
-    from forensic_gui.methods.method import Method
+    from forensic_gui.methods.method import Embedder, Method
+    from forensic_gui.models.installation import Model
 
 AUTO = "auto"
-NEURAL = "neural"
 
 
 @dataclass(frozen=True)
 class Registration:
+    """What the rest of the program knows about one method."""
+
     title: str
     explanation: str
     code: str
@@ -27,6 +29,15 @@ class Registration:
     """Whether the best other reference speaker's value is taken from it."""
     robust: bool = False
     """Whether it survives a change of channel."""
+    embedder: str = ""
+    """Where its `Embedder` is, if it compares embeddings. That is made from the case's model."""
+
+    @property
+    def needs_model(self) -> bool:
+        return bool(self.embedder)
+
+    def load_embedder(self, model: "Model") -> "Embedder":
+        return cast("Embedder", resolve_name(f"{__package__}.{self.embedder}")(model))
 
     def load(self) -> "Method":
         return cast("Method", resolve_name(f"{__package__}.{self.code}"))
@@ -72,13 +83,14 @@ METHODS = {
         close=1,
         robust=True,
     ),
-    NEURAL: Registration(
+    "neural": Registration(
         "Neural score",
         "The cosine between the two voices' embeddings: short descriptions by a neural network "
         "that was trained to tell many speakers apart.",
-        "neural:scores",
+        "cosine:cosine_scores",
         close=0.05,
         robust=True,
+        embedder="neural:NeuralEmbedder",
     ),
 }
 """From the least accurate to the most."""
@@ -87,7 +99,18 @@ DISTANCES = [name for name, method in METHODS.items() if method.distance]
 BUILT_IN = "gmm-ubm"
 
 
+def available_methods(*, has_model: bool) -> list[str]:
+    """Those that can run, with or without a speaker model, from the least accurate to the most."""
+    return [name for name, method in METHODS.items() if has_model or not method.needs_model]
+
+
+def most_accurate(*, has_model: bool) -> str:
+    """What `auto` stands for."""
+    return available_methods(has_model=has_model)[-1]
+
+
 def require_method(name: str) -> None:
+    """Refuse a name that no method has."""
     if name not in METHODS:
         raise Refusal(f"There is no method {name!r}. Choose from {', '.join(METHODS)} or {AUTO}.")
 

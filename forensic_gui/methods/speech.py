@@ -1,8 +1,8 @@
 """One speaker's part of one recording, with each stage of its analysis made once."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import astuple, dataclass
-from typing import Any, TypeVar, cast
+from typing import TypeVar
 from uuid import uuid4
 
 import numpy as np
@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from forensic_gui.base.arrays import Floats, Indices, Mask, Samples
 from forensic_gui.base.cache import Cache
 from forensic_gui.base.errors import Refusal, Unavailable
+from forensic_gui.base.memo import Memo
 from forensic_gui.base.progress import Progress, unreported
 from forensic_gui.dsp import copies, lpc, quality, segments, spans
 from forensic_gui.dsp.band import FULL_BAND, Band, find_band
@@ -53,10 +54,8 @@ class Speech:
     ) -> None:
         self.sound = Signal(sound, RATE_HZ) if isinstance(sound, np.ndarray) else sound
         self.cache, self.key = cache, key or uuid4().hex
-        self.identity = object()
-        """A key for stages that involve this speech, which does not keep its samples alive."""
         self._included = included
-        self._stages: dict[str, tuple[tuple[Hashable, Any], ...]] = {}
+        self._memo = Memo()
 
     @property
     def samples(self) -> Samples:
@@ -68,17 +67,9 @@ class Speech:
             self._included = spans.whole(len(self.samples))
         return self._included
 
-    def stage(self, name: str, key: Hashable, make: Callable[[], T], keep: int = 2) -> T:
-        """The result of `make`, remembered for the last few keys.
-
-        There is no lock: two threads may both make a stage, and neither can block the other.
-        """
-        for known, value in self._stages.get(name, ()):
-            if known == key:
-                return cast(T, value)
-        value = make()
-        self._stages[name] = ((key, value), *self._stages.get(name, ()))[:keep]
-        return value
+    def stage(self, name: str, key: object, make: Callable[[], T], keep: int = 2) -> T:
+        """One stage of the analysis, remembered in memory for the last few keys."""
+        return self._memo.get(name, key, make, keep)
 
     def cached(self, name: str, make: Callable[[], ArrayLike]) -> Samples:
         """An array that is made once. The name must say all else that it depends on."""
@@ -86,7 +77,7 @@ class Speech:
         def fetch() -> Samples:
             if self.cache is None:
                 return np.asarray(make(), np.float32)
-            return self.cache.keep(f"{self.key} {name}", make)
+            return self.cache.array(f"{self.key} {name}", make)
 
         return self.stage(name, (), fetch)
 

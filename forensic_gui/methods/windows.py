@@ -12,7 +12,8 @@ from forensic_gui.base.threads import parallel_map
 from forensic_gui.dsp.mixture import Mixture
 from forensic_gui.dsp.reverberation import REVERBERANT_S
 from forensic_gui.inference.normalisation import unit
-from forensic_gui.methods import neural, ubm
+from forensic_gui.methods import ubm
+from forensic_gui.methods.bandwidth import recorded_top_hz
 from forensic_gui.methods.speech import Speech, subsample
 from forensic_gui.models.installation import Model
 from forensic_gui.models.speaker import network
@@ -50,7 +51,7 @@ def by_background(frames: Samples) -> Embed:
 
 
 def by_network(speech: Speech, cells: Indices, model: Model, progress: Progress) -> Embed:
-    loaded, top_hz = network(model), neural.recorded_top_hz(speech)
+    loaded, top_hz = network(model), recorded_top_hz(speech)
     samples = speech.sound.samples(WIDE_RATE_HZ, progress)
     return lambda place: loaded.run(loaded.features(samples, cells[place], top_hz))
 

@@ -6,6 +6,7 @@ from forensic_gui.base.words import count, listed
 from forensic_gui.features.comparison import lr_section, summaries
 from forensic_gui.features.comparison.material import Material
 from forensic_gui.features.comparison.results import Comparison, Ranking
+from forensic_gui.features.sensitivity.section import tests_of
 from forensic_gui.methods.registry import METHODS
 from forensic_gui.report.document import Block, Facts, Panel, Paragraph
 
@@ -109,10 +110,10 @@ def _findings(material: Material, ranking: Ranking) -> Iterator[Block]:
         title = "Do not rely on this order" if doubtful else "Cautions"
         yield Panel(title, warnings[:4] + more, "caution")
     if others and not by_distance:
-        stability = material.blocks[ranking.speaker].stability()
+        stability = tests_of(material, ranking)[0].stability()
         yield Paragraph(f"As a test, the program also compared parts of the speech. {stability}")
     elif others:
-        stability = material.sensitivities[ranking.speaker].stability()
+        stability = tests_of(material, ranking)[0].stability()
         yield Paragraph(f"As a test, the program also varied its two thresholds. {stability}")
 
 

@@ -6,6 +6,7 @@ from forensic_gui.base.words import listed
 from forensic_gui.case.contents import Recording, Speaker, by_session
 from forensic_gui.features.comparison import summaries
 from forensic_gui.features.comparison.material import Material
+from forensic_gui.features.comparison.other_versions import differing_versions
 from forensic_gui.features.diarization.views import differences
 from forensic_gui.features.quality.cautions import TITLES
 from forensic_gui.features.quality.fitness import OVERRULED
@@ -44,6 +45,7 @@ def _of_the_methods(material: Material) -> Iterator[str]:
 
 def _of_the_rankings(material: Material) -> Iterator[str]:
     comparison = material.comparison
+    yield from differing_versions(material.snapshot.log, material.earlier, comparison)
     for found in comparison.rankings:
         about = f"For “{found.name}”: " if len(comparison.rankings) > 1 else ""
         yield from (about + text for text in summaries.warnings(found))

@@ -7,9 +7,9 @@ from importlib import metadata
 from forensic_gui.base.words import clock, count, listed
 from forensic_gui.case.contents import Entries, Recording, Speaker
 from forensic_gui.dsp.lpc import Framing
+from forensic_gui.engine.results import TOLERANCE
 from forensic_gui.features.comparison import summaries
 from forensic_gui.features.comparison.material import Material
-from forensic_gui.features.comparison.results import TOLERANCE
 from forensic_gui.features.quality.examination import Examined
 from forensic_gui.methods.registry import METHODS
 from forensic_gui.options.settings import DEFAULTS, PARAMETERS, RATE_HZ

@@ -57,7 +57,7 @@ def test_the_oldest_entries_go_past_the_limit(tmp_path):
 @pytest.mark.parametrize("length", [100, 5_000_000], ids=["read", "mapped"])
 def test_a_write_to_an_entry_is_an_error_at_any_size(tmp_path, length):
     cache = Cache(tmp_path)
-    made, kept = (cache.keep("key", lambda: np.ones(length)) for _ in range(2))
+    made, kept = (cache.array("key", lambda: np.ones(length)) for _ in range(2))
     for samples in (made, kept, cache.read("key")[0]):
         with pytest.raises(ValueError, match="read-only"):
             samples[0] = 2

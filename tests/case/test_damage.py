@@ -21,8 +21,10 @@ from forensic_gui.base.stored import to_json
 from forensic_gui.case.labels.files import read_labels
 from forensic_gui.case.log import Data
 from forensic_gui.engine.session import Session
+from forensic_gui.features.comparison.kind import recalled_comparison
 from forensic_gui.features.populations.choosing import PopulationRequest, choose_population
 from forensic_gui.features.populations.corpus import read_corpus
+from forensic_gui.features.populations.population_speech import population_speech
 from forensic_gui.options.condition import Condition
 from tests.methods.test_neural import digest, small_model
 
@@ -109,9 +111,9 @@ def test_a_population_file_that_is_unreadable_once_leaves_no_trace(
     monkeypatch.setenv("FORENSIC_GUI_HOME", str(tmp_path / "no cache yet"))
     with Session.open(copy[0]) as session:
         chosen = choose_population(session.speech_store, PopulationRequest(population), "gmm-ubm")
-        member, reference = chosen.known[0], session.speech_store.reference(chosen)
+        member, reference = chosen.known[0], population_speech(session.speech_store, chosen)
         speech = reference.speech(member, Condition(), None)
-        with unreadable(reference.paths[member.sha256], monkeypatch), pytest.raises(Unavailable):
+        with unreadable(population / member.name, monkeypatch), pytest.raises(Unavailable):
             speech.net_speech_s()
         assert speech.net_speech_s() > 5
 
@@ -159,7 +161,7 @@ def test_a_stored_result_is_shown_again_only_to_the_user_who_computed_it(
 ):
     def recalled():
         with Session.open(copy[0]) as session:
-            return session.recall()
+            return recalled_comparison(session)
 
     assert recalled().rankings[0].rows[0].scores == copy[1]["ranking"][0]["scores"]
     with monkeypatch.context() as patch:
@@ -172,11 +174,11 @@ def test_a_stored_result_is_shown_again_only_to_the_user_who_computed_it(
 
 def test_an_entry_that_another_laboratory_rewrote_is_not_believed(tmp_path, monkeypatch):
     ours = Cache(tmp_path / "cache")
-    ours.keep("score", lambda: [1])
+    ours.array("score", lambda: [1])
     monkeypatch.setenv("FORENSIC_GUI_HOME", str(tmp_path / "theirs"))
     monkeypatch.setattr(theirs := Cache(ours.folder), "_path", ours._path)
-    assert theirs.keep("score", lambda: [2]) == [2]
-    assert ours.keep("score", lambda: [3]) == [3]
+    assert theirs.array("score", lambda: [2]) == [2]
+    assert ours.array("score", lambda: [3]) == [3]
 
 
 @pytest.mark.parametrize("make", [lambda path: path.symlink_to(__file__), os.mkfifo])

@@ -5,7 +5,6 @@ import shutil
 import sqlite3
 import stat
 import subprocess
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -14,17 +13,17 @@ from hypothesis import strategies as st
 
 from forensic_gui import Refusal, Settings
 from forensic_gui.case import edits
+from forensic_gui.case.changes import replayed
 from forensic_gui.case.contents import Contents, Region
 from forensic_gui.case.log import breaks
 from forensic_gui.case.sharing import share_stretch
-from forensic_gui.case.store import Store, replayed
+from forensic_gui.case.store import Store
 from forensic_gui.engine.session import Session
+from forensic_gui.engine.stored_results import stored_results
+from forensic_gui.features.comparison.kind import compare_and_record
+from forensic_gui.features.review.kinds import KINDS
+from tests.forgery import sql
 from tests.sounds import COMMAND
-
-
-def sql(case, script):
-    with closing(sqlite3.connect(case / "case.sqlite")) as connection:
-        connection.executescript(script)
 
 
 def test_originals_are_kept_byte_for_byte_and_read_only(run, case, voices):
@@ -78,7 +77,7 @@ def test_a_second_writer_is_told_and_a_reader_is_let_in(case):
 @pytest.mark.parametrize(
     ("script", "cause"),
     [
-        ("PRAGMA user_version = 2", "newer version"),
+        ("PRAGMA user_version = 3", "newer version"),
         ("CREATE TRIGGER t AFTER INSERT ON items BEGIN DELETE FROM results; END", "altered"),
         ('UPDATE items SET json = replace(json, \'"sha256":"\', \'"sha256":"../\')', "damaged"),
         ("UPDATE items SET json = '[' WHERE key = 'details/0'", "damaged"),
@@ -197,7 +196,7 @@ def test_undo_and_redo_follow_a_simple_stack_and_the_log_replays(steps):
     assert not list(breaks(store.snapshot.log))
     from_log = Contents()
     for entry in store.snapshot.log:
-        from_log = replayed(from_log, entry)
+        from_log = replayed(from_log, entry.parsed())
     assert from_log == past[-1]
 
 
@@ -214,9 +213,9 @@ def test_the_case_kept_from_format_1_opens_whole(run, tmp_path):
     ]
     with Session.open(case) as session:
         assert not list(breaks(session.store.snapshot.log))
-        (stored,) = session.stored_results().values()
+        (stored,) = (own.result for own in stored_results(session.store, KINDS))
         for then, now in zip(
-            stored.rankings[0].rows, session.compare().rankings[0].rows, strict=True
+            stored.rankings[0].rows, compare_and_record(session).rankings[0].rows, strict=True
         ):
             assert {name: now.scores[name] for name in then.scores} == pytest.approx(
                 then.scores, rel=1e-4

@@ -1,14 +1,11 @@
 import hashlib
 import shutil
-import sqlite3
-from contextlib import closing
-from dataclasses import astuple, replace
 from pathlib import Path
 
 import pytest
 
 from forensic_gui.audio import library
-from forensic_gui.case.log import Entry
+from tests.forgery import reseal, tamper
 from tests.pdfs import pages
 
 
@@ -16,26 +13,6 @@ from tests.pdfs import pages
 def pdf(run, case, tmp_path):
     run("report", case, "--out", tmp_path / "report.pdf")
     return tmp_path / "report.pdf"
-
-
-def tamper(case, script):
-    with closing(sqlite3.connect(case / "case.sqlite")) as connection:
-        connection.executescript(
-            f"DROP TRIGGER log_no_update; DROP TRIGGER log_no_delete; {script}"
-        )
-
-
-def reseal(case):
-    """What a forger would do: make the hashes agree with the forgery."""
-    with closing(sqlite3.connect(case / "case.sqlite")) as connection, connection:
-        results, previous = dict(connection.execute("SELECT * FROM results")), "0" * 64
-        for entry in [Entry(*row) for row in connection.execute("SELECT * FROM log")]:
-            if entry.action == "result":
-                sha256 = hashlib.sha256(results[entry.number].encode()).hexdigest()
-                entry = replace(entry, data=f'{{"sha256":"{sha256}"}}')
-            entry = replace(entry, previous=previous).sealed()
-            connection.execute("REPLACE INTO log VALUES (?,?,?,?,?,?,?,?)", astuple(entry))
-            previous = entry.hash
 
 
 def failures(outcome):
@@ -48,7 +25,7 @@ def test_a_sound_case_with_a_history_passes_and_the_check_is_logged(run, case, p
     run("compare", case)
     run("case", "undo", case)
     out = run("verify", case, "--report", pdf).out
-    assert "3 stored results recomputed" in out
+    assert "9 stored results recomputed" in out
     assert "This case produced report.pdf" in out
     assert run("case", "log", case, "--json").json["log"][-1]["action"] == "verify"
 

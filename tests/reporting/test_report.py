@@ -45,7 +45,8 @@ def test_the_pdf_has_the_numbers_that_json_gives(run, case, report):
     assert all(recording["sha256"] in text for recording in found["recordings"])
     results = attached(pdf)
     assert {key: results[key] for key in found} == found
-    assert run("case", "log", case, "--json").json["log"][-2]["hash"] in text
+    compared = run("case", "results", case, "--json").json["results"][0]["entry"]
+    assert run("case", "log", case, "--json").json["log"][compared - 1]["hash"] in text
 
 
 def test_page_one_leads_with_the_strength_and_keeps_the_opinion_apart(run, case, report):

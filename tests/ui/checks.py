@@ -32,7 +32,7 @@ def assert_recovers(user):
     assert user.controller.contents == session.contents
     assert session.record_problems() == []
     speech_store = SpeechStore(
-        Library(cache := Cache(None)), session.locate, session.speech_store.supply
+        Library(cache := Cache(None)), session.locate, session.speech_store.external
     )
     assert user.controller.comparison == compare(speech_store, session.contents)
     cache.close()

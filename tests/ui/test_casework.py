@@ -220,4 +220,6 @@ def test_an_unreliable_ranking_says_so_in_the_sensitivity_tab_and_the_log(
     assert "unreliable" not in user.tab(user.workspace.sensitivity).verdict.text()
     user.choose("analysis.order_by.lpc-cepstral")
     assert "unreliable" in user.workspace.sensitivity.verdict.text()
-    assert "different channels" in user.controller.snapshot.log[-1].summary
+    compared, tested = user.controller.snapshot.log[-2:]
+    assert "different channels" in compared.summary
+    assert "unreliable here" in tested.summary

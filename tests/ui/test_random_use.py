@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
 )
 
-from forensic_gui.engine.verification import verify
+from forensic_gui.reporting.verification import verify_case
 from forensic_gui.ui.widgets.tables import TableView
 from tests.ui.checks import assert_honest, assert_recovers
 
@@ -122,5 +122,5 @@ def test_random_use_breaks_nothing(user, small_case, voices, tmp_path, seed):
     assert_recovers(user)
     if user.controller.session is not None:
         assert [
-            check.text for check in verify(user.controller.session).checks if not check.passed
+            check.text for check in verify_case(user.controller.session).checks if not check.passed
         ] == []

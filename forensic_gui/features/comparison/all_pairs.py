@@ -23,13 +23,15 @@ from forensic_gui.features.likelihood.estimator import likelihood_ratios
 from forensic_gui.features.likelihood.results import LikelihoodRatio
 from forensic_gui.features.populations.choosing import PopulationRequest
 from forensic_gui.features.scoring.lineup import Lineup, Person, speech_shortage
-from forensic_gui.features.scoring.scorer import NO_REFERENCES
+from forensic_gui.features.scoring.scorer import NO_REFERENCES, raw_scores
 from forensic_gui.methods import lipeika
 from forensic_gui.methods.registry import METHODS
 
 
 @dataclass(frozen=True)
-class Scores:
+class PairScores:
+    """Every pair's score and likelihood ratio."""
+
     values: dict[tuple[str, str], tuple[float, LikelihoodRatio]]
     """By the names of the questioned and the known file. A refused pair is absent."""
     problems: tuple[str, ...]
@@ -44,7 +46,7 @@ def score_folders(
     choices: Choices,
     request: PopulationRequest | None = None,
     progress: Progress = unreported,
-) -> Scores:
+) -> PairScores:
     """Write every pair's score as CSV, with paths relative to their folders."""
     if METHODS[analysis.method].referenced and request is None:
         raise Refusal(NO_REFERENCES)
@@ -74,7 +76,7 @@ def _arrivals(folder: Path, role: Role) -> list[Arrival]:
     return [Arrival(f, Owner(role), printable(f.relative_to(folder).as_posix())) for f in files]
 
 
-def score_all(lineup: Lineup, contents: Contents, progress: Progress = unreported) -> Scores:
+def score_all(lineup: Lineup, contents: Contents, progress: Progress = unreported) -> PairScores:
     """Each pair is compared in its own band, and depends on no other file."""
     scorer, method, settings = lineup.scorer, contents.analysis.method, contents.analysis.settings
     questioned, known = (
@@ -82,12 +84,17 @@ def score_all(lineup: Lineup, contents: Contents, progress: Progress = unreporte
     )
     ours, theirs = ([person.voice for person in side] for side in (questioned, known))
     share = 0.3 if contents.population else 1
-    raw = scorer.raw(
+    raw = raw_scores(
         method, ours, theirs, scorer.context(settings, method), part(progress, 0, share / 2)
     )
-    table = raw - scorer.baseline(method, raw, ours, settings, part(progress, share / 2, share))
-    ratios = likelihood_ratios(lineup, questioned, known, part(progress, share, 1))
-    for cause in scorer.missing:
+    table = (
+        raw - scorer.baseline(method, raw, ours, settings, part(progress, share / 2, share)).values
+    )
+    ratios = [[LikelihoodRatio()] * len(known)] * len(questioned)
+    if contents.population:
+        ratios = likelihood_ratios(lineup, questioned, known, part(progress, share, 1))
+    unavailable = (ratio.problem for row in ratios for ratio in row if ratio.unavailable)
+    for cause in (*lineup.missing, *unavailable):
         raise Refusal(cause)
     problems = [problem for p in (*lineup.questioned, *lineup.suspects) for problem in p.problems]
     values, cautions = {}, set()
@@ -95,10 +102,12 @@ def score_all(lineup: Lineup, contents: Contents, progress: Progress = unreporte
         if not np.isfinite(score := float(table[row, column])):
             problems += _shortages((one, other), contents.analysis)
             continue
-        lr = ratios[row][column] or LikelihoodRatio()
+        lr = ratios[row][column]
         values[one.files, other.files] = score, lr
         cautions |= {*filter(None, [lr.problem]), *wording.cautions(lr)}
-    return Scores(values, tuple(sorted(set(problems))), tuple(sorted(cautions)), scorer.models())
+    return PairScores(
+        values, tuple(sorted(set(problems))), tuple(sorted(cautions)), scorer.models()
+    )
 
 
 def _shortages(pair: Sequence[Person], analysis: Analysis) -> Iterator[str]:

@@ -2,13 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache
-from importlib import metadata
 from itertools import pairwise
 
-from forensic_gui import __version__
 from forensic_gui.base.progress import Progress, part, steps, unreported
-from forensic_gui.base.stored import to_json, to_stored
+from forensic_gui.base.stored import to_json
 from forensic_gui.base.threads import parallel_map
 from forensic_gui.case.contents import Analysis, Contents, Recording, Speaker
 from forensic_gui.case.store import text_sha256
@@ -18,15 +15,6 @@ from forensic_gui.features.comparison.results import Comparison, Framework, Rank
 from forensic_gui.features.likelihood.estimator import likelihood_ratios
 from forensic_gui.features.quality.cautions import COMPARED_ENTRIES, cautions, share_audio
 from forensic_gui.features.scoring.lineup import Lineup, Person
-from forensic_gui.options.settings import DEFAULTS
-
-_LIBRARIES = ("numpy", "numba", "soxr", "soundfile", "av", "onnxruntime")
-
-
-@cache
-def versions() -> dict[str, str]:
-    """The software that a number passes through."""
-    return {"forensic-gui": __version__} | {name: metadata.version(name) for name in _LIBRARIES}
 
 
 def compared_parts(contents: Contents, recording: Recording) -> object:
@@ -36,7 +24,7 @@ def compared_parts(contents: Contents, recording: Recording) -> object:
         (recording.reading, recording.channel, recording.condition),
         [getattr(recording.entries, name) for name in COMPARED_ENTRIES],
         [(own.start_s, own.end_s, own.kind) for own in contents.cuts_of(recording.id)],
-        *["one voice"] * contents.is_one_voice(recording),
+        contents.is_one_voice(recording),
     )
 
 
@@ -44,11 +32,7 @@ def fingerprint(contents: Contents) -> str:
     """Equal for two states of a case that must give the same comparison."""
     recordings = [compared_parts(contents, recording) for recording in contents.recordings]
     speakers = [(s.id, s.role, s.name) for s in contents.all(Speaker) if not s.hidden]
-    # Only departures count, so a setting that a later version adds leaves old results current.
-    settings = contents.analysis.settings
-    departures = {name: getattr(settings, name) for name in settings.differences(DEFAULTS)}
-    choices = to_stored(contents.analysis) | {"settings": departures}
-    return text_sha256(to_json((choices, contents.population, speakers, recordings)))
+    return text_sha256(to_json((contents.analysis, contents.population, speakers, recordings)))
 
 
 def compare(
@@ -63,27 +47,33 @@ def compare(
     lineup = Lineup(speech_store, contents, part(progress, 0, share / 4))
     analysis, rankings, among = contents.analysis, [], []
     for person, report in steps(lineup.questioned, part(progress, share / 4, share)):
-        rankings.append(_with_cautions(lineup, person, lineup.suspects, analysis, report))
+        rankings.append(cautioned_ranking(lineup, person, lineup.suspects, analysis, report))
         if others := [other for other in lineup.questioned if other is not person]:
-            among.append(_with_cautions(lineup, person, others, analysis, part(report, 1, 1)))
-    found = Comparison(
-        fingerprint(contents),
-        versions(),
+            among.append(cautioned_ranking(lineup, person, others, analysis, part(report, 1, 1)))
+    comparison = Comparison(
         analysis,
         lineup.examined,
         tuple(rankings),
         tuple(among),
-        lineup.scorer.models(),
+        fingerprint=fingerprint(contents),
+        models=lineup.scorer.models(),
     )
-    if p := population:
-        ranked(found)
-        assessed = (
-            _with_likelihood_ratios(lineup, *step)
-            for step in steps(rankings, part(progress, share, 1))
+    if population:
+        ranked(comparison)
+        each_step = steps(rankings, part(progress, share, 1))
+        rankings = [_with_likelihood_ratios(lineup, *step) for step in each_step]
+        comparison = replace(
+            comparison, rankings=tuple(rankings), framework=Framework.of(population)
         )
-        framework = Framework(str(p), p.method, p.same, p.different, p.scale)
-        found = replace(found, rankings=tuple(assessed), framework=framework)
-    return replace(found, arrays=lineup.scorer.arrays(), missing=tuple(lineup.scorer.missing))
+    ratios = [row.lr for ranking in rankings for row in ranking.rows if row.lr]
+    missing = [
+        *lineup.missing,
+        *(cause for ranking in rankings + among for cause in ranking.missing),
+        *(str(ratio.problem) for ratio in ratios if ratio.unavailable),
+    ]
+    arrays = [array for ranking in rankings + among for array in ranking.arrays]
+    arrays += {array for ratio in ratios for array in ratio.arrays}
+    return replace(comparison, missing=tuple(dict.fromkeys(missing))).resting_on(arrays)
 
 
 def _with_likelihood_ratios(lineup: Lineup, ranking: Ranking, progress: Progress) -> Ranking:
@@ -93,13 +83,14 @@ def _with_likelihood_ratios(lineup: Lineup, ranking: Ranking, progress: Progress
     return replace(ranking, rows=tuple(rows))
 
 
-def _with_cautions(
+def cautioned_ranking(
     lineup: Lineup,
     questioned: Person,
     others: Sequence[Person],
     analysis: Analysis,
     progress: Progress,
 ) -> Ranking:
+    """One ranking with the cautions on each row, and as yet no likelihood ratios."""
     ranking = rank(questioned, others, analysis, lineup.scorer, part(progress, 0, 0.9))
     parts = {person.speaker.id: person.parts for person in others}
 

@@ -13,7 +13,7 @@ from forensic_gui.features.likelihood import wording
 from forensic_gui.features.likelihood.estimator import estimator_for
 from forensic_gui.features.likelihood.graphs import validation_graphs
 from forensic_gui.features.likelihood.standalone import METHOD
-from forensic_gui.features.scoring.scorer import relevant
+from forensic_gui.features.scoring.scorer import settings_of_method
 from forensic_gui.inference.bounds import RULE
 from forensic_gui.methods.registry import METHODS
 from forensic_gui.report.document import Block, Bullets, Facts, Panel, Paragraph, Plots, Table
@@ -94,7 +94,7 @@ def late_changes(material: Material) -> list[tuple[int, str]]:
 def _basis(contents: Contents, speakers: set[int]) -> object:
     population, analysis = contents.population, contents.analysis
     own = [r for r in contents.recordings if r.speaker in speakers]
-    settings = population and relevant(population.method, analysis.settings)
+    settings = population and settings_of_method(population.method, analysis.settings)
     return population, analysis.model, settings, [compared_parts(contents, r) for r in own]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median
 
-from forensic_gui.base.errors import Refusal, naming
+from forensic_gui.base.errors import Refusal, Unavailable, naming
 from forensic_gui.base.progress import Progress, part, steps, unreported
 from forensic_gui.base.threads import parallel_jobs
 from forensic_gui.base.words import count, listed
@@ -49,8 +49,14 @@ def rank(
     scores: dict[int, dict[str, float]] = {person.speaker.id: {} for person in others}
     for name, report in steps(methods or scorer.methods, part(progress, 0.3, 1)):
         people = framed if METHODS[name].distance else spoken
-        found = scorer.ranked(name, questioned.voice, [p.voice for p in people], settings, report)
-        for person, score in zip(people, found.tolist(), strict=True):
+        voices = [person.voice for person in people]
+        try:
+            found = scorer.ranked(name, questioned.voice, voices, settings, report)
+        except Unavailable as cause:
+            empty = replace(empty, missing=(*empty.missing, str(cause)))
+            continue
+        empty = replace(empty, arrays=empty.arrays + found.arrays)
+        for person, score in zip(people, found.values.tolist(), strict=True):
             if math.isfinite(score):
                 scores[person.speaker.id][name] = score
     ordering = {key: own[method] for key, own in scores.items() if method in own}

@@ -5,15 +5,15 @@ from dataclasses import dataclass, field, replace
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.stored import stored
 from forensic_gui.case.contents import Analysis
+from forensic_gui.case.population import Population
 from forensic_gui.dsp.band import Band
+from forensic_gui.engine.arrays import StoredArray
+from forensic_gui.engine.results import Result
 from forensic_gui.features.likelihood.results import LikelihoodRatio, Validation
 from forensic_gui.features.quality.cautions import Caution
 from forensic_gui.features.quality.examination import Examined
 from forensic_gui.methods.registry import METHODS
 from forensic_gui.options.scale import VerbalScale
-
-TOLERANCE = 1e-4
-"""How far a recomputed number may lie from the stored one: relatively or, below 1, absolutely."""
 
 NOT_AN_IDENTIFICATION = (
     "A ranking is not an identification: someone always comes first, also when the speaker is "
@@ -27,6 +27,8 @@ NOT_AN_IDENTIFICATION = (
 )  # fmt: skip
 @dataclass(frozen=True)
 class Row:
+    """One person in a ranking."""
+
     speaker: int
     name: str
     rank: int
@@ -51,6 +53,8 @@ class Row:
 @stored("speaker", "name", "problem")
 @dataclass(frozen=True)
 class LeftOut:
+    """Someone who could not be ranked, and why."""
+
     speaker: int
     name: str
     problem: str
@@ -78,6 +82,10 @@ class Ranking:
     """What ordered it."""
     references: int = 0
     """The population's speakers behind the GMM score. With none, they are the other suspects."""
+    arrays: tuple[StoredArray, ...] = field(default=(), compare=False, repr=False)
+    """What its scores took from the population's audio."""
+    missing: tuple[str, ...] = ()
+    """Why a method could not run on this machine."""
 
     @property
     def methods(self) -> list[str]:
@@ -123,33 +131,31 @@ class Framework:
     different: str
     scale: VerbalScale
 
+    @classmethod
+    def of(cls, population: Population) -> "Framework":
+        propositions = population.same, population.different
+        return cls(str(population), population.method, *propositions, population.scale)
 
-@stored(
-    "fingerprint", "versions", "analysis", "recordings", "rankings", "among_questioned", "models",
-    "arrays", "missing", "framework",
-)  # fmt: skip
+
+@stored("analysis", "recordings", "rankings", "among_questioned", "framework")
 @dataclass(frozen=True)
-class Comparison:
-    fingerprint: str
-    """The hash of everything in the case that the result depends on."""
-    versions: dict[str, str]
+class Comparison(Result):
+    """Every questioned voice against the suspects, and against the other questioned voices."""
+
     analysis: Analysis
     recordings: tuple[Examined, ...]
     rankings: tuple[Ranking, ...]
     among_questioned: tuple[Ranking, ...]
-    models: dict[str, str] = field(default_factory=dict)
-    """The SHA-256 of each trained model, by method."""
-    arrays: dict[str, str] = field(default_factory=dict)
-    """The SHA-256 of each array that came from the population, by its name."""
-    missing: tuple[str, ...] = ()
-    """What the case needs and this machine lacks. Such a result is not put on the record."""
-
     framework: Framework | None = None
 
     def __post_init__(self) -> None:
         if any(not ranking.method for ranking in self.rankings):  # as version 0.1 stored them
             named = (replace(ranking, method=self.analysis.method) for ranking in self.rankings)
             object.__setattr__(self, "rankings", tuple(named))
+
+    @property
+    def belongs_on_record(self) -> bool:
+        return self.has_figures and not self.missing
 
     @property
     def has_ratios(self) -> bool:
@@ -170,6 +176,7 @@ class Comparison:
 
 
 def require_result(comparison: Comparison) -> None:
+    """Refuse a comparison in which no one could be compared, with the reasons."""
     if comparison.has_figures:
         return
     problems = [ranking.problem for ranking in comparison.rankings if ranking.problem]

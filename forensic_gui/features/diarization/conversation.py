@@ -1,6 +1,8 @@
 """From windows to turns: each 10 ms gets a speaker, or is marked as overlap or as doubtful."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -23,7 +25,8 @@ from forensic_gui.methods.windows import (
     by_network,
     fine_features,
 )
-from forensic_gui.models.installation import Model
+from forensic_gui.models import installation
+from forensic_gui.models.installation import SEGMENTATION, SPEAKER, Model
 
 NO_ONE = -1
 MOST_HOURS = 12
@@ -43,8 +46,25 @@ _SHORTEST_CELLS = 30
 
 @dataclass(frozen=True)
 class Networks:
+    """The neural models that separate speakers. The built-in method stands in for a missing one."""
+
     speaker: Model | None = None
     segmentation: Model | None = None
+
+    @classmethod
+    def located(cls, hashes: Mapping[str, str | None], folders: Sequence[Path] = ()) -> "Networks":
+        """Those with these hashes, by role."""
+        speaker, segmentation = (
+            Model(installation.locate(sha256, folders), sha256) if sha256 else None
+            for sha256 in (hashes.get(SPEAKER), hashes.get(SEGMENTATION))
+        )
+        return cls(speaker, segmentation)
+
+    @property
+    def hashes(self) -> dict[str, str]:
+        """The SHA-256 of each, by role."""
+        by_role = {SPEAKER: self.speaker, SEGMENTATION: self.segmentation}
+        return {role: model.sha256 for role, model in by_role.items() if model}
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,14 @@
 """Proposing who speaks when in a recording."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from forensic_gui.base.arrays import Indices
 from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.progress import Progress, part, unreported
+from forensic_gui.base.stored import stored
 from forensic_gui.base.times import Span
 from forensic_gui.base.words import clock
 from forensic_gui.case.contents import Contents, Recording
@@ -19,25 +20,35 @@ from forensic_gui.features.diarization.conversation import Conversation, Network
 from forensic_gui.methods.speech import Speech
 from forensic_gui.methods.windows import MOST_SPEAKERS
 from forensic_gui.models import installation
-from forensic_gui.models.installation import Model
+from forensic_gui.models.installation import SEGMENTATION, SPEAKER
 from forensic_gui.options.settings import RATE_HZ
 
 _KEPT_UP_TO_S = 7200  # what was heard takes about 0.2 GB an hour
 
 
-def networks(*, built_in: bool = False) -> Networks:
+@stored("speakers", "sample_s", "within_s")
+@dataclass(frozen=True)
+class DiarizationRequest:
+    """What the examiner asked for. By default that is every speaker there seems to be."""
+
+    speakers: int | None = None
+    sample_s: Span | None = None
+    """To find only the voice that speaks there."""
+    within_s: tuple[Span, ...] | None = None
+    """To separate only these stretches."""
+
+
+def installed_networks(*, built_in: bool = False) -> Networks:
     """Those that are installed, unless none is wanted."""
     if built_in:
         return Networks()
-    hashes = (
-        installation.installed(role) for role in (installation.SPEAKER, installation.SEGMENTATION)
+    return Networks.located(
+        {role: installation.installed(role) for role in (SPEAKER, SEGMENTATION)}
     )
-    return Networks(*(Model(installation.locate(h), h) if h else None for h in hashes))
 
 
 def _origin(networks: Networks) -> str:
-    used = {"speaker": networks.speaker, "segmentation": networks.segmentation}
-    named = [f"{role} model {model.sha256[:12]}" for role, model in used.items() if model]
+    named = [f"{role} model {sha256[:12]}" for role, sha256 in networks.hashes.items()]
     return f"the program ({', '.join(named) or 'built-in method'})"
 
 
@@ -57,17 +68,20 @@ def separate(
     contents: Contents,
     recording: Recording,
     networks: Networks,
-    speakers: int | None = None,
-    sample_s: Span | None = None,
+    request: DiarizationRequest = DiarizationRequest(),
     progress: Progress = unreported,
 ) -> Diarization:
     """All speakers or, with a sample from this same recording, only that voice."""
+    speakers, sample_s = request.speakers, request.sample_s
     if speakers is not None and not 1 <= speakers <= MOST_SPEAKERS:
         raise Refusal(f"The number of speakers must be from 1 to {MOST_SPEAKERS}.")
     if sample_s is not None and not 0 <= sample_s[0] < sample_s[1]:
         raise Refusal(f"A sample cannot run from {sample_s[0]:g} s to {sample_s[1]:g} s.")
     with naming(recording.name):
         speech = _scope(speech_store, contents, recording, part(progress, 0, 0.05))
+        if request.within_s is not None:
+            within = in_units(list(request.within_s), RATE_HZ)
+            speech = Speech(speech.sound, spans.intersect(speech.included, within))
         heard = speech.stage(
             "conversation",
             networks,
@@ -88,25 +102,8 @@ def separate(
         return replace(found, names=("This voice",))
 
 
-def halves(
-    speech_store: SpeechStore,
-    contents: Contents,
-    seen: Diarization,
-    lane: int,
-    progress: Progress = unreported,
-) -> Diarization:
-    recording = contents.get(Recording, seen.recording)
-    with naming(seen.names[lane]):
-        whole = _scope(speech_store, contents, recording, part(progress, 0, 0.05))
-        own = Speech(
-            whole.sound, spans.intersect(whole.included, in_units(seen.sure(lane), RATE_HZ))
-        )
-        return _proposal(
-            Conversation(own, networks(), progress).separate(2), recording, seen.origin
-        )
-
-
 def in_units(spans_s: list[Span], per_second: int) -> Indices:
+    """[spans, 2], counted in samples or cells."""
     return np.asarray(np.round(np.reshape(spans_s, (-1, 2)) * per_second), np.int64)
 
 

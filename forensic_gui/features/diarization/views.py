@@ -46,3 +46,11 @@ def diarization_json(diarization: Diarization) -> dict[str, Any]:
         for t in diarization.turns
     ]
     return {"proposed_by": diarization.origin, "speakers": diarization.names, "turns": turns}
+
+
+def turn_rows(diarization: Diarization) -> list[list[str]]:
+    """Each turn's start and end in seconds, its speaker, and any doubt."""
+    return [
+        [f"{turn.start_s:.2f}", f"{turn.end_s:.2f}", diarization.names[turn.lane], turn.doubt]
+        for turn in diarization.turns
+    ]

@@ -7,12 +7,14 @@ from forensic_gui.base.errors import Refusal
 from forensic_gui.base.progress import Progress, part, unreported
 from forensic_gui.case.contents import Contents
 from forensic_gui.case.population import Population
+from forensic_gui.engine.locations import remember, remembered
 from forensic_gui.engine.session import Session
 from forensic_gui.engine.speech_store import SpeechStore
-from forensic_gui.features.likelihood.estimator import LrEstimator, held_by
+from forensic_gui.features.likelihood.estimator import LrEstimator
+from forensic_gui.features.likelihood.standing import held_by
 from forensic_gui.features.populations.choosing import PopulationRequest, choose_population
 from forensic_gui.features.populations.edits import set_population
-from forensic_gui.features.populations.locations import remember, remembered
+from forensic_gui.features.populations.population_speech import population_speech
 from forensic_gui.features.scoring.scorer import Scorer
 from forensic_gui.methods.registry import METHODS
 
@@ -30,8 +32,9 @@ def fitting_population(
     if problem := held_by(population, contents.recordings):
         raise Refusal(problem)
     if not METHODS[method].referenced:
-        scorer = Scorer(analysis, speech_store.reference(population))
-        LrEstimator(scorer, population, analysis.settings, part(progress, 0.1, 1))
+        scorer = Scorer(analysis, population_speech(speech_store, population))
+        estimator = LrEstimator(scorer, population, analysis.settings, part(progress, 0.1, 1))
+        estimator.require_enough_speakers()
     return population
 
 
@@ -42,7 +45,7 @@ def located_population(
     population = fitting_population(
         session.speech_store, session.contents, request, method, progress
     )
-    session.speech_store.supply.remember(population)
+    session.speech_store.external.remember(population)
     folders = (
         os.fsencode(path.absolute()) if path else b""
         for path in (request.folder, request.questioned)

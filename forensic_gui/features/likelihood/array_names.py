@@ -2,6 +2,8 @@
 
 from forensic_gui.case.stored_names import condition_name
 from forensic_gui.features.likelihood.results import TrialDesign, TrialSide
+from forensic_gui.features.scoring.scorer import settings_of_method
+from forensic_gui.options.settings import Settings
 
 
 def side_name(side: TrialSide) -> str:
@@ -18,5 +20,10 @@ def design_name(design: TrialDesign) -> str:
     return (
         f"Design(method='{design.method}', questioned={side_name(design.questioned)}, "
         f"known={side_name(design.known)}, sessions={design.sessions}, top_hz={design.top_hz}, "
-        f"real={design.real})"
+        f"real={design.has_questioned_set})"
     )
+
+
+def method_name(design: TrialDesign, settings: Settings) -> str:
+    """The method, with the settings that move it."""
+    return f"{design.method} {settings_of_method(design.method, settings)}"

@@ -1,9 +1,11 @@
-"""The population's recording sessions, and the trials that a design makes of them."""
+"""The population's recording sessions, and the trials that can be made of them."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,10 +23,21 @@ from forensic_gui.inference.crossfit import TrialKey
 from forensic_gui.methods.method import LEAST_SPEECH_S, Voice, cut
 from forensic_gui.options.condition import Condition
 
+# The fewest with which ten folds hold two speakers each, and the number from which Cllr's interval
+# becomes narrow enough to tell methods apart.
 LEAST_SPEAKERS = 20
 ADVISED_SPEAKERS = 50
 MOST_SESSIONS = 4
-_MOST_CHECKED = 12
+"""Of a suspect that a validation matches. Few populations have more."""
+_MOST_CHECKED_FOR_COPIES = 12  # of one speaker's recordings, since every pair is compared
+_SPARE_FOR_SIMULATION = 1.3  # a simulated channel hides some speech, so it is given more
+
+
+class MeasuredMember(NamedTuple):
+    """One of the population's recordings."""
+
+    member: Member
+    measures: Measures
 
 
 @dataclass(frozen=True)
@@ -33,60 +46,75 @@ class MemberSession:
 
     speaker: int
     session: int
-    files: tuple[tuple[Member, Measures], ...]
+    files: tuple[MeasuredMember, ...]
 
     @property
     def net_s(self) -> float:
-        return sum(measures.net_s for _, measures in self.files)
+        return sum(file.measures.net_s for file in self.files)
 
     @property
     def measures(self) -> Measures:
-        return max(measures for _, measures in self.files)
+        """Those of its longest recording."""
+        return max(file.measures for file in self.files)
 
-    def voice(self, reference: PopulationSpeech, side: TrialSide) -> Voice:
-        # A simulated channel hides some speech, so it is given more than is needed.
-        speeches, left_s = [], 1.3 * side.longest_s + 1
+    @property
+    def sex(self) -> str:
+        return self.files[0].member.labels.sex
+
+    def voice(self, population: PopulationSpeech, side: TrialSide) -> Voice:
+        """Its speech, in the condition and at the length of one side of the trials."""
+        speeches, wanted_s = [], _SPARE_FOR_SIMULATION * side.longest_s + 1
         for member, measures in self.files:
-            if left_s > 0:
-                limit_s = min(left_s, measures.net_s) if side.simulated != Condition() else None
-                speeches.append(reference.speech(member, side.simulated, limit_s))
-            left_s -= measures.net_s
+            if wanted_s <= 0:
+                break
+            if side.simulated == Condition():
+                speeches.append(population.speech(member))
+            else:
+                limit_s = min(wanted_s, measures.net_s)
+                speeches.append(population.speech(member, side.simulated, limit_s))
+            wanted_s -= measures.net_s
         return cut(speeches, 0, side.longest_s)
 
 
-def survey(population: Population, reference: PopulationSpeech, progress: Progress) -> Floats:
+SessionGroup = tuple[MemberSession, ...]
+"""The sessions of one speaker that stand together for one side of a trial."""
+
+
+def survey(members: Sequence[Member], speech: PopulationSpeech, progress: Progress) -> Floats:
     """[members, measures + 1]: the last column numbers each speaker's separate sessions."""
-    own: dict[str, list[int]] = defaultdict(list)
-    for index, member in enumerate(members := population.members):
-        own[member.labels.speaker].append(index)
+    by_speaker: dict[str, list[int]] = defaultdict(list)
+    for index, member in enumerate(members):
+        by_speaker[member.labels.speaker].append(index)
     table = np.zeros((len(members), len(Measures._fields) + 1))
 
-    def look(indices: list[int]) -> None:
-        table[indices] = _survey_speaker([members[index] for index in indices], reference)
+    def fill(indices: list[int]) -> None:
+        table[indices] = _survey_speaker([members[index] for index in indices], speech)
 
-    parallel_map(look, list(own.values()), progress)
+    parallel_map(fill, list(by_speaker.values()), progress)
     return table
 
 
-def _survey_speaker(members: Sequence[Member], reference: PopulationSpeech) -> Floats:
+def _survey_speaker(members: Sequence[Member], population: PopulationSpeech) -> Floats:
     """Sessions that share audio are one session, whatever they are called."""
-    speeches = [reference.speech(member, Condition(), None) for member in members]
+    speeches = [population.speech(member) for member in members]
     names = [member.labels.session for member in members]
 
     def make() -> list[list[float]]:
-        sessions, rows = [names.index(name) for name in names], []
+        rows: list[Measures] = []
         traces: dict[int, copies.Trace] = {}
         for index, speech in enumerate(speeches):
             rows.append(measure(speech))
-            if rows[-1].net_s and len(traces) < _MOST_CHECKED:
+            if rows[-1].net_s and len(traces) < _MOST_CHECKED_FOR_COPIES:
                 traces[index] = speech.trace()
+
+        def share_audio(one: int, other: int) -> bool:
+            if members[one].sha256 == members[other].sha256:
+                return True
+            return {one, other} <= traces.keys() and copies.share_audio(traces[one], traces[other])
+
+        sessions = [names.index(name) for name in names]
         for one, other in combinations(range(len(members)), 2):
-            if sessions[one] != sessions[other] and (
-                members[one].sha256 == members[other].sha256
-                or (
-                    {one, other} <= traces.keys() and copies.share_audio(traces[one], traces[other])
-                )
-            ):
+            if sessions[one] != sessions[other] and share_audio(one, other):
                 sessions = [sessions[one] if s == sessions[other] else s for s in sessions]
         return [[*row, session] for row, session in zip(rows, sessions, strict=True)]
 
@@ -94,92 +122,104 @@ def _survey_speaker(members: Sequence[Member], reference: PopulationSpeech) -> F
 
 
 class Cohort:
+    """The population's usable recording sessions, on the questioned side and on the known."""
+
     def __init__(self, population: Population, surveyed: Floats) -> None:
+        """`surveyed` is what `survey` gave for all its members."""
         self.names = sorted({member.labels.speaker for member in population.members})
-        numbers = {name: number for number, name in enumerate(self.names)}
+        """Of the speakers, in the order of their numbers."""
         sexes = {member.labels.speaker: member.labels.sex for member in population.members}
-        self._sexes = np.array([sexes[name] for name in self.names])
-        self._population, self.unusable = population, list[str]()
-        self._doubles: dict[tuple[str, str], None] = {}
-        owners: dict[str, str] = {}
-        rows = iter(surveyed.round(2).tolist())
+        self.sexes = np.array([sexes[name] for name in self.names])
+        self._unusable: list[str] = []
+        self._owners: dict[str, str] = {}
+        self._sharing_a_file: dict[tuple[str, str], None] = {}
+        known_rows, questioned_rows = np.split(surveyed.round(2), [len(population.known)])
+        self.known = self.questioned = self._sessions(population.known, known_rows)
+        if population.questioned:
+            self.questioned = self._sessions(population.questioned, questioned_rows)
 
-        def sittings(members: Sequence[Member]) -> list[MemberSession]:
-            grouped: dict[tuple[int, int], dict[str, tuple[Member, Measures]]] = defaultdict(dict)
-            for member, (*values, session) in zip(members, rows, strict=False):
-                if (
-                    first := owners.setdefault(member.sha256, member.labels.speaker)
-                ) != member.labels.speaker:
-                    self._doubles[first, member.labels.speaker] = None
-                elif values[0] >= 1:
-                    own = grouped[numbers[member.labels.speaker], int(session)]
-                    own.setdefault(member.sha256, (member, Measures(*values)))
-                else:
-                    self.unusable.append(member.name)
-            found = (
-                MemberSession(*key, tuple(files.values())) for key, files in sorted(grouped.items())
-            )
-            return [sitting for sitting in found if sitting.net_s >= LEAST_SPEECH_S]
+    def _sessions(self, members: Sequence[Member], surveyed: Floats) -> list[MemberSession]:
+        numbers = {name: number for number, name in enumerate(self.names)}
+        by_session: dict[tuple[int, int], dict[str, MeasuredMember]] = defaultdict(dict)
+        for member, (*values, session) in zip(members, surveyed.tolist(), strict=True):
+            speaker, measures = member.labels.speaker, Measures(*values)
+            owner = self._owners.setdefault(member.sha256, speaker)
+            if owner != speaker:
+                self._sharing_a_file[owner, speaker] = None
+            elif measures.net_s < 1:
+                self._unusable.append(member.name)
+            else:
+                files = by_session[numbers[speaker], int(session)]
+                files.setdefault(member.sha256, MeasuredMember(member, measures))
+        sessions = (
+            MemberSession(speaker, session, tuple(files.values()))
+            for (speaker, session), files in sorted(by_session.items())
+        )
+        return [session for session in sessions if session.net_s >= LEAST_SPEECH_S]
 
-        self.known = sittings(population.known)
-        self.questioned = sittings(population.questioned) if population.questioned else self.known
+    def known_groups(self, size: int) -> list[SessionGroup]:
+        """So many sessions of a known speaker: each session in turn, with the ones after it."""
+        by_speaker: dict[int, list[MemberSession]] = defaultdict(list)
+        for session in self.known:
+            by_speaker[session.speaker].append(session)
+        groups = []
+        for sessions in by_speaker.values():
+            if len(sessions) == size:
+                groups.append(tuple(sessions))
+            elif len(sessions) > size:
+                twice_round = sessions + sessions
+                groups += [tuple(twice_round[n : n + size]) for n in range(len(sessions))]
+        return groups
 
-    def groups(self, sessions: int) -> list[tuple[MemberSession, ...]]:
-        """So many sessions of a known speaker: each session in turn, with the next ones."""
-        own: dict[int, list[MemberSession]] = defaultdict(list)
-        for sitting in self.known:
-            own[sitting.speaker].append(sitting)
-        return [
-            tuple((sittings * 2)[first : first + sessions])
-            for sittings in own.values()
-            for first in range(
-                len(sittings) if len(sittings) > sessions else len(sittings) // sessions
-            )
-        ]
-
-    def trial_key(
-        self, rows: Sequence[MemberSession], columns: Sequence[tuple[MemberSession, ...]]
-    ) -> TrialKey:
+    def trial_key(self, rows: Sequence[MemberSession], columns: Sequence[SessionGroup]) -> TrialKey:
         """Pairs are within a sex, and no session meets itself."""
-        ours = np.array([row.speaker for row in rows], np.int64)
-        theirs = np.array([group[0].speaker for group in columns], np.int64)
-        allowed = self._sexes[ours, None] == self._sexes[theirs]
-        for row, column in zip(*np.nonzero(ours[:, None] == theirs), strict=True):
-            allowed[row, column] = all(rows[row].session != own.session for own in columns[column])
-        return TrialKey(ours, theirs, allowed)
+        questioned = np.array([session.speaker for session in rows], np.int64)
+        known = np.array([group[0].speaker for group in columns], np.int64)
+        allowed = self.sexes[questioned, None] == self.sexes[known]
+        for row, column in zip(*np.nonzero(questioned[:, None] == known), strict=True):
+            known_sessions = [session.session for session in columns[column]]
+            allowed[row, column] = rows[row].session not in known_sessions
+        return TrialKey(questioned, known, allowed)
 
-    def paired_speakers(self, sessions: int) -> int:
-        return self.trial_key(self.questioned, self.groups(sessions)).paired_speakers
+    @cached_property
+    def paired_speakers(self) -> dict[int, int]:
+        """For each number of known sessions, how many speakers then have a same-speaker trial."""
+        return {
+            size: self.trial_key(self.questioned, self.known_groups(size)).paired_speakers
+            for size in range(1, MOST_SESSIONS + 1)
+        }
 
-    def require_enough(self, paired: int) -> None:
-        if paired < LEAST_SPEAKERS:
-            raise Refusal(
-                f"The reference population has {count(paired, 'speaker')} with enough speech in "
-                f"two separate recording sessions, and a likelihood ratio needs {LEAST_SPEAKERS}."
-            )
-
-    def flags(self, paired: int) -> list[str]:
-        found = [
+    def flags(self, paired_speakers: int) -> list[str]:
+        """What weakens a validation on so many speakers."""
+        flags = [
             f"{first} and {second} of the population seem to be one speaker: they have the same "
             "file, which was used once."
-            for first, second in self._doubles
+            for first, second in self._sharing_a_file
         ]
-        if paired < ADVISED_SPEAKERS:
-            found.append(
-                f"A validation rests on {paired} speakers with enough sessions, and "
+        if paired_speakers < ADVISED_SPEAKERS:
+            flags.append(
+                f"A validation rests on {paired_speakers} speakers with enough sessions, and "
                 f"{ADVISED_SPEAKERS} are advised."
             )
-        if self.unusable:
-            names = listed(list(dict.fromkeys(self.unusable)))
-            found.append(
+        if self._unusable:
+            flags.append(
                 "Left out of the population, as unreadable, without a voice, or with channels "
-                f"that differ: {names}."
+                f"that differ: {listed(list(dict.fromkeys(self._unusable)))}."
             )
-        return found
+        return flags
+
+
+def require_enough(paired_speakers: int) -> None:
+    """Refuse a validation with too few speakers who have same-speaker trials."""
+    if paired_speakers < LEAST_SPEAKERS:
+        raise Refusal(
+            f"The reference population has {count(paired_speakers, 'speaker')} with enough speech "
+            f"in two separate recording sessions, and a likelihood ratio needs {LEAST_SPEAKERS}."
+        )
 
 
 def require_speakers(population: Population) -> None:
-    """What can be told before any audio is read."""
+    """Refuse what can be told to be too little before any audio is read."""
     if len(names := population.speakers) < LEAST_SPEAKERS:
         raise Refusal(
             f"The reference population has {count(len(names), 'speaker')} ({listed(names, 3)}), "

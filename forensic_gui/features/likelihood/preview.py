@@ -5,12 +5,13 @@ from forensic_gui.base.errors import Refusal
 from forensic_gui.base.progress import Progress, unreported
 from forensic_gui.case.contents import Contents, Recording
 from forensic_gui.engine.speech_store import SpeechStore
+from forensic_gui.features.likelihood.case_side import CaseSide
 from forensic_gui.features.likelihood.estimator import estimator_for
-from forensic_gui.features.likelihood.matching import CaseSide
 from forensic_gui.features.scoring.lineup import Lineup, Person
 from forensic_gui.options.condition import WIDE_RATE_HZ, Condition
 
 _HEARD_S = 8
+_STRIDE = 7  # between the sessions that are played in turn, so that the speaker changes too
 
 
 def measured_condition(
@@ -24,8 +25,8 @@ def measured_condition(
     person = lineup.person(recording.speaker)
     if not (parts := tuple(part for part in person.parts if part[0].id == recording.id)):
         raise Refusal(f"{recording.name} holds no speech that can be compared.")
-    usual = estimator_for(lineup, progress).usual[person.speaker.role == "suspect"]
-    return usual.condition(CaseSide.of(Person(person.speaker, parts)))
+    profile = estimator_for(lineup, progress).profiles[person.speaker.role]
+    return profile.condition(CaseSide.of(Person(person.speaker, parts)))
 
 
 def example(
@@ -37,12 +38,12 @@ def example(
 ) -> list[Clip]:
     """One of the population's recordings on that recording's side, as the validation hears it."""
     lineup = Lineup(speech_store, contents)
-    cohort, reference = estimator_for(lineup).cohort, lineup.scorer.reference
-    if reference is None or not reference.has_audio:
+    estimator = estimator_for(lineup)
+    if not estimator.speech.has_audio:
         raise Refusal("The population's audio is not on this machine. Choose it again.")
-    known = lineup.person(recording.speaker).speaker.role == "suspect"
-    sittings = cohort.known if known else cohort.questioned
-    member, _ = sittings[number * 7 % len(sittings)].files[0]
-    speech = reference.speech(member, condition, None if condition == Condition() else _HEARD_S)
-    samples = speech.sound.samples(WIDE_RATE_HZ)
+    is_suspect = lineup.person(recording.speaker).speaker.role == "suspect"
+    sessions = estimator.cohort.known if is_suspect else estimator.cohort.questioned
+    member = sessions[number * _STRIDE % len(sessions)].files[0].member
+    limit_s = None if condition == Condition() else _HEARD_S
+    samples = estimator.speech.speech(member, condition, limit_s).sound.samples(WIDE_RATE_HZ)
     return [Clip(samples, WIDE_RATE_HZ, 0, min(len(samples) / WIDE_RATE_HZ, _HEARD_S + 2))]

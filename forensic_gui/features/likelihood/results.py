@@ -1,8 +1,10 @@
 """What a likelihood ratio and its validation consist of."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from forensic_gui.base.errors import Refusal, Unavailable
 from forensic_gui.base.stored import stored
+from forensic_gui.engine.arrays import StoredArray
 from forensic_gui.inference.validation import Performance
 from forensic_gui.options.condition import Condition
 
@@ -17,11 +19,14 @@ class TrialSide:
     longest_s: float
     """Where the population's recordings are cut."""
     simulated: Condition = Condition()
+    """What they are put through. The default changes nothing."""
 
 
-@stored("method", "questioned", "known", "sessions", "top_hz", "real")
+@stored("method", "questioned", "known", "sessions", "top_hz", real="has_questioned_set")
 @dataclass(frozen=True)
 class TrialDesign:
+    """How the population's trials are made to resemble one comparison."""
+
     method: str
     questioned: TrialSide
     known: TrialSide
@@ -29,8 +34,8 @@ class TrialDesign:
     """Of each known speaker."""
     top_hz: int
     """The highest frequency that both sides have."""
-    real: bool
-    """Whether the examiner gave real recordings in the questioned condition."""
+    has_questioned_set: bool
+    """Whether the examiner gave recordings of the population in the questioned condition."""
 
     @property
     def simulated(self) -> bool:
@@ -40,9 +45,12 @@ class TrialDesign:
 @stored("design", "performance", "flags")
 @dataclass(frozen=True)
 class Validation:
+    """How well a method did on the population, under one design."""
+
     design: TrialDesign
     performance: Performance
     flags: tuple[str, ...]
+    """What is wrong with the population itself."""
 
 
 @stored("problem", "log10_lr", "log10_lr_raw", "score", "indicative", "flags", "validation")
@@ -60,6 +68,14 @@ class LikelihoodRatio:
     """Why the validation does not vouch for it."""
     flags: tuple[str, ...] = ()
     validation: Validation | None = None
+    arrays: tuple[StoredArray, ...] = field(default=(), compare=False, repr=False)
+    """What it took from the population's audio."""
+    unavailable: bool = False
+    """Whether the problem lies with this machine, and not with the case."""
+
+    @classmethod
+    def refused(cls, cause: Refusal, arrays: tuple[StoredArray, ...] = ()) -> "LikelihoodRatio":
+        return cls(str(cause), arrays=arrays, unavailable=isinstance(cause, Unavailable))
 
     @property
     def bounded(self) -> bool:

@@ -13,15 +13,17 @@ from forensic_gui.case.population import Population
 from forensic_gui.engine.exports import export_figures
 from forensic_gui.engine.session import Session
 from forensic_gui.features.likelihood import wording
+from forensic_gui.features.likelihood.cohort import SessionGroup
 from forensic_gui.features.likelihood.error_graphs import det_graph
 from forensic_gui.features.likelihood.estimator import SIMULATED, LrEstimator
 from forensic_gui.features.likelihood.graphs import validation_graphs
 from forensic_gui.features.likelihood.results import TrialDesign, TrialSide
 from forensic_gui.features.likelihood.validation import CrossValidation
 from forensic_gui.features.populations.choosing import PopulationRequest, choose_population
+from forensic_gui.features.populations.population_speech import population_speech
 from forensic_gui.features.scoring.scorer import Scorer
 from forensic_gui.inference.validation import UPPER_LIMIT
-from forensic_gui.methods import neural
+from forensic_gui.methods.bandwidth import top_of
 from forensic_gui.methods.registry import METHODS
 from forensic_gui.options.condition import Condition
 from forensic_gui.report import colours
@@ -38,13 +40,15 @@ METHOD = (
 
 @dataclass(frozen=True)
 class Validations:
+    """Several methods on one population."""
+
     population: Population
     each: tuple[CrossValidation, ...]
 
     @property
     def notes(self) -> list[str]:
         flags = dict.fromkeys(flag for found in self.each for flag in found.validation.flags)
-        return [*[SIMULATED] * self.each[0].design.simulated, *flags]
+        return [SIMULATED, *flags] if self.each[0].design.simulated else list(flags)
 
     def display_table(self) -> list[list[str]]:
         header = ["Method", "Cllr", "Cllr, bounded", "Cllr-min", "EER", "Passed"]
@@ -84,18 +88,18 @@ def validate(
         names.append(name)
     with Session.unsaved() as session:
         population = choose_population(session.speech_store, request, names[0])
-        scorer = Scorer(analysis, session.speech_store.reference(population))
+        scorer = Scorer(analysis, population_speech(session.speech_store, population))
         estimator = LrEstimator(scorer, population, analysis.settings, part(progress, 0, 0.1))
-        ours, theirs = estimator.usual
-        side = ours.whole(condition)
+        questioned, known = estimator.profiles["questioned"], estimator.profiles["suspect"]
+        side = questioned.uncut(condition)
         if length_s and length_s > side.length_s:
             raise Refusal(
                 f"The population's recordings have only about {side.length_s:.0f} s of speech."
             )
         if length_s:
             side = TrialSide(length_s, length_s, condition)
-        top_hz = min(ours.top_hz, theirs.top_hz, neural.top_of(condition))
-        design = TrialDesign(names[0], side, theirs.whole(), 1, top_hz, bool(population.questioned))
+        top_hz = min(questioned.top_hz, known.top_hz, top_of(condition))
+        design = TrialDesign(names[0], side, known.uncut(), 1, top_hz, bool(population.questioned))
         each = [
             estimator.cross_validation(replace(design, method=name), report)
             for name, report in steps(list(dict.fromkeys(names)), part(progress, 0.1, 1))
@@ -103,18 +107,20 @@ def validate(
     return Validations(population, tuple(each))
 
 
-def trial_rows(each: Sequence[CrossValidation]) -> Iterator[Sequence[Cell]]:
+def trial_rows(validations: Sequence[CrossValidation]) -> Iterator[Sequence[Cell]]:
+    """A header, and a row for every trial."""
+
+    def file_names(group: SessionGroup) -> str:
+        return "; ".join(file.member.name for session in group for file in session.files)
+
     yield ["method", "questioned", "known", "same_speaker", "score", "log10_lr_raw", "log10_lr"]
-    for found in each:
-        rows, columns = found.sittings()
-        ours, theirs = (
-            ["; ".join(m.name for sitting in own for m, _ in sitting.files) for own in side]
-            for side in ([(row,) for row in rows], columns)
-        )
-        for row, column in zip(*found.trial_key.allowed.nonzero(), strict=True):
-            same = int(found.trial_key.same[row, column])
-            values = found.crossed[:, row, column].round(6)
-            yield [found.design.method, ours[row], theirs[column], same, *values.tolist()]
+    for validation in validations:
+        questioned = [file_names((row,)) for row in validation.table.rows]
+        known = [file_names(column) for column in validation.table.columns]
+        for row, column in zip(*validation.trial_key.allowed.nonzero(), strict=True):
+            same = int(validation.trial_key.same[row, column])
+            values = validation.cross_fitted[:, row, column].round(6).tolist()
+            yield [validation.design.method, questioned[row], known[column], same, *values]
 
 
 def export_validations(found: Validations, path: Path) -> None:
@@ -123,8 +129,9 @@ def export_validations(found: Validations, path: Path) -> None:
         Paragraph(f"Population {found.population}. {METHOD}"),
         Table(header, rows, [1, *[0] * (len(header) - 1)], small=True),
         Bullets(found.notes),
-        *[Plots([found.det_graph().plot()], 2, 45)] * (len(found.each) > 1),
     ]
+    if len(found.each) > 1:
+        opening.append(Plots([found.det_graph().plot()], 2, 45))
 
     def section(own: CrossValidation) -> Section:
         plots = Plots([graph.plot() for graph in validation_graphs(own)], 2, 45)

@@ -11,7 +11,6 @@ from forensic_gui.features.likelihood.results import (
     TrialSide,
     Validation,
 )
-from forensic_gui.inference.trials import Estimate
 from forensic_gui.methods.registry import METHODS
 from forensic_gui.options.condition import Condition
 from forensic_gui.options.scale import VerbalScale
@@ -20,6 +19,8 @@ MEANING = (
     "A likelihood ratio (LR) says how much more probable the findings are under one proposition "
     "than under the other. It is not the probability that either is true."
 )
+
+_ESTIMATES = ("cllr", "cllr_bounded", "cllr_min", "eer", "misleading_same", "misleading_different")
 
 
 def rounded(log10_lr: float) -> int:
@@ -79,7 +80,11 @@ def _side_text(side: TrialSide, as_they_are: str) -> str:
 
 
 def design_facts(design: TrialDesign) -> list[tuple[str, str]]:
-    own = "real recordings in that condition" if design.real else "the known recordings as they are"
+    own = (
+        "real recordings in that condition"
+        if design.has_questioned_set
+        else "the known recordings as they are"
+    )
     return [
         ("Method", METHODS[design.method].title),
         ("Questioned side", _side_text(design.questioned, own)),
@@ -115,11 +120,11 @@ def validation_facts(validation: Validation) -> list[tuple[str, str]]:
 def validation_json(validation: Validation) -> dict[str, Any]:
     """An estimate is a number, with its interval under a name of its own."""
     described: dict[str, Any] = to_stored(validation.design)
-    for name, value in vars(validation.performance).items():
-        if isinstance(value, Estimate):
-            described |= {name: value.value, f"{name}_interval": [value.low, value.high]}
+    for name, value in to_stored(validation.performance).items():
+        if name in _ESTIMATES:
+            described |= {name: value[0], f"{name}_interval": value[1:]}
         else:
-            described[name] = to_stored(value)
+            described[name] = value
     return described | {"passed": validation.performance.passed, "flags": validation.flags}
 
 

@@ -3,29 +3,29 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from forensic_gui.base.arrays import Floats
-from forensic_gui.base.errors import Refusal
+from forensic_gui.base.errors import Refusal, Unavailable
 from forensic_gui.base.progress import Progress, part, steps, unreported
 from forensic_gui.base.threads import parallel_map
 from forensic_gui.case.contents import Contents, Speaker
-from forensic_gui.case.population import Member
+from forensic_gui.case.population import Member, Population
 from forensic_gui.dsp import spectrogram
 from forensic_gui.dsp.band import FULL_BAND, RADIO_BAND, Band, common_band
 from forensic_gui.dsp.reverberation import REVERBERANT_S
 from forensic_gui.dsp.voicing import CELLS_PER_S
+from forensic_gui.engine.arrays import StoredArray
 from forensic_gui.engine.speech_store import SpeechStore
 from forensic_gui.features.phonetics.tracks import Tracks, find_tracks, tracks_of
-from forensic_gui.features.populations.population_speech import PopulationSpeech
+from forensic_gui.features.populations.population_speech import population_speech
 from forensic_gui.features.quality.examination import examine
 from forensic_gui.features.quality.fitness import NOISY_BELOW_DB, QUIET_FROM_DB
 from forensic_gui.features.quality.measures import measure
 from forensic_gui.methods.speech import Speech, subsample
-from forensic_gui.options.condition import Condition
 from forensic_gui.options.tracking import Tracking
 
 MEASURES = (
@@ -40,6 +40,8 @@ _LEAST_FRAMES = 50
 
 @dataclass(frozen=True)
 class Profile:
+    """One voice's pitch, formants and spectrum, over all its recordings."""
+
     speaker: Speaker
     hz: Floats
     """[voiced frames, 4], of all recordings."""
@@ -54,6 +56,9 @@ class Profile:
     """[speakers, measures], of the population's recordings on this voice's side."""
     matched: bool
     """Whether those are said to be in this voice's condition."""
+    arrays: tuple[StoredArray, ...] = ()
+    missing: tuple[str, ...] = ()
+    """Why the population could not be measured on this machine."""
 
     @property
     def voiced_s(self) -> float:
@@ -124,13 +129,8 @@ def profile(
         raise Refusal(" ".join(problems))
     speeches = [speech for speech, _ in parts]
     weights = [speech.net_speech_s() for speech in speeches]
-    theirs = None
-    if (population := contents.population) and (reference := speech_store.reference(population)):
-        members = (speaker.role == "questioned" and population.questioned) or population.known
-        theirs = (
-            _population(reference, members, part(progress, 0.5, 1)) if reference.has_audio else None
-        )
-    return Profile(
+    population = contents.population
+    measured = Profile(
         speaker,
         np.vstack([tracks.hz for _, tracks in parts]),
         np.average(list(map(long_term_spectrum, speeches)), axis=0, weights=weights),
@@ -138,9 +138,15 @@ def profile(
         _distortions(speeches),
         "; ".join(dict.fromkeys(tracks.settings for _, tracks in parts)),
         sum(len(contents.corrections(r.id)) for r in contents.recordings_of(identifier)),
-        theirs,
+        None,
         bool(population and population.questioned and speaker.role == "questioned"),
     )
+    if population is None:
+        return measured
+    try:
+        return _within_population(measured, speech_store, population, part(progress, 0.5, 1))
+    except Unavailable as cause:
+        return replace(measured, missing=(str(cause),))
 
 
 def profiles(
@@ -169,26 +175,37 @@ def _distortions(speeches: Sequence[Speech]) -> dict[str, str]:
     means = ["F2 mean", "F3 mean"]
     for own in map(measure, speeches):
         if own.snr_db < QUIET_FROM_DB:
-            found |= dict.fromkeys(
-                [*fragile, *[*means, SPECTRUM] * (own.snr_db < NOISY_BELOW_DB)], "noise"
-            )
+            found |= dict.fromkeys(fragile, "noise")
+        if own.snr_db < NOISY_BELOW_DB:
+            found |= dict.fromkeys([*means, SPECTRUM], "noise")
         if own.reverberation_s >= REVERBERANT_S:
             found |= dict.fromkeys(fragile, "reverberation")
         if own.band != FULL_BAND:
-            cut = [*fragile, "F3 mean", SPECTRUM, *["F2 mean"] * (own.band == RADIO_BAND)]
+            cut = [*fragile, "F3 mean", SPECTRUM]
+            if own.band == RADIO_BAND:
+                cut.append("F2 mean")
             found |= dict.fromkeys(cut, f"the narrow band ({own.band})")
     return found
 
 
-def _population(
-    reference: PopulationSpeech, members: Sequence[Member], progress: Progress
-) -> Floats | None:
-    def values(member: Member) -> Floats:
-        speech = reference.speech(member, Condition(), None)
-        return speech.cached("profile", lambda: summarise(find_tracks(speech, Tracking()).hz))
+def _within_population(
+    measured: Profile, speech_store: SpeechStore, population: Population, progress: Progress
+) -> Profile:
+    """The profile with the measures of each of the population's speakers, on its own side."""
+    speech = population_speech(speech_store, population)
+    side = "questioned" if measured.matched else "known"
+    members = population.questioned if measured.matched else population.known
 
-    own = defaultdict(list)
-    for member, row in zip(members, parallel_map(values, members, progress), strict=True):
+    def values(member: Member) -> Floats:
+        own = speech.speech(member)
+        return own.cached("profile", lambda: summarise(find_tracks(own, Tracking()).hz))
+
+    array = speech.array(
+        f"phonetic measures {side}", lambda: parallel_map(values, members, progress)
+    )
+    by_speaker = defaultdict(list)
+    for member, row in zip(members, array.values, strict=True):
         if np.isfinite(row).all():
-            own[member.labels.speaker].append(row)
-    return np.array([np.mean(rows, axis=0) for rows in own.values()]) if own else None
+            by_speaker[member.labels.speaker].append(row)
+    means = [np.mean(rows, axis=0) for rows in by_speaker.values()]
+    return replace(measured, population=np.array(means) if means else None, arrays=(array,))

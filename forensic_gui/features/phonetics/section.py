@@ -4,39 +4,41 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from forensic_gui.base.words import count
 from forensic_gui.case.contents import Recording
 from forensic_gui.features.comparison.illustrations import time_ticks
 from forensic_gui.features.comparison.material import Material
 from forensic_gui.features.phonetics import graphs, views
-from forensic_gui.features.phonetics.profiles import profile
+from forensic_gui.features.phonetics.kind import (
+    REPORTED_SUSPECTS,
+    PhoneticResult,
+    reported_speakers,
+)
 from forensic_gui.features.phonetics.tracks import Spectrogram, tracks_of
 from forensic_gui.options.settings import RATE_HZ
 from forensic_gui.report import colours
 from forensic_gui.report.document import Block, Bullets, Paragraph, Plot, Plots, Table
 from forensic_gui.report.figures import COLUMNS, Figure
 
-_IN_TABLE = 4
 _DRAWN = 2
 _SHOWN_S = 3
 
 
 def measures_section(material: Material) -> Iterator[Block]:
+    """Each questioned voice beside its closest suspects."""
+    profiles = {own.speaker: own.profile for own in material.of(PhoneticResult) if own.profile}
     for number, ranking in enumerate(material.rankings):
         if not number:
             yield Paragraph(f"{views.NOTICE} {views.DEFINITIONS}")
         if len(material.rankings) > 1:
             yield Paragraph(f"Questioned: {ranking.name}", "heading")
-        people = (ranking.speaker, *(row.speaker for row in ranking.rows[:_IN_TABLE]))
-        unknown, *known = every = [
-            profile(material.speech_store, material.contents, one) for one in people
-        ]
+        people = reported_speakers(ranking)
+        unknown, *known = every = [profiles[one] for one in people]
         header, *rows = views.display_table(every)
         yield Table(header, rows, [1] * len(header), small=True)
         notes = [*views.notes(every), *views.settings(every)]
-        if len(ranking.rows) > _IN_TABLE:
+        if len(ranking.rows) > REPORTED_SUSPECTS:
             notes.append(
-                f"These are the closest {_IN_TABLE} of {count(len(ranking.rows), 'suspect')}."
+                f"These are the closest {REPORTED_SUSPECTS} of {len(ranking.rows):,} suspects."
             )
         notes += [
             f"The examiner corrected {recording.name}: {'; '.join(map(str, own))}."

@@ -23,13 +23,18 @@ DEFINITIONS = (
 )
 
 
-def cell(profile: Profile, index: int) -> str:
+def measure_text(hz: float | None, distorted: bool, share_below: float | None) -> str:
     """With ! if the channel distorts it, and with where it lies in the population."""
-    if not np.isfinite(value := profile.values[index]):
+    if hz is None or not np.isfinite(hz):
         return "–"
-    share = profile.share_below(index)
-    mark = " !" * bool(profile.distortion(MEASURES[index]))
-    return f"{value:.0f}{mark}" + ("" if share is None else f" ({share:.0%})")
+    text = f"{hz:.0f} !" if distorted else f"{hz:.0f}"
+    return text if share_below is None else f"{text} ({share_below:.0%})"
+
+
+def cell(profile: Profile, index: int) -> str:
+    """One of a voice's `MEASURES`, for a table."""
+    distorted = bool(profile.distortion(MEASURES[index]))
+    return measure_text(profile.values[index], distorted, profile.share_below(index))
 
 
 def display_table(profiles: Sequence[Profile]) -> list[list[str]]:

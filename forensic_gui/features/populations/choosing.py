@@ -96,7 +96,7 @@ def _members(
     def member(item: Item) -> Member:
         with naming(item.path):
             sha256 = sha256_of(item.path)
-        speech_store.supply.paths[sha256] = item.path.absolute()
+        speech_store.external.chosen_files[sha256] = item.path.absolute()
         return Member(item.name, sha256, item.labels)
 
     return tuple(parallel_map(member, items, progress))

@@ -6,11 +6,11 @@ from pathlib import Path, PurePosixPath
 
 import numpy as np
 
-from forensic_gui.audio.decode import open_audio
+from forensic_gui.audio.library import Format, decode_channel
+from forensic_gui.base.arrays import Samples
 from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.files import printable
 from forensic_gui.case.population import Labels
-from forensic_gui.dsp.channels import ChannelComparison
 from forensic_gui.engine.intake import recordings_in, subfolders
 from forensic_gui.features.populations.corpus_table import labels_from_table
 from forensic_gui.methods.sound import Signal
@@ -84,16 +84,19 @@ def _read_folder(folder: Path) -> list[Item]:
 
 
 def load(path: Path) -> Signal:
-    with open_audio(path, Reading()) as stream:
-        comparison, blocks = ChannelComparison(stream.rate_hz, stream.channels), []
-        room = MOST_S * stream.rate_hz
-        for block in stream.blocks:
-            comparison.push(block)
-            blocks.append(block[:, :room].copy())
-            if (room := room - block.shape[1]) <= 0:
-                break
-    if (number := comparison.only_signal()) is None:
+    """The start of a corpus's recording, in memory: a corpus would overflow the cache."""
+
+    def decoded(number: int) -> tuple[Format, list[Samples]]:
+        blocks: list[Samples] = []
+        return decode_channel(path, Reading(), number, None, blocks.append, most_s=MOST_S)[
+            0
+        ], blocks
+
+    found, blocks = decoded(1)
+    if found.only_signal is None:
         raise Refusal(
             "its channels differ and may carry different people. Save the speaker's alone."
         )
-    return Signal(np.concatenate([block[number - 1] for block in blocks]), stream.rate_hz)
+    if found.only_signal != 1:
+        _, blocks = decoded(found.only_signal)
+    return Signal(np.concatenate(blocks)[: MOST_S * found.sample_rate], found.sample_rate)

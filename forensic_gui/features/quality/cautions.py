@@ -135,7 +135,7 @@ def share_audio(one: Excerpt, other: Excerpt) -> bool:
         return True
     return other.speech.stage(
         "copy",
-        one.speech.identity,
+        one.speech.key,
         lambda: copies.share_audio(one.speech.trace(), other.speech.trace()),
         keep=32,
     )

@@ -24,6 +24,8 @@ class Examined:
     quality: Quality | None = None
     problem: str | None = None
     """Why it was left out."""
+    unavailable: bool = False
+    """Whether that lies with this machine, and not with the recording."""
 
 
 def examine(
@@ -31,12 +33,8 @@ def examine(
     contents: Contents,
     recording: Recording,
     progress: Progress = unreported,
-    missing: list[str] | None = None,
 ) -> tuple[Examined, Excerpt | None]:
-    """What a recording holds, and its speech if that can be compared.
-
-    A cause that lies with this machine, and not with the recording, is also added to `missing`.
-    """
+    """What a recording holds, and its speech if that can be compared."""
     found = Examined(recording.id, recording.name, recording.sha256)
     try:
         with naming(recording.name):
@@ -46,7 +44,5 @@ def examine(
             found = replace(found, channel=excerpt.number, quality=assess(excerpt))
             excerpt.speech.require_voice()
     except Refusal as cause:
-        if missing is not None and isinstance(cause, Unavailable):
-            missing.append(str(cause))
-        return replace(found, problem=str(cause)), None
+        return replace(found, problem=str(cause), unavailable=isinstance(cause, Unavailable)), None
     return found, excerpt

@@ -8,7 +8,7 @@ import numpy as np
 from forensic_gui.dsp.band import FULL_BAND, Band
 from forensic_gui.dsp.pitch import track_pitch
 from forensic_gui.dsp.reverberation import REVERBERANT_S
-from forensic_gui.methods.neural import own_top_hz, recorded_top_hz
+from forensic_gui.methods.bandwidth import own_top_hz, recorded_top_hz
 from forensic_gui.methods.speech import Speech, subsample
 from forensic_gui.models.speaker import FULL_HZ
 from forensic_gui.options.condition import NO_NOISE_DB, Codec

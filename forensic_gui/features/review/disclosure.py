@@ -2,22 +2,25 @@
 
 import shutil
 from collections.abc import Iterator
-from dataclasses import astuple, fields
 from pathlib import Path
 
 from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.files import building, printable, sha256_of
 from forensic_gui.base.progress import Progress, part, steps, unreported
+from forensic_gui.base.stored import to_stored
 from forensic_gui.base.tables import write_csv
 from forensic_gui.case.folder import CaseFolder
 from forensic_gui.case.integrity import history
-from forensic_gui.case.population import Labels, Population
+from forensic_gui.case.population import Population
+from forensic_gui.engine.results import require_complete
 from forensic_gui.engine.session import Session
+from forensic_gui.engine.stored_results import stored_results
+from forensic_gui.features.comparison.kind import compare_and_record
 from forensic_gui.features.comparison.results import Comparison
 from forensic_gui.features.likelihood.estimator import estimator_for
 from forensic_gui.features.likelihood.standalone import trial_rows
+from forensic_gui.features.review.kinds import KINDS
 from forensic_gui.features.scoring.lineup import Lineup
-from forensic_gui.methods.registry import NEURAL
 from forensic_gui.models import installation
 
 
@@ -26,9 +29,8 @@ def disclose(
 ) -> None:
     """A copy of the case with its models and tables and, if asked, its populations' audio."""
     contents = session.contents
-    comparison = session.compare(part(progress, 0, 0.3))
-    for cause in comparison.missing:
-        raise Refusal(cause)
+    comparison = compare_and_record(session, part(progress, 0, 0.3))
+    require_complete(comparison)
     files = dict(_files(session, with_audio))
     with naming(printable(target)):
         session.require_harmless(target)
@@ -51,16 +53,17 @@ def disclose(
 
 def _files(session: Session, with_audio: bool) -> Iterator[tuple[str, Path]]:
     """What any stored result rests on, since `verify` recomputes them all."""
-    supply, results = session.speech_store.supply, session.stored_results()
-    folders = [supply.disclosed] if supply.disclosed else []
-    for sha256 in {result.models[NEURAL] for result in results.values() if NEURAL in result.models}:
+    external = session.speech_store.external
+    results = {own.entry.number: own.result for own in stored_results(session.store, KINDS)}
+    folders = [external.disclosed] if external.disclosed else []
+    for sha256 in {sha256 for result in results.values() for sha256 in result.model_files}:
         yield sha256, installation.locate(sha256, folders)
     states = history(session.store.snapshot.log) if with_audio else ()
     used: set[Population] = {
         p for e, state in states if e.number in results and (p := state.population)
     }
     for population in used:
-        if not (paths := supply.locate(population)):
+        if not (paths := external.locate(population)):
             raise Refusal(
                 f"The audio of the population “{population.name}” is not where it was. Choose it "
                 "again, or disclose without the audio."
@@ -71,9 +74,12 @@ def _files(session: Session, with_audio: bool) -> Iterator[tuple[str, Path]]:
 def _write_tables(session: Session, comparison: Comparison, folder: Path) -> None:
     if (population := session.contents.population) is None:
         return
-    header = ["side", "file", "sha256", *(field.name for field in fields(Labels))]
-    sides = {"known": population.known, "questioned": population.questioned}
-    rows = ([s, m.name, m.sha256, *astuple(m.labels)] for s, own in sides.items() for m in own)
+    header = ["side", "file", "sha256", *to_stored(population.known[0].labels)]
+    rows = (
+        [side, member.name, member.sha256, *to_stored(member.labels).values()]
+        for side, members in (("known", population.known), ("questioned", population.questioned))
+        for member in members
+    )
     write_csv(folder / "population.csv", [header, *rows])
     lineup = Lineup(session.speech_store, session.contents)
     for number, validation in enumerate(comparison.validations, 1):

@@ -8,6 +8,7 @@ from forensic_gui.base.progress import Progress, unreported
 from forensic_gui.base.threads import parallel_jobs
 from forensic_gui.case.contents import Contents, Recording, Role, Speaker
 from forensic_gui.engine.speech_store import Excerpt, SpeechStore
+from forensic_gui.features.populations.population_speech import population_speech
 from forensic_gui.features.quality.examination import Examined, examine
 from forensic_gui.features.scoring.scorer import Scorer
 from forensic_gui.methods.method import LEAST_SPEECH_S, Voice, net_speech_s
@@ -31,6 +32,7 @@ class Person:
 
 
 def speech_shortage(person: Person) -> str | None:
+    """Why a person has too little speech for a score, if so."""
     if not person.parts:
         return " ".join(person.problems)
     if (net_s := net_speech_s(person.voice)) < LEAST_SPEECH_S:
@@ -47,16 +49,14 @@ class Lineup:
     def __init__(
         self, speech_store: SpeechStore, contents: Contents, progress: Progress = unreported
     ) -> None:
-        missing: list[str] = []
         outcomes = parallel_jobs(
-            lambda recording, report: examine(speech_store, contents, recording, report, missing),
+            lambda recording, report: examine(speech_store, contents, recording, report),
             contents.recordings,
             progress,
         )
         self.population, self.settings = contents.population, contents.analysis.settings
-        reference = speech_store.reference(contents.population)
-        self.scorer = Scorer(contents.analysis, reference, speech_store.supply.model_folders)
-        self.scorer.missing |= dict.fromkeys(sorted(missing))
+        speech = population_speech(speech_store, self.population) if self.population else None
+        self.scorer = Scorer(contents.analysis, speech, speech_store.external.model_folders)
         self.examined = tuple(found for found, _ in outcomes)
         by_speaker: dict[int, list[tuple[Recording, Examined, Excerpt | None]]] = {}
         for recording, outcome in zip(contents.recordings, outcomes, strict=True):
@@ -74,6 +74,12 @@ class Lineup:
             ]
 
         self.questioned, self.suspects = people("questioned"), people("suspect")
+
+    @property
+    def missing(self) -> list[str]:
+        """The model and the recordings that this machine could not give."""
+        unread = (found.problem for found in self.examined if found.unavailable)
+        return list(filter(None, [self.scorer.missing_model, *unread]))
 
     def person(self, speaker: int) -> Person:
         for person in (*self.questioned, *self.suspects):

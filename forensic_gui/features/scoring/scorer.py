@@ -1,20 +1,21 @@
 """Running the methods, with what each needs beside the two voices."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from forensic_gui.base.arrays import Floats
 from forensic_gui.base.errors import Unavailable
 from forensic_gui.base.progress import Progress, part, steps, unreported
 from forensic_gui.case.contents import Analysis
 from forensic_gui.case.stored_names import settings_name
-from forensic_gui.features.populations.population_speech import Array, PopulationSpeech
+from forensic_gui.engine.arrays import StoredArray
+from forensic_gui.features.populations.population_speech import PopulationSpeech
 from forensic_gui.methods import gmm, ubm
-from forensic_gui.methods.method import Context, Voice, identities, keys
-from forensic_gui.methods.registry import BUILT_IN, METHODS, NEURAL
+from forensic_gui.methods.method import Context, Voice, keys
+from forensic_gui.methods.registry import BUILT_IN, METHODS, available_methods
 from forensic_gui.models import installation
 from forensic_gui.models.installation import Model
 from forensic_gui.options.settings import Settings
@@ -24,115 +25,121 @@ NO_REFERENCES = (
 )
 
 
+class Scores(NamedTuple):
+    """Some values, and the arrays from the population that they rest on."""
+
+    values: Floats
+    arrays: tuple[StoredArray, ...] = ()
+
+
 class Scorer:
+    """The methods that can run for one case, with its model and its population."""
+
     def __init__(
         self,
         analysis: Analysis,
-        reference: PopulationSpeech | None = None,
+        population: PopulationSpeech | None = None,
         model_folders: Sequence[Path] = (),
     ) -> None:
-        self.reference = reference
-        self.missing: dict[str, None] = {}
-        """What this machine turned out to lack, in order."""
-        self._arrays: dict[str, str] = {}
+        self.population = population
+        self.missing_model: str | None = None
+        """Why the case's speaker model cannot be used on this machine."""
         self._model: Model | None = None
         try:
             if analysis.model:
-                self._model = Model(
-                    installation.locate(analysis.model, model_folders), analysis.model
-                )
+                path = installation.locate(analysis.model, model_folders)
+                self._model = Model(path, analysis.model)
         except Unavailable as cause:
-            self.missing[str(cause)] = None
-        self.methods = [name for name in METHODS if name != NEURAL or self._model]
+            self.missing_model = str(cause)
+        self.methods = available_methods(has_model=self._model is not None)
 
     @property
     def references(self) -> int:
-        return len(self.reference.speakers) if self.reference else 0
+        """The number of the population's speakers."""
+        return len(self.population.speakers) if self.population else 0
 
     def models(self) -> dict[str, str]:
-        return {BUILT_IN: ubm.shipped().sha256} | (
-            {NEURAL: self._model.sha256} if self._model else {}
-        )
+        """The SHA-256 of each trained model, by method."""
+        hashes = {BUILT_IN: ubm.shipped().sha256}
+        if model := self._model:
+            hashes |= {name: model.sha256 for name in self.methods if METHODS[name].needs_model}
+        return hashes
 
-    def arrays(self) -> dict[str, str]:
-        return dict(sorted(self._arrays.items()))
-
-    def array(self, name: str, make: Callable[[], ArrayLike]) -> Floats:
-        """Something that is computed from the population's audio, and that the case will keep."""
-        assert self.reference is not None
-        found = self.reference.array(name, make)
-        self.note([found])
-        return found.values.astype(float)
-
-    def note(self, arrays: Sequence[Array]) -> None:
-        self._arrays |= {array.name: array.sha256 for array in arrays}
-
-    def context(self, settings: Settings, name: str, *, together: bool = False) -> Context:
-        if name not in self.methods:
-            raise Unavailable(next(iter(self.missing), "The case has no neural model."))
-        return Context(settings, together, self._model if name == NEURAL else None)
+    def context(self, settings: Settings, method: str, *, together: bool = False) -> Context:
+        """What a method is run with."""
+        if not METHODS[method].needs_model:
+            return Context(settings, together)
+        if self._model is None:
+            raise Unavailable(self.missing_model or "The case has no neural model.")
+        return Context(settings, together, METHODS[method].load_embedder(self._model))
 
     def ranked(
         self,
-        name: str,
+        method: str,
         questioned: Voice,
         known: Sequence[Voice],
         settings: Settings,
         progress: Progress = unreported,
-    ) -> Floats:
+    ) -> Scores:
         """One voice against several, remembered so that a threshold does not redo other methods."""
-        context = self.context(settings, name, together=True)
+        context = self.context(settings, method, together=True)
         # In one fixed order, since a matrix product's last digit depends on a row's place.
         order = sorted(range(len(known)), key=lambda index: keys(known[index]))
-        known, back = [known[index] for index in order], np.argsort(np.array(order, int))
+        ordered = [known[index] for index in order]
+        voices = tuple(tuple(keys(voice)) for voice in (questioned, *ordered))
         raw = questioned[0].stage(
-            f"scores {name}",
-            (relevant(name, settings), context.model, identities([questioned, *known])),
-            lambda: self.raw(name, [questioned], known, context, part(progress, 0, 0.5)),
+            f"scores {method}",
+            (settings_of_method(method, settings), context.embedder, voices),
+            lambda: raw_scores(method, [questioned], ordered, context, part(progress, 0, 0.5)),
         )
-        try:
-            return np.ravel(raw - self.baseline(name, raw, [questioned], settings, progress))[back]
-        except Unavailable as cause:
-            self.missing[str(cause)] = None
-            return np.full(len(known), np.nan)
-
-    def raw(
-        self,
-        name: str,
-        questioned: Sequence[Voice],
-        known: Sequence[Voice],
-        context: Context,
-        progress: Progress = unreported,
-    ) -> Floats:
-        if not (questioned and known):
-            return np.zeros((len(questioned), len(known)))
-        return METHODS[name].load()(questioned, known, context, progress)
+        baseline = self.baseline(method, raw, [questioned], settings, progress)
+        scores = np.ravel(raw - baseline.values)[np.argsort(np.array(order, int))]
+        return Scores(scores, baseline.arrays)
 
     def baseline(
         self,
-        name: str,
+        method: str,
         raw: Floats,
         questioned: Sequence[Voice],
         settings: Settings,
         progress: Progress = unreported,
-    ) -> Floats:
-        """What is taken from each raw value to make it the method's score."""
-        if not METHODS[name].referenced or not raw.size:
-            return np.zeros_like(raw)
-        if (reference := self.reference) is None:
-            return gmm.best_other(raw)
+    ) -> Scores:
+        """What is taken from each raw value to make it the method's score.
 
-        def best(voice: Voice, report: Progress) -> Floats:
-            return self.array(
-                f"{name} references, {relevant(name, settings)}, against {keys(voice)}",
-                lambda: self.raw(name, [voice], reference.voices(), Context(settings), report),
+        For the 1998 GMM that is the best other reference speaker's value, and otherwise nothing.
+        """
+        if not METHODS[method].referenced or not raw.size:
+            return Scores(np.zeros_like(raw))
+        if (population := self.population) is None:
+            return Scores(gmm.best_other(raw))
+
+        def against_references(voice: Voice, report: Progress) -> StoredArray:
+            return population.array(
+                f"{method} references, {settings_of_method(method, settings)}, "
+                f"against {keys(voice)}",
+                lambda: raw_scores(method, [voice], population.voices(), Context(settings), report),
             )
 
-        tables = [best(voice, report) for voice, report in steps(questioned, progress)]
-        return np.broadcast_to(np.fmax.reduce(np.vstack(tables), axis=1)[:, None], raw.shape)
+        arrays = tuple(against_references(*step) for step in steps(questioned, progress))
+        best = np.fmax.reduce(np.vstack([array.values for array in arrays], dtype=float), axis=1)
+        return Scores(np.broadcast_to(best[:, None], raw.shape), arrays)
 
 
-def relevant(name: str, settings: Settings) -> str:
+def raw_scores(
+    method: str,
+    questioned: Sequence[Voice],
+    known: Sequence[Voice],
+    context: Context,
+    progress: Progress = unreported,
+) -> Floats:
+    """[questioned, known]: a method's own values. Higher is more alike; NaN, too little speech."""
+    if not (questioned and known):
+        return np.zeros((len(questioned), len(known)))
+    return METHODS[method].load()(questioned, known, context, progress)
+
+
+def settings_of_method(method: str, settings: Settings) -> str:
     """The settings that move a method, as a stored name."""
-    method = METHODS[name]
-    return settings_name(settings, 1993 if method.distance else 1998 if method.referenced else None)
+    if METHODS[method].distance:
+        return settings_name(settings, paper=1993)
+    return settings_name(settings, paper=1998 if METHODS[method].referenced else None)

@@ -10,27 +10,35 @@ import numpy as np
 
 from forensic_gui.base.arrays import Floats
 from forensic_gui.base.progress import Progress, part, unreported
+from forensic_gui.base.stored import stored
 from forensic_gui.base.words import clock, count, span_of
 from forensic_gui.dsp.voicing import CELLS_PER_S
+from forensic_gui.engine.arrays import StoredArray
 from forensic_gui.features.comparison.results import Ranking
 from forensic_gui.features.scoring.lineup import Lineup, Person
+from forensic_gui.features.scoring.scorer import raw_scores
 from forensic_gui.methods.method import LEAST_SPEECH_S, net_speech_s
 from forensic_gui.methods.speech import Speech
-from forensic_gui.options.settings import Settings
 
 _USUAL_S = 5
 _MOST_BLOCKS = 8
 
 
+@stored("label", "score", "rank")
 @dataclass(frozen=True)
 class Outcome:
+    """One suspect's score and rank with one part of the speech."""
+
     label: str
     score: float
     rank: int
 
 
+@stored("speaker", "name", "whole", "blocks", "recordings")
 @dataclass(frozen=True)
 class SuspectBlocks:
+    """One suspect's outcomes."""
+
     speaker: int
     name: str
     whole: Outcome
@@ -43,17 +51,20 @@ class SuspectBlocks:
         return span_of([outcome.rank for outcome in outcomes]) if outcomes else "–"
 
 
+@stored("method", "suspects", "unreliable")
 @dataclass(frozen=True)
 class Blocks:
+    """Every suspect's outcomes by one method."""
+
     method: str
     suspects: tuple[SuspectBlocks, ...]
     """Closest first."""
     unreliable: bool
 
     def verdict(self) -> str:
-        return "The ranking is unreliable because of its recordings. " * self.unreliable + (
-            self.stability()
-        )
+        if self.unreliable:
+            return f"The ranking is unreliable because of its recordings. {self.stability()}"
+        return self.stability()
 
     def stability(self) -> str:
         if len(self.suspects) < 2:
@@ -78,24 +89,25 @@ def blocks(
     lineup: Lineup,
     ranking: Ranking,
     method: str,
-    settings: Settings,
     progress: Progress = unreported,
-) -> Blocks:
+) -> tuple[Blocks, tuple[StoredArray, ...]]:
+    """The test, and what it took from the population."""
+    settings = lineup.settings
     scorer, questioned = lineup.scorer, lineup.person(ranking.speaker)
     people = [lineup.person(row.speaker) for row in ranking.rows if method in row.scores]
     cuts = list(_cut(questioned))
     singles = [
         (index, recording.name, excerpt.speech)
         for index, person in enumerate(people)
-        for recording, excerpt in person.parts * (len(person.parts) > 1)
-        if excerpt.speech.net_speech_s() >= LEAST_SPEECH_S
+        for recording, excerpt in person.parts
+        if len(person.parts) > 1 and excerpt.speech.net_speech_s() >= LEAST_SPEECH_S
     ]
     voices = [questioned.voice, *([speech] for _, speech in cuts)]
     known = [*(person.voice for person in people), *([speech] for *_, speech in singles)]
     context = scorer.context(settings, method, together=True)
-    raw = scorer.raw(method, voices, known, context, part(progress, 0, 0.6))
+    raw = raw_scores(method, voices, known, context, part(progress, 0, 0.6))
     pooled, alone = np.hsplit(raw, [len(people)])
-    baseline = scorer.baseline(method, pooled, voices, settings, part(progress, 0.6, 1))
+    baseline, arrays = scorer.baseline(method, pooled, voices, settings, part(progress, 0.6, 1))
 
     def outcome(label: str, row: int, index: int, value: float) -> Outcome:
         rivals: Floats = np.delete(pooled[row], index)
@@ -116,7 +128,7 @@ def blocks(
         for index, person in enumerate(people)
     ]
     suspects.sort(key=lambda found: (found.whole.rank, found.name))
-    return Blocks(method, tuple(suspects), ranking.unreliable(method))
+    return Blocks(method, tuple(suspects), ranking.unreliable(method)), arrays
 
 
 def _cut(person: Person) -> Iterator[tuple[str, Speech]]:
@@ -131,6 +143,6 @@ def _cut(person: Person) -> Iterator[tuple[str, Speech]]:
         for index in range(number):
             length_s = speech.net_speech_s() / number
             piece = speech.piece(index * length_s, length_s)
-            name = f"{recording.name}, " * (len(person.parts) > 1)
+            name = f"{recording.name}, " if len(person.parts) > 1 else ""
             if piece.net_speech_s() >= LEAST_SPEECH_S:
                 yield f"{name}from {clock(piece.spoken()[0] / CELLS_PER_S, 0)}", piece

@@ -23,15 +23,15 @@ def _curves(
 
 
 def threshold_graphs(found: ThresholdGrid, chosen: int | None) -> list[Graph]:
-    settings, graphs = found.analysis.settings, []
+    graphs = []
     speakers = [row.speaker for row in found.current.rows]
     for title, unit, x, now, along in (
-        ("By threshold", "Threshold", found.thresholds, settings.threshold, found.by_threshold),
+        ("By threshold", "Threshold", found.thresholds, found.threshold, found.by_threshold),
         (
             "By minimum length",
             "Minimum length (ms)",
             found.min_lengths_ms,
-            settings.min_length_ms,
+            found.min_length_ms,
             found.by_length,
         ),
     ):

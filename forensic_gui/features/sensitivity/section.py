@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from forensic_gui.features.comparison.material import Material
+from forensic_gui.features.comparison.results import Ranking
 from forensic_gui.features.sensitivity.blocks import Blocks
 from forensic_gui.features.sensitivity.graphs import block_graphs, threshold_graphs
-from forensic_gui.features.sensitivity.results import rank_table
+from forensic_gui.features.sensitivity.kind import SensitivityResult
 from forensic_gui.features.sensitivity.thresholds import ThresholdGrid
+from forensic_gui.features.sensitivity.views import rank_table
 from forensic_gui.methods.registry import METHODS
 from forensic_gui.report.document import Block, Paragraph, Plots, Table
 
@@ -17,10 +19,16 @@ def sensitivity_section(material: Material) -> Iterator[Block]:
     for ranking in material.rankings:
         if len(material.rankings) > 1:
             yield Paragraph(f"Questioned: {ranking.name}", "heading")
-        if by_blocks := material.blocks.get(ranking.speaker):
-            yield from _blocks(by_blocks)
-        if (found := material.sensitivities[ranking.speaker]).current.rows:
-            yield from _thresholds(found)
+        for test in tests_of(material, ranking):
+            if isinstance(test, Blocks):
+                yield from _blocks(test)
+            elif test.current.rows:
+                yield from _thresholds(test)
+
+
+def tests_of(material: Material, ranking: Ranking) -> list[ThresholdGrid | Blocks]:
+    """The first is of the method that orders the ranking."""
+    return [own.test for own in material.of(SensitivityResult) if own.speaker == ranking.speaker]
 
 
 def _blocks(found: Blocks) -> Iterator[Block]:
@@ -32,7 +40,8 @@ def _blocks(found: Blocks) -> Iterator[Block]:
     yield Paragraph(found.verdict(), "strong")
     starts = "; ".join(f"{n} {outcome.label}" for n, outcome in enumerate(first.blocks, 1))
     yield Paragraph(
-        f"Blue is {first.name}, and grey the next suspects." + f" Blocks: {starts}." * bool(starts),
+        f"Blue is {first.name}, and grey the next suspects."
+        + (f" Blocks: {starts}." if starts else ""),
         "small",
     )
     yield Plots([graph.plot(2) for graph in block_graphs(found, first.speaker)], 2, 33)
@@ -42,7 +51,7 @@ def _blocks(found: Blocks) -> Iterator[Block]:
 def _thresholds(found: ThresholdGrid) -> Iterator[Block]:
     rows = found.current.rows
     yield Paragraph(
-        f"The {METHODS[found.analysis.method].phrase} was computed again over a fixed range of "
+        f"The {METHODS[found.method].phrase} was computed again over a fixed range of "
         "both thresholds, to show whether first place by it depends on how they were set."
     )
     yield Paragraph(found.verdict(), "plain" if found.unreliable else "strong")

@@ -16,7 +16,7 @@ from forensic_gui.base.threads import parallel_map
 from forensic_gui.base.words import count
 from forensic_gui.case.contents import Analysis
 from forensic_gui.features.populations.corpus import Item, read_corpus
-from forensic_gui.features.scoring.scorer import Scorer
+from forensic_gui.features.scoring.scorer import Scorer, raw_scores
 from forensic_gui.features.study import material
 from forensic_gui.features.study.experiments import (
     DURATIONS_S,
@@ -176,7 +176,7 @@ class _Bench:
             replace(self._analysis.settings, deltas=series.deltas), self._analysis.method
         )
         pieces, models = [[speech] for *_, speech in tests], self._models(series.training)
-        raw = self._scorer.raw(self._analysis.method, pieces, models, context, progress)
+        raw = raw_scores(self._analysis.method, pieces, models, context, progress)
         everyone, sexes = np.arange(len(models)), np.array([t.sex for t in self._talkers])
         simulated = any(map(self._simulated, (*series.training, series.test)))
         for scoring, table in self._scorings(raw, speakers[:, None] == everyone).items():

@@ -8,7 +8,7 @@ from forensic_gui.features.comparison import result_tables, summaries
 from forensic_gui.features.comparison.results import NOT_AN_IDENTIFICATION, Ranking
 from forensic_gui.features.likelihood import wording
 from forensic_gui.features.likelihood.results import LikelihoodRatio
-from forensic_gui.methods.registry import METHODS, NEURAL
+from forensic_gui.methods.registry import METHODS
 from forensic_gui.ui import widgets
 from forensic_gui.ui.shell.controller import CaseController
 from forensic_gui.ui.widgets.tables import Cell, TableRow, TableView
@@ -53,7 +53,7 @@ class RankingPanel(QWidget):
         controller, ranking = self._controller, self._controller.ranking
         comparison, population = controller.comparison, controller.contents.population
         self.get_model.setVisible(
-            bool(comparison and comparison.has_figures and NEURAL not in comparison.models)
+            bool(comparison and comparison.has_figures and not comparison.model_files)
         )
         row = (
             ranking.row(controller.speaker("suspect")) if ranking and not controller.stale else None

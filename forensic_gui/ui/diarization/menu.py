@@ -17,7 +17,9 @@ from forensic_gui.case.edits import Edit, Owner
 from forensic_gui.engine.listening import Passage, clips_of
 from forensic_gui.engine.session import Session
 from forensic_gui.features.diarization import edits as diarization_edits
-from forensic_gui.features.diarization import separating, turn_files
+from forensic_gui.features.diarization import turn_files
+from forensic_gui.features.diarization.kind import diarize_and_record, halves
+from forensic_gui.features.diarization.separating import DiarizationRequest, installed_networks
 from forensic_gui.methods.windows import MOST_SPEAKERS
 from forensic_gui.ui import widgets
 from forensic_gui.ui.shell.actions import Actions
@@ -154,16 +156,9 @@ class Speakers:
 
     def _separate(self, number: int | None, sample_s: Span | None, built_in: bool = False) -> None:
         def make(session: Session, recording: Recording, progress: Progress) -> Diarization:
-            networks = separating.networks(built_in=built_in)
-            return separating.separate(
-                session.speech_store,
-                session.contents,
-                recording,
-                networks,
-                number,
-                sample_s,
-                progress,
-            )
+            networks = installed_networks(built_in=built_in)
+            request = DiarizationRequest(number, sample_s)
+            return diarize_and_record(session, recording, networks, request, progress)
 
         self._propose("Separating the speakers", make)
 
@@ -265,7 +260,7 @@ class Speakers:
             return diarization_edits.split(
                 seen,
                 lane,
-                separating.halves(session.speech_store, session.contents, seen, lane, progress),
+                halves(session, seen, lane, progress),
             )
 
         self._apply("Splitting the speaker", seen.recording, make)

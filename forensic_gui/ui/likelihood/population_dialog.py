@@ -11,7 +11,7 @@ from forensic_gui.case.population import DIFFERENT, SAME, Population
 from forensic_gui.features.likelihood.adoption import last_request, located_population
 from forensic_gui.features.populations.choosing import SEXES, PopulationRequest
 from forensic_gui.features.populations.edits import set_population
-from forensic_gui.methods.registry import BUILT_IN, METHODS, NEURAL
+from forensic_gui.methods.registry import BUILT_IN, METHODS, most_accurate
 from forensic_gui.options.scale import ENFSI, VerbalScale
 from forensic_gui.ui import widgets
 from forensic_gui.ui.shell.controller import CaseController
@@ -128,7 +128,7 @@ class PopulationDialog(Dialog):
         has_model = self._controller.contents.analysis.model is not None
         self.get_model.setVisible(not has_model)
         if has_model and not self._had_model:
-            self.method.setCurrentIndex(self.method.findData(NEURAL))
+            self.method.setCurrentIndex(self.method.findData(most_accurate(has_model=True)))
         self._had_model = has_model
 
     def _get_model(self) -> None:

@@ -11,6 +11,7 @@ from forensic_gui.case.contents import Speaker
 from forensic_gui.engine.session import Session
 from forensic_gui.features.phonetics import exporting
 from forensic_gui.features.phonetics.edits import clear_corrections
+from forensic_gui.features.phonetics.kind import record_profiles
 from forensic_gui.features.phonetics.profiles import profiles
 from forensic_gui.features.phonetics.tracks import spectrogram_rows
 from forensic_gui.ui import widgets
@@ -121,9 +122,10 @@ class Phonetics:
 
     def _measures(self) -> None:
         def write(session: Session, path: Path, progress: Progress) -> None:
-            exporting.export_profiles(
-                session, profiles(session.speech_store, session.contents, progress)[0], path
-            )
+            contents = session.contents
+            measured, _ = profiles(session.speech_store, contents, progress)
+            record_profiles(session, contents, measured)
+            exporting.export_profiles(session, measured, path)
 
         self._export("phonetic measures", write)
 

@@ -5,6 +5,7 @@ from forensic_gui.case.contents import Speaker
 from forensic_gui.engine.jobs import Lane
 from forensic_gui.features.comparison.compare import compared_parts
 from forensic_gui.features.phonetics import graphs, views
+from forensic_gui.features.phonetics.kind import PHONETICS, PhoneticResult
 from forensic_gui.features.phonetics.profiles import Profile, profiles
 from forensic_gui.report.graphs import Graph
 from forensic_gui.ui import widgets
@@ -71,8 +72,13 @@ class PhoneticsPanel(LazyPanel):
             found, problems = profiles(session.speech_store, contents, progress, people)
             return found, problems, views.display_table(found), graphs.graphs(found)
 
+        def arrived(found: _Found) -> None:
+            self._show(found)
+            for profile in self.profiles:
+                controller.record(PHONETICS, PhoneticResult.of(contents, profile))
+
         self.notes.setText("Measuring…")
-        self._job.run(work, self._show)
+        self._job.run(work, arrived)
 
     def _show(self, found: _Found) -> None:
         self.profiles, problems, (header, *rows), graphs = found

@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 from forensic_gui.base.progress import Progress
 from forensic_gui.engine.session import Session
+from forensic_gui.engine.stored_results import StoredResult, results_table, stored_results
+from forensic_gui.ui.reporting.results_dialog import StoredResultsDialog
 from forensic_gui.ui.reporting.verification_dialog import show_verification
 from forensic_gui.ui.shell.actions import Actions
 from forensic_gui.ui.shell.controller import CaseController
@@ -32,11 +34,21 @@ def add_report_menu(
 
     def check(path: Path | None = None) -> None:
         def work(session: Session, progress: Progress) -> "Verification":
-            from forensic_gui.engine.verification import verify
+            from forensic_gui.reporting.verification import verify_case
 
-            return verify(session, path, progress)
+            return verify_case(session, path, progress)
 
         controller.work("Verifying", work, partial(show_verification, window))
+
+    def show_stored() -> None:
+        def read(session: Session, _: Progress) -> list[StoredResult]:
+            from forensic_gui.features.review.kinds import KINDS
+
+            results = stored_results(session.store, KINDS)
+            results_table(results)  # which reads each of them here, and not on the event loop
+            return results
+
+        controller.work("Reading", read, partial(StoredResultsDialog, window))
 
     def in_a_case() -> object:
         return controller.session and controller.session.folder
@@ -52,6 +64,7 @@ def add_report_menu(
         when=lambda: controller.comparison and controller.comparison.has_figures,
     )
     actions.separate("report")
+    add("report.stored_results", "Stored results…", show_stored, when=lambda: controller.session)
     add("report.verify_case", "Verify the case", check, when=in_a_case)
     add(
         "report.verify_report",

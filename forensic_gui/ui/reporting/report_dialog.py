@@ -25,9 +25,10 @@ from forensic_gui.case import edits
 from forensic_gui.case.contents import Details
 from forensic_gui.engine.jobs import Lane
 from forensic_gui.engine.session import Session
-from forensic_gui.features.comparison.material import Material, gather
+from forensic_gui.features.comparison.material import Material
 from forensic_gui.options.layout import OPTIONAL_SECTIONS
 from forensic_gui.reporting.build import export_report, layout_of, typesetter
+from forensic_gui.reporting.gathering import gather
 from forensic_gui.ui import widgets
 from forensic_gui.ui.shell.case_dialogs import ask_details
 from forensic_gui.ui.shell.controller import CaseController

@@ -21,12 +21,14 @@ def show_verification(window: QWidget, found: "Verification") -> None:
     checks.setAccessibleName("Checks")
     checks.setMinimumSize(720, 240)
     for check in found.checks:
-        mark = (
-            icon("check-circle", colours.SEGMENT)
-            if check.passed
-            else icon("close-octagon", colours.QUESTIONED)
-        )
-        QListWidgetItem(mark, check.text if check.passed else f"Failed: {check.text}", checks)
+        if check.passed:
+            QListWidgetItem(icon("check-circle", colours.SEGMENT), check.text, checks)
+        elif check.failed:
+            QListWidgetItem(
+                icon("close-octagon", colours.QUESTIONED), f"Failed: {check.text}", checks
+            )
+        else:
+            QListWidgetItem(icon("history", colours.CAUTION), check.text, checks)
     dialog.buttons.setStandardButtons(dialog.buttons.StandardButton.Close)
     dialog.ask(
         widgets.column(

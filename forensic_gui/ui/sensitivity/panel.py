@@ -4,11 +4,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox
 
+from forensic_gui.base.words import span_of
 from forensic_gui.engine.jobs import Lane
 from forensic_gui.features.comparison.summaries import figure
 from forensic_gui.features.sensitivity.blocks import Blocks, Outcome
 from forensic_gui.features.sensitivity.graphs import block_graphs, threshold_graphs
-from forensic_gui.features.sensitivity.results import sensitivity_of
+from forensic_gui.features.sensitivity.kind import SENSITIVITY, SensitivityResult, sensitivity_of
 from forensic_gui.features.sensitivity.thresholds import ThresholdGrid
 from forensic_gui.methods.registry import METHODS
 from forensic_gui.ui import widgets
@@ -74,8 +75,12 @@ class SensitivityPanel(LazyPanel):
                 work = partial(sensitivity_of, session.speech_store, contents, ranking, method)
 
                 self.verdict.setText("Ranking again…")
-                self._job.run(work, self._draw)
+                self._job.run(work, self._arrived)
         self._draw(self._found)
+
+    def _arrived(self, result: SensitivityResult) -> None:
+        self._controller.record(SENSITIVITY, result)
+        self._draw(result.test)
 
     def _draw(self, found: ThresholdGrid | Blocks | None) -> None:
         self._found, chosen = found, self._controller.speaker("suspect")
@@ -111,14 +116,15 @@ class SensitivityPanel(LazyPanel):
 
 def _by_setting(found: ThresholdGrid) -> list[TableRow]:
     rows: list[TableRow] = []
-    usable = [ranking if found.comparable(ranking) else None for ranking in found.grid.values()]
+    usable = [found.comparable.get(setting) for setting in found.grid]
     for current in found.current.rows:
-        cells = [Cell(current.name), Cell(found.rank_range(current.speaker), 0)]
-        for ranking in usable:
-            if ranking is None or (row := ranking.row(current.speaker)) is None:
+        cells = [Cell(current.name), Cell(span_of(found.ranks(current.speaker)), 0)]
+        for point in usable:
+            if point is None:
                 cells.append(Cell("–", 0, "Someone has too few frames.", quiet=True))
             else:
-                distance = figure(row.value(found.analysis.method))
+                row = point.by_speaker[current.speaker]
+                distance = figure(row.distance)
                 cells.append(Cell(str(row.rank), 0, f"Distance {distance}", strong=row.rank == 1))
         rows.append((current.speaker, cells))
     return rows

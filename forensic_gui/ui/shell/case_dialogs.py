@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QLineEdit,
 
 from forensic_gui.case.contents import Contents, Details, Role
 from forensic_gui.case.edits import Mark, Owner
-from forensic_gui.engine.regions import KINDS
+from forensic_gui.engine.regions import REGION_KINDS
 from forensic_gui.ui import widgets
 from forensic_gui.ui.widgets.asking import Dialog
 from forensic_gui.ui.widgets.forms import TextForm, add_field
@@ -105,7 +105,7 @@ def ask_mark(
 ) -> None:
     """Ask for a region's label, kind and times, starting from those of `mark`."""
     text, kind, form = QLineEdit(mark.label), QComboBox(), QFormLayout()
-    kind.addItems(KINDS)
+    kind.addItems(REGION_KINDS)
     kind.setCurrentText(mark.kind)
     add_field(form, "Label", text)
     add_field(form, "Region", kind)
@@ -119,6 +119,6 @@ def ask_mark(
 
     def accept() -> None:
         start_s, end_s = sorted(box.value() for box in times)
-        given(Mark(start_s, end_s, KINDS[kind.currentIndex()], text.text()))
+        given(Mark(start_s, end_s, REGION_KINDS[kind.currentIndex()], text.text()))
 
     Dialog(parent, "Region").ask(form, accept)

@@ -14,8 +14,11 @@ from forensic_gui.case.log import Entry
 from forensic_gui.case.store import Snapshot
 from forensic_gui.engine.jobs import Lane, Runner
 from forensic_gui.engine.preferences import Preferences, load_preferences, save_preferences
+from forensic_gui.engine.results import R, ResultKind
 from forensic_gui.engine.session import Session
 from forensic_gui.features.comparison.compare import compare
+from forensic_gui.features.comparison.kind import COMPARISON, recalled_comparison
+from forensic_gui.features.comparison.other_versions import notes_on_other_versions
 from forensic_gui.features.comparison.results import Comparison, Ranking
 from forensic_gui.features.quality.examination import Examined
 from forensic_gui.options.settings import Settings
@@ -68,6 +71,7 @@ class CaseController(QObject):
         self.active: Role = "questioned"
         self._shown: dict[Role, int | None] = dict.fromkeys(ROLES)
         self._suspect_chosen = False
+        self._told_of_other_versions: Session | None = None
         self._trial: Settings | None = None
         self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
         # The segments are drawn first, without the comparison competing for the cores.
@@ -147,6 +151,7 @@ class CaseController(QObject):
             self.runner.submit(Lane.EDIT, close)
         if not keep_view:
             self._shown, self._suspect_chosen, self.comparison = dict.fromkeys(ROLES), False, None
+        self._told_of_other_versions = None
         self._trial, self.contents, self.stale = None, Contents(), False
         self.snapshot = Snapshot(Contents())
         self.refresh()
@@ -155,7 +160,7 @@ class CaseController(QObject):
             self._pause.stop()
             self.runner.submit(
                 Lane.COMPARE,
-                session.recall,
+                partial(recalled_comparison, session),
                 self._recalled,
                 key="compare",
                 failed=self._fail,
@@ -347,6 +352,7 @@ class CaseController(QObject):
 
     def _compared(self, comparison: Comparison) -> None:
         self._show(comparison)
+        self._tell_of_other_versions(comparison)
         if not self._rest.isActive():
             self._record()
 
@@ -358,14 +364,28 @@ class CaseController(QObject):
             self.selection_changed.emit()
         self.comparison_changed.emit()
 
+    def _tell_of_other_versions(self, comparison: Comparison) -> None:
+        def tell(notes: list[str]) -> None:
+            for note in notes:
+                self.complained.emit(f"{note} Report ▸ Stored results shows it.")
+
+        session = self.session
+        if session is not None and session is not self._told_of_other_versions:
+            self._told_of_other_versions = session
+            self.runner.submit(
+                Lane.EDIT, lambda _: notes_on_other_versions(session, comparison), tell
+            )
+
     def _record(self) -> None:
-        session, comparison = self.session, self.comparison
-        if session is not None and comparison is not None and not self.stale:
+        if self.comparison is not None and not self.stale:
+            self.record(COMPARISON, self.comparison)
 
-            def record(_: Progress) -> None:
-                session.record(comparison)
-
-            self.runner.submit(Lane.EDIT, record, lambda _: self.refresh())
+    def record(self, kind: ResultKind[R], result: R) -> None:
+        """Put a result that is on show on the record, after the edits made so far."""
+        if (session := self.session) is not None:
+            self.runner.submit(
+                Lane.EDIT, lambda _: session.record(kind, result), lambda _: self.refresh()
+            )
 
     def _mend_selection(self) -> None:
         for role in ROLES:

@@ -9,11 +9,11 @@ from forensic_gui.base.words import count
 from forensic_gui.case.contents import RegionKind
 from forensic_gui.case.edits import Mark
 from forensic_gui.case.labels.tier import Tier
-from forensic_gui.engine.regions import KINDS, chosen_marks, evident_meaning, marks_from
+from forensic_gui.engine.regions import REGION_KINDS, chosen_marks, evident_meaning, marks_from
 from forensic_gui.ui import widgets
 from forensic_gui.ui.widgets.asking import Dialog
 
-_MEANINGS: tuple[RegionKind | None, ...] = (None, *KINDS)
+_MEANINGS: tuple[RegionKind | None, ...] = (None, *REGION_KINDS)
 _MOST_LISTED = 100
 
 
