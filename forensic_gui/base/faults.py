@@ -10,6 +10,7 @@ from forensic_gui.base.places import user_folder
 
 
 def unexpected(error: BaseException) -> Refusal:
+    """Write an error that nothing foresaw to errors.log, and give the refusal to show for it."""
     path = user_folder() / "errors.log"
     with suppress(OSError):
         path.parent.mkdir(0o700, parents=True, exist_ok=True)

@@ -8,10 +8,12 @@ CONTENTS = "README"
 
 
 def folder() -> Path:
+    """Where the installed manual is."""
     return Path(str(resources.files("forensic_gui.manual")))
 
 
 def text(page: str) -> str:
+    """One page of the manual, as Markdown."""
     return (folder() / f"{page}.md").read_text("utf-8")
 
 

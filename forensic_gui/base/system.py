@@ -31,6 +31,7 @@ SOUND_LIBRARIES = {"libportaudio.so.2": "libportaudio2"}
 
 
 def missing(libraries: dict[str, str]) -> dict[str, str]:
+    """Those of the system's libraries that cannot be loaded, each with its Debian package."""
     absent = {}
     for library, package in libraries.items():
         try:
@@ -41,6 +42,7 @@ def missing(libraries: dict[str, str]) -> dict[str, str]:
 
 
 def remedy(absent: dict[str, str]) -> str:
+    """What to tell a user whose computer lacks these libraries."""
     return (
         f"This computer lacks {', '.join(absent)}. On Debian or Ubuntu run: sudo apt-get install "
         f"{' '.join(absent.values())}. Elsewhere, install the packages that provide those files."

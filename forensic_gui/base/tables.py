@@ -29,6 +29,7 @@ def as_text(rows: TableRows, delimiter: str = ",") -> str:
 
 
 def write_csv(path: Path, rows: TableRows, *, for_programs: bool = False) -> None:
+    """Write rows as CSV in UTF-8, for a spreadsheet unless `for_programs`."""
     text = as_text(rows)
     # Excel takes a file without the mark for the system's code page.
     path.write_text(text, "utf-8" if for_programs or text.isascii() else "utf-8-sig", newline="")

@@ -4,6 +4,7 @@ import re
 
 
 def count(number: int, noun: str) -> str:
+    """A number with its noun, such as “1 frame” or “1,200 frames”."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
@@ -30,7 +31,7 @@ def listed(names: list[str], most: int = 6) -> str:
 
 
 def span_of(numbers: list[int]) -> str:
-    """2, or 2–5."""
+    """The range of some numbers in words, such as “2” or “2–5”."""
     return "–".join(map(str, sorted({min(numbers), max(numbers)})))
 
 

@@ -32,6 +32,8 @@ def _text(label: str, *, long: bool = False) -> str:
 @stored("number", "examiner", "question", "notes", "opinion")
 @dataclass(frozen=True)
 class Details:
+    """What the examiner enters about the case as a whole."""
+
     number: str = _text("Case number")
     examiner: str = _text("Examiner")
     question: str = _text("Question asked", long=True)
@@ -67,6 +69,8 @@ class Entries:
 @stored("settings", "method", "automatic", "model")
 @dataclass(frozen=True)
 class Analysis:
+    """The settings and methods by which a case is compared."""
+
     settings: Settings = DEFAULTS
     method: str = BUILT_IN
     """The method that orders the ranking."""
@@ -152,6 +156,8 @@ def by_session(recordings: Iterable[Recording]) -> list[list[Recording]]:
 @stored("id", "recording", "start_s", "end_s", "kind", "label", "given_away", "proposed")
 @dataclass(frozen=True)
 class Region:
+    """A stretch of a recording that is included, excluded or noted."""
+
     id: int
     recording: int
     start_s: float
@@ -171,6 +177,8 @@ class Region:
 @stored("id", "session", "room")
 @dataclass(frozen=True)
 class RoomCheck:
+    """What was measured of the room in which a recording session took place."""
+
     id: int
     session: str
     """The recording session, as the recordings' entries name it."""
@@ -211,6 +219,8 @@ def key_of(item: Item) -> str:
 
 @dataclass(frozen=True)
 class Contents:
+    """All of a case's items at one moment. It is immutable: an edit gives new contents."""
+
     items: dict[str, Item] = field(default_factory=dict)
 
     def put(self, *items: Item) -> "Contents":

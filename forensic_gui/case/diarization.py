@@ -15,6 +15,8 @@ CORRECTED = ", and corrected"
 
 
 class Turn(NamedTuple):
+    """A stretch in which one speaker talks. `lane` is that speaker's index."""
+
     start_s: float
     end_s: float
     lane: int
@@ -24,6 +26,8 @@ class Turn(NamedTuple):
 @stored("id", "recording", "channel", "duration_s", "origin", "names", "turns", "corrected")
 @dataclass(frozen=True)
 class Diarization:
+    """Who speaks when in one recording, as proposed and then corrected."""
+
     id: int
     recording: int
     channel: int | None
@@ -53,7 +57,7 @@ class Diarization:
         return sure, left
 
     def lane_named(self, text: str) -> int:
-        """By its name, or by its number from 1."""
+        """The index of a speaker who is given by name, or by number from 1."""
         for options in (
             [n.casefold() for n in self.names],
             [str(n + 1) for n in range(len(self.names))],
@@ -105,6 +109,7 @@ def without(kept: Sequence[Span], taken: Sequence[Span]) -> list[Span]:
 
 
 def common(one: Sequence[Span], other: Sequence[Span]) -> list[Span]:
+    """The time that lies in both lists of spans."""
     return without(one, without(one, other))
 
 

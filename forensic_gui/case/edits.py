@@ -24,6 +24,8 @@ from forensic_gui.options.settings import PARAMETERS, Settings
 
 
 class Change(NamedTuple):
+    """What an edit gives: the new contents, and the action and summary for the log."""
+
     action: str
     summary: str
     contents: Contents
@@ -49,6 +51,7 @@ class Owner(NamedTuple):
 
 
 def find_speaker(contents: Contents, owner: Owner) -> Speaker | None:
+    """The speaker with this role and name, in any letter case, or None."""
     named = (s for s in contents.speakers(owner.role) if _folded(s.name) == _folded(owner.name))
     return next(named, None)
 
@@ -65,18 +68,21 @@ def _folded(name: str) -> str:
 
 
 def unused_name(name: str, taken: Sequence[str]) -> str:
+    """The name itself or, if it is taken, the first of “name (2)”, “name (3)”… that is not."""
     folded = set(map(_folded, taken))
     numbered = (f"{name} ({number})" for number in range(2, len(taken) + 3))
     return next(option for option in (name, *numbered) if _folded(option) not in folded)
 
 
 def free_name(name: str, taken: Sequence[str]) -> str:
+    """The name without spaces around it. One that is empty or taken is refused."""
     if not name.strip() or unused_name(name, taken) != name:
         raise Refusal("Choose a name that is not empty and that no one else has.")
     return name.strip()
 
 
 def title_of(speaker: Speaker) -> str:
+    """A speaker's role and name, as the log gives them."""
     return f"{'suspect' if speaker.role == 'suspect' else 'questioned voice'} “{speaker.name}”"
 
 
@@ -87,14 +93,17 @@ def _without_empty(contents: Contents) -> Contents:
 
 
 def with_regions(contents: Contents, regions: list[Region]) -> Contents:
+    """The contents with these regions added, each under a new id."""
     return contents.put(*(replace(r, id=n) for n, r in enumerate(regions, contents.next_id())))
 
 
 def with_marks(contents: Contents, recording: int, marks: Sequence[Mark]) -> Contents:
+    """The contents with a new region on the recording for each mark."""
     return with_regions(contents, [Region(0, recording, *mark) for mark in marks])
 
 
 def placed(contents: Contents, owner: Owner, recording: Recording) -> tuple[Contents, Recording]:
+    """Give a new recording its id and its speaker. Returns the contents with it, and it."""
     speaker = speaker_for(contents, owner, recording.name)
     contents = contents.put(speaker)
     recording = replace(recording, id=contents.next_id(), speaker=speaker.id)
@@ -112,6 +121,8 @@ def add_recording(
     origin: str = "",
     full_quality: str | None = None,
 ) -> Edit:
+    """The edit that adds an imported file's channel to a speaker, with its regions."""
+
     def edit(contents: Contents) -> Change:
         draft = Recording(0, 0, name, sha256, reading, channel, entries, full_quality)
         changed, recording = placed(contents, owner, draft)
@@ -128,6 +139,8 @@ def add_recording(
 
 
 def move_recording(identifier: int, owner: Owner) -> Edit:
+    """The edit that gives a recording to another speaker."""
+
     def edit(contents: Contents) -> Change:
         recording = contents.get(Recording, identifier)
         speaker = speaker_for(contents, owner, recording.name)
@@ -140,6 +153,8 @@ def move_recording(identifier: int, owner: Owner) -> Edit:
 
 
 def remove_recordings(identifiers: Sequence[int]) -> Edit:
+    """The edit that hides recordings. Their originals stay in the case."""
+
     def edit(contents: Contents) -> Change:
         recordings = [contents.get(Recording, identifier) for identifier in identifiers]
         changed = contents.put(*(replace(recording, hidden=True) for recording in recordings))
@@ -152,6 +167,8 @@ def remove_recordings(identifiers: Sequence[int]) -> Edit:
 
 
 def rename_speaker(identifier: int, name: str) -> Edit:
+    """The edit that gives a speaker a name that no other of that role has."""
+
     def edit(contents: Contents) -> Change:
         speaker = contents.get(Speaker, identifier)
         others = [s.name for s in contents.speakers(speaker.role) if s.id != identifier]
@@ -164,6 +181,8 @@ def rename_speaker(identifier: int, name: str) -> Edit:
 
 
 def choose_channel(identifier: int, channel: int) -> Edit:
+    """The edit that picks a recording's channel, and drops what was derived from another."""
+
     def edit(contents: Contents) -> Change:
         before = contents.get(Recording, identifier)
         heard: list[Item] = [
@@ -171,9 +190,11 @@ def choose_channel(identifier: int, channel: int) -> Edit:
             *filter(None, [contents.diarization(identifier)]),
         ]
         heard += [region for region in contents.regions_of(identifier) if region.proposed]
-        heard *= before.channel != channel
+        if before.channel == channel:
+            heard = []
         summary = f"Chose channel {channel} of {before.name}"
-        summary += ", and dropped what was proposed or corrected on the other" * bool(heard)
+        if heard:
+            summary += ", and dropped what was proposed or corrected on the other"
         return Change("edit", summary, contents.put(replace(before, channel=channel)).drop(heard))
 
     return edit
@@ -197,6 +218,8 @@ def _texts(entered: Details | Entries, texts: dict[str, str]) -> str:
 
 
 def set_details(texts: dict[str, str]) -> Edit:
+    """The edit that sets the case's details, by field name."""
+
     def edit(contents: Contents) -> Change:
         changed = contents.put(replace(contents.details, **texts))
         return Change("edit", f"Set {_texts(contents.details, texts)}", changed)
@@ -205,6 +228,8 @@ def set_details(texts: dict[str, str]) -> Edit:
 
 
 def set_entries(identifier: int, texts: dict[str, str]) -> Edit:
+    """The edit that sets what the examiner entered about a recording, by field name."""
+
     def edit(contents: Contents) -> Change:
         recording = contents.get(Recording, identifier)
         changed = contents.put(replace(recording, entries=replace(recording.entries, **texts)))
@@ -214,6 +239,8 @@ def set_entries(identifier: int, texts: dict[str, str]) -> Edit:
 
 
 def set_settings(settings: Settings) -> Edit:
+    """The edit that changes the analysis settings, and logs each old and new value."""
+
     def edit(contents: Contents) -> Change:
         before = contents.analysis.settings
         moves = [
@@ -227,6 +254,8 @@ def set_settings(settings: Settings) -> Edit:
 
 
 def set_method(method: str) -> Edit:
+    """The edit that chooses the method that orders the ranking."""
+
     def edit(contents: Contents) -> Change:
         analysis = contents.analysis.ordered_by(method)
         return Change("setting", f"Ordered by {analysis.method}", contents.put(analysis))
@@ -258,6 +287,8 @@ def _marked(marks: Sequence[Mark] | Sequence[Region]) -> str:
 
 
 def add_regions(identifier: int, marks: Sequence[Mark], origin: str = "") -> Edit:
+    """The edit that marks regions on a recording. `origin` says where they came from."""
+
     def edit(contents: Contents) -> Change:
         name = contents.get(Recording, identifier).name
         summary = f"{name}: marked {_marked(marks)}" + (f" from {origin}" if origin else "")
@@ -267,6 +298,8 @@ def add_regions(identifier: int, marks: Sequence[Mark], origin: str = "") -> Edi
 
 
 def change_region(identifier: int, mark: Mark) -> Edit:
+    """The edit that changes one region. A proposed one then counts as corrected."""
+
     def edit(contents: Contents) -> Change:
         region = contents.get(Region, identifier)
         name = contents.get(Recording, region.recording).name
@@ -279,6 +312,8 @@ def change_region(identifier: int, mark: Mark) -> Edit:
 
 
 def remove_regions(identifiers: Sequence[int]) -> Edit:
+    """The edit that removes regions of one recording."""
+
     def edit(contents: Contents) -> Change:
         regions = [contents.get(Region, identifier) for identifier in identifiers]
         name = contents.get(Recording, regions[0].recording).name

@@ -11,6 +11,7 @@ NOTICE = "These voices are synthetic. No real person speaks."
 
 
 def open_demo(progress: Progress = unreported) -> Session:
+    """An unsaved case with the synthetic voices that ship with the program."""
     session = Session.unsaved(
         Details(
             "Demo (synthetic voices)",

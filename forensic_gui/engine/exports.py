@@ -15,6 +15,7 @@ from forensic_gui.report.document import Block, Document, Section
 
 
 def export_data(session: Session, path: Path, what: str, rows: TableRows, value: object) -> None:
+    """Export `rows` as CSV or `value` as JSON, according to the file's extension."""
     match path.suffix.lower():
         case ".csv":
             session.export(path, what, lambda target: write_csv(target, rows))
@@ -26,6 +27,7 @@ def export_data(session: Session, path: Path, what: str, rows: TableRows, value:
 
 
 def export_log(session: Session, path: Path) -> None:
+    """Export the case's audit log as CSV or JSON."""
     log = session.store.snapshot.log
     export_data(session, path, "the audit log", log_table(log), list(map(asdict, log)))
 

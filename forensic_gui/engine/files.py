@@ -50,6 +50,7 @@ class Choices:
 def opened(
     file: str, choices: Choices, progress: Progress = unreported
 ) -> Iterator[tuple[Session, Recording]]:
+    """One file, as the only recording of a temporary case."""
     with Session.unsaved() as session:
         arrival = Arrival(Path(file), Owner("questioned"), printable(file))
         session.add_all(choices.applied([arrival]), progress)

@@ -38,11 +38,14 @@ class Arrival:
 
 @dataclass(frozen=True)
 class Rejection:
+    """A file that could not be imported, and why."""
+
     arrival: Arrival
     cause: Refusal
 
 
 def recordings_in(folder: Path, *, recursive: bool = False) -> list[Path]:
+    """The recordings in a folder, sorted by path."""
     found = folder.rglob("*") if recursive else folder.iterdir()
     return sorted(
         path

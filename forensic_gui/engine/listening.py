@@ -28,6 +28,8 @@ _MATCHED_RMS = 10 ** (-26 / 20)
 
 @dataclass(frozen=True)
 class Passage:
+    """What is to be played: a stretch of a recording, which part of it, and in what band."""
+
     recording: Recording
     span_s: Span = (0, math.inf)
     part: Part = "everything"
@@ -41,6 +43,7 @@ class Passage:
 def clips_of(
     speech_store: SpeechStore, contents: Contents, passage: Passage, progress: Progress = unreported
 ) -> list[Clip]:
+    """The audio of a passage, ready for the player."""
     recording, settings = passage.recording, contents.analysis.settings
     with naming(recording.name):
         excerpt = speech_store.excerpt(contents, recording, progress)

@@ -18,6 +18,7 @@ def _file(population: Population, topic: str) -> Path:
 
 
 def remember(population: Population, topic: str, value: object) -> None:
+    """Note something about a population on this computer, outside any case."""
     with naming(path := _file(population, topic)):
         path.parent.mkdir(0o700, parents=True, exist_ok=True)
         with replacing(path) as partial:
@@ -25,6 +26,7 @@ def remember(population: Population, topic: str, value: object) -> None:
 
 
 def remembered(population: Population, topic: str, shape: type[T]) -> T | None:
+    """What `remember` noted, or None if it is missing or unreadable."""
     try:
         return msgspec.json.decode(_file(population, topic).read_bytes(), type=shape)
     except (OSError, msgspec.DecodeError):

@@ -23,6 +23,8 @@ _PREVIEW_S = 10
 
 @dataclass(frozen=True)
 class Picture:
+    """What is needed to draw one recording."""
+
     recording: Recording
     excerpt: Excerpt
     settings: Settings
@@ -93,6 +95,7 @@ def _logarithmic(distances: Floats) -> Outline:
 def channel_outlines(
     speech_store: SpeechStore, recording: Recording, progress: Progress = unreported
 ) -> list[Outline]:
+    """The waveform's outline for each channel of a recording's file."""
     with naming(recording.name):
         numbers = range(1, speech_store.format(recording, progress).channels + 1)
         source = speech_store.source(recording)
@@ -104,6 +107,8 @@ def channel_outlines(
 
 @dataclass(frozen=True)
 class Preview:
+    """A file's first seconds and its length, for checking how it is read before import."""
+
     samples: Samples
     """The start of the first channel."""
     rate_hz: int

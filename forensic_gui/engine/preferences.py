@@ -16,6 +16,8 @@ Appearance = Literal["system", "light", "dark"]
 
 @dataclass(frozen=True)
 class Preferences:
+    """A user's own choices, which belong to no case."""
+
     appearance: Appearance = "system"
     recent: tuple[str, ...] = ()
     laboratory: str = ""
@@ -33,6 +35,7 @@ def _path() -> Path:
 
 
 def load_preferences() -> Preferences:
+    """The user's preferences, or the defaults if the file is missing or unreadable."""
     try:
         return msgspec.json.decode(_path().read_bytes(), type=Preferences)
     except (OSError, msgspec.DecodeError):
@@ -40,6 +43,7 @@ def load_preferences() -> Preferences:
 
 
 def save_preferences(preferences: Preferences) -> None:
+    """Replace the user's preferences file atomically."""
     with naming(_path()):
         _path().parent.mkdir(0o700, parents=True, exist_ok=True)
         with replacing(_path()) as partial:

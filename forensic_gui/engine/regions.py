@@ -57,6 +57,7 @@ def _same_for_all(tier: Tier, kind: RegionKind | None) -> dict[str, RegionKind |
 
 
 def require_within(marks: Sequence[Mark], duration_s: float) -> None:
+    """Refuse imported marks if there are none, or if their times do not fit the recording."""
     if not marks:
         raise Refusal("None of the labels was given a meaning, so there is nothing to import.")
     for mark in marks:
@@ -69,6 +70,7 @@ def require_within(marks: Sequence[Mark], duration_s: float) -> None:
 
 
 def export_regions(session: Session, recording: Recording, path: Path) -> None:
+    """Export a recording's regions as a label file, with a tier for each kind."""
     regions = session.contents.regions_of(recording.id)
     tiers = [
         Tier(kind, tuple(Interval(r.start_s, r.end_s, r.label) for r in regions if r.kind == kind))
@@ -80,6 +82,7 @@ def export_regions(session: Session, recording: Recording, path: Path) -> None:
 def export_segments(
     session: Session, recording: Recording, segmentation: Segmentation, path: Path
 ) -> None:
+    """Export a recording's pseudostationary segments as a label file."""
     times_s = segmentation.times_s.round(6).tolist()
     intervals = tuple(Interval(a, b, f"segment {n}") for n, (a, b) in enumerate(times_s, 1))
     _export(session, recording, path, "segments", [Tier("segments", intervals)])

@@ -18,7 +18,7 @@ from forensic_gui.inference.backend import Backend, TrialSubset
 from forensic_gui.inference.calibration import calibrate
 from forensic_gui.inference.trials import Trials
 
-FOLDS = 10
+FOLDS = 10  # of speakers. The customary number, and not tuned
 SCORE, LOG_LR, BOUNDED_LOG_LR = range(3)
 """The layers of what `cross_fit` gives."""
 

@@ -17,6 +17,7 @@ def costs(log_lrs: Floats, same: np.ndarray) -> Floats:
 
 
 def cllr(trials: Trials) -> Estimate:
+    """The cost of the trials' likelihood ratios, in bits (Brümmer and du Preez, 2006)."""
     return Estimate.of(np.mean(trials.means(costs(trials.scores, trials.same)), axis=0))
 
 
@@ -39,8 +40,8 @@ def mean_speaker_eer(trials: Trials) -> Estimate:
     """The 1998 paper's measure: an equal error rate for each known speaker, averaged."""
     rates = np.full(trials.draws.shape[1], np.nan)
     for speaker in np.unique(trials.known):
-        own = trials.known == speaker
-        part = Trials(trials.scores[own], trials.questioned[own], trials.known[own])
+        chosen = trials.known == speaker
+        part = Trials(trials.scores[chosen], trials.questioned[chosen], trials.known[chosen])
         everyone = trials.draws[:1]
         rates[speaker] = _discrimination(*_binned(part), part.questioned, part.known, everyone)[0][
             0

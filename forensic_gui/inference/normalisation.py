@@ -6,11 +6,14 @@ import numpy as np
 
 from forensic_gui.base.arrays import Floats
 
+# Adaptive s-norm uses this share of the cohort, but no fewer members than give a usable standard
+# deviation. Set by judgement.
 _NEAREST_SHARE = 0.3
 _LEAST_NEAREST = 20
 
 
 def unit(vectors: Floats) -> Floats:
+    """The vectors along the last axis, each scaled to length 1."""
     return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from forensic_gui.base.arrays import Floats, Indices, Mask
 
-RESAMPLES = 500
+RESAMPLES = 500  # of the speakers, for a 95% interval. Set by judgement
 
 
 class Estimate(NamedTuple):
@@ -35,6 +35,8 @@ class Estimate(NamedTuple):
 
 @dataclass(frozen=True)
 class Trials:
+    """Scored trials with their two speakers, so that speakers can be resampled."""
+
     scores: Floats
     questioned: Indices
     """The number of each trial's questioned speaker."""

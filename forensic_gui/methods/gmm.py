@@ -17,11 +17,12 @@ from forensic_gui.methods.method import LEAST_SPEECH_S, Context, Voice, keys, ne
 from forensic_gui.methods.speech import Speech, subsample
 from forensic_gui.options.settings import RATE_HZ, Settings
 
-COMPONENTS = 32
-_PASSES = 4
+COMPONENTS = 32  # the 1998 paper gives no size. Set by judgement
+_PASSES = 4  # of expectation-maximisation. Set by judgement
+# The rest are the paper's.
 _RATE_HZ = 8000
 _FRAMING = lpc.Framing(length=240, step=120, order=10, pre_emphasis=0.97, band=FULL_BAND)
-_LONGEST_SILENCE_CELLS = 80
+_LONGEST_SILENCE_CELLS = 80  # a pause of up to 0.8 s is kept
 
 
 def cepstra(speech: Speech) -> Samples:
@@ -61,6 +62,7 @@ def train(frames: Floats, progress: Progress = unreported) -> Mixture:
 
 
 def model(voice: Voice, settings: Settings, progress: Progress = unreported) -> Mixture | None:
+    """A voice's Gaussian mixture, or None if it has too little speech."""
     if net_speech_s(voice) < LEAST_SPEECH_S:
         return None
     name = f"gmm {settings.deltas} {settings.mean_subtraction} {keys(voice)}"
@@ -75,7 +77,7 @@ def log_likelihoods(
     models = parallel_jobs(
         lambda v, report: model(v, settings, report), known, part(progress, 0, 0.6)
     )
-    trained = [found for found in models if found]
+    trained = [known_model for known_model in models if known_model]
     table = np.full((len(questioned), len(known)), np.nan)
 
     def score(index: int) -> None:

@@ -17,20 +17,23 @@ from forensic_gui.dsp.lpc import Models
 from forensic_gui.methods.method import Context, Voice
 from forensic_gui.options.settings import Settings
 
-MIN_FRAMES = 20
+MIN_FRAMES = 20  # below which no distance is given. Set by judgement
 
 
 def band_for(voices: Sequence[Voice], settings: Settings) -> Band:
+    """The frequency band that all of these voices' recordings share."""
     return common_band(speech.band_alone(settings) for voice in voices for speech in voice)
 
 
 def frame_count(
     voice: Voice, settings: Settings, band: Band, progress: Progress = unreported
 ) -> int:
+    """How many frames a voice's pseudostationary segments give within a band."""
     return sum(len(speech.features(settings, band, progress).frames) for speech in voice)
 
 
 def require_frames(frames: int) -> None:
+    """Refuse a voice with too few frames for a distance."""
     if frames < MIN_FRAMES:
         raise Refusal(
             f"too little speech: its pseudostationary segments give {count(frames, 'frame')}, and "
@@ -76,11 +79,11 @@ class ClusterDistance:
         def score(pair: tuple[int, int], report: Progress) -> float:
             one, other = pair[0], len(questioned) + pair[1]
             band = common or band_for([voices[one], voices[other]], settings)
-            ours, theirs = frames(one, band), frames(other, band)
-            if min(len(ours), len(theirs)) < MIN_FRAMES:
+            questioned_frames, known_frames = frames(one, band), frames(other, band)
+            if min(len(questioned_frames), len(known_frames)) < MIN_FRAMES:
                 return np.nan
             return -cluster_distance(
-                ours, theirs, suspect_frames=used.get(pair[1]), progress=report
+                questioned_frames, known_frames, suspect_frames=used.get(pair[1]), progress=report
             )
 
         def row(one: int, report: Progress) -> list[float]:

@@ -110,7 +110,7 @@ def voice_vectors(
 
     parts = each_speech(weighted, voices, progress)
     vectors = np.full((len(voices), max((len(p[0]) for p in parts if p), default=1)), np.nan)
-    for index, own in enumerate(parts):
+    for index, weighted_vectors in enumerate(parts):
         if net_speech_s(voices[index]) >= LEAST_SPEECH_S:
-            vectors[index] = unit(np.sum(own, axis=0, dtype=float))
+            vectors[index] = unit(np.sum(weighted_vectors, axis=0, dtype=float))
     return vectors

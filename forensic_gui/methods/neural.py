@@ -33,9 +33,9 @@ def _stretches(speech: Speech, model: Model, top_hz: int, progress: Progress) ->
         samples = speech.sound.samples(WIDE_RATE_HZ, part(progress, 0, 0.2))
         parts = np.split(cells, np.arange(1, round(len(cells) / _STRETCH_CELLS)) * _STRETCH_CELLS)
 
-        def embed(own: Indices) -> Floats:
-            padded = np.resize(own, max(len(own), 100))
-            return loaded.run(loaded.features(samples, padded, top_hz)) * len(own)
+        def embed(stretch: Indices) -> Floats:
+            padded = np.resize(stretch, max(len(stretch), 100))
+            return loaded.run(loaded.features(samples, padded, top_hz)) * len(stretch)
 
         return parallel_map(embed, parts, part(progress, 0.2, 1))
 

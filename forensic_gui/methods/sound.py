@@ -11,11 +11,13 @@ from forensic_gui.dsp.resample import resample
 
 
 class Sound(Protocol):
+    """One channel of audio, which can be had at any sample rate."""
+
     def samples(self, rate_hz: int, progress: Progress = unreported) -> Samples: ...
 
     @property
     def power(self) -> Floats:
-        """For every 10 ms."""
+        """The power of each 10 ms cell."""
 
     @property
     def bandwidth_hz(self) -> int: ...

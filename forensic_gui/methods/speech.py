@@ -26,6 +26,7 @@ from forensic_gui.options.settings import RATE_HZ, Settings
 
 T = TypeVar("T")
 
+# Longer speech is represented by ten minutes of it, in stretches of 4 s. Set by judgement.
 _MOST_CELLS = 60_000
 _STRETCH_CELLS = 400
 
@@ -136,10 +137,10 @@ class Speech:
     def piece(self, start_s: float, length_s: float) -> "Speech":
         """A part of the net speech, counted without the pauses."""
         cells = range(round(self.net_speech_s() * CELLS_PER_S))
-        own = cells[round(start_s * CELLS_PER_S) : round((start_s + length_s) * CELLS_PER_S)]
-        if own == cells:
+        chosen = cells[round(start_s * CELLS_PER_S) : round((start_s + length_s) * CELLS_PER_S)]
+        if chosen == cells:
             return self
-        return self.stage("piece", own, lambda: Piece(self, own), keep=32)
+        return self.stage("piece", chosen, lambda: Piece(self, chosen), keep=32)
 
     def voicing(self, progress: Progress = unreported) -> Voicing:
         return self.stage(

@@ -23,8 +23,9 @@ from forensic_gui.methods.method import Context, Voice, voice_vectors
 from forensic_gui.methods.speech import Speech, subsample
 from forensic_gui.options.settings import RATE_HZ
 
+# The model's features and sizes were chosen on half of the test speakers (docs/benchmarks.md).
 MODEL_FILE = "background.npz"
-_RELEVANCE = 8
+_RELEVANCE = 8  # MAP adaptation's relevance factor
 _FLOOR = 0.02  # of each filter's mean energy: quiet detail is what noise would have hidden
 
 
@@ -70,7 +71,7 @@ def supervector(background: Mixture, frames: Samples) -> Floats:
 
 @dataclass(frozen=True)
 class Background:
-    """What was learned for one ear."""
+    """What was learned for one front end."""
 
     mixture: Mixture
     centre: Samples
@@ -84,6 +85,7 @@ class Background:
 
 
 def embed(backgrounds: Sequence[Background], frames: Sequence[Samples]) -> Floats:
+    """One embedding of unit length, joined from what each background model gives."""
     return unit(np.concatenate(list(map(Background.embed, backgrounds, frames))))
 
 
@@ -125,6 +127,7 @@ class Trained:
 
 @cache
 def shipped() -> Trained:
+    """The background models that ship with the program."""
     return Trained(resource(MODEL_FILE))
 
 
@@ -136,5 +139,9 @@ def scores(
     vectors = voice_vectors(model.vector, [*questioned, *known], part(progress, 0, 0.9))
     if not np.isfinite(vectors).any():
         return np.full((len(questioned), len(known)), np.nan)
-    ours, theirs = np.split(vectors, [len(questioned)])
-    return s_norm(ours @ theirs.T, model.spread(ours), model.spread(theirs))
+    questioned_vectors, known_vectors = np.split(vectors, [len(questioned)])
+    return s_norm(
+        questioned_vectors @ known_vectors.T,
+        model.spread(questioned_vectors),
+        model.spread(known_vectors),
+    )

@@ -19,19 +19,20 @@ from forensic_gui.models.installation import Model
 from forensic_gui.models.speaker import network
 from forensic_gui.options.condition import WIDE_RATE_HZ
 
-WINDOW_CELLS = 150
+WINDOW_CELLS = 150  # 1.5 s, which is customary in diarization
 MOST_SPEAKERS = 8
-_FRONT_END = -1  # within one recording, the finest of the built-in model's ears is the best
+_FRONT_END = -1  # within one recording, the built-in model's finest front end is the best
 _BATCH = 8
-_RESTARTS = 8
-_MOST_FOR_COUNTING = 600
-_LEAST_PAIRS = 4
+_RESTARTS = 8  # of k-means
+_MOST_FOR_COUNTING = 600  # windows, since every pair of them is compared
+_LEAST_PAIRS = 4  # of windows that do not overlap, in each cluster. Set by judgement
+# How far apart two clusters must be to count as two voices.
 # Set on calls that were spliced from the background speakers.
 _NEURAL_GAP = 0.19
 _BUILT_IN_GAP = 0.45
 _REVERBERANT_GAP = 0.08
-_LEAST_FOR_A_LOOK = 1000
-_MOST_FOR_A_LOOK = 150
+_LEAST_FOR_A_LOOK = 1000  # cells: under 10 s, no second voice is looked for. Set by judgement
+_MOST_FOR_A_LOOK = 150  # windows, which keeps the look quick
 
 
 Embed = Callable[[slice], Floats]
@@ -39,18 +40,22 @@ Embed = Callable[[slice], Floats]
 
 
 def fine_features(speech: Speech, cells: Indices) -> tuple[Mixture, Samples]:
+    """The finest front end's background mixture, and its features of these cells."""
     return ubm.shipped().backgrounds[_FRONT_END].mixture, ubm.FRONT_ENDS[_FRONT_END].features(
         speech, cells
     )
 
 
 def by_background(frames: Samples) -> Embed:
-    """From what `fine_features` gave."""
-    own = ubm.shipped().backgrounds[_FRONT_END]
-    return lambda place: unit(ubm.supervector(own.mixture, frames[place]) - own.centre)
+    """Embeds windows by the built-in model, from the frames that `fine_features` gave."""
+    background = ubm.shipped().backgrounds[_FRONT_END]
+    return lambda place: unit(
+        ubm.supervector(background.mixture, frames[place]) - background.centre
+    )
 
 
 def by_network(speech: Speech, cells: Indices, model: Model, progress: Progress) -> Embed:
+    """Embeds windows of these cells by a neural speaker model."""
     loaded, top_hz = network(model), recorded_top_hz(speech)
     samples = speech.sound.samples(WIDE_RATE_HZ, progress)
     return lambda place: loaded.run(loaded.features(samples, cells[place], top_hz))
@@ -58,6 +63,8 @@ def by_network(speech: Speech, cells: Indices, model: Model, progress: Progress)
 
 @dataclass(frozen=True)
 class Windows:
+    """Short stretches of one recording's speech with their embeddings, for clustering."""
+
     starts: Indices
     """Among the cells of speech, without the pauses."""
     vectors: Floats
@@ -99,7 +106,7 @@ class Windows:
         sample = vectors[:: -(-len(vectors) // _MOST_FOR_COUNTING)]
         likeness = sample @ sample.T
         tries = [_k_means(likeness, number, random) for _ in range(_RESTARTS)]
-        labels = max(tries, key=lambda found: found[0])[1]
+        labels = max(tries, key=lambda attempt: attempt[0])[1]
         centres = unit(np.eye(number, dtype=np.float32)[labels].T @ sample + 1e-9)
         return np.asarray(np.argmax(vectors @ centres.T, axis=1))
 
@@ -113,14 +120,16 @@ class Windows:
         if len(pairs) < 2 or pairs.diagonal().min() < _LEAST_PAIRS:
             return False
         means = members.T @ (vectors @ vectors.T * apart) @ members / np.maximum(pairs, 1)
-        own = np.maximum(means.diagonal(), 1e-6)
+        within = np.maximum(means.diagonal(), 1e-6)
         if self.neural:
-            gaps = ((own[:, None] + own) / 2 - means) / (1 - own.mean() + 1e-6) / _NEURAL_GAP
+            gaps = (
+                ((within[:, None] + within) / 2 - means) / (1 - within.mean() + 1e-6) / _NEURAL_GAP
+            )
         else:
-            gaps = (1 - means / np.sqrt(np.outer(own, own))) / _BUILT_IN_GAP
+            gaps = (1 - means / np.sqrt(np.outer(within, within))) / _BUILT_IN_GAP
             if self.reverberant:  # loud and fading stretches of one voice then differ too
-                gaps = np.minimum(gaps, ((own[:, None] + own) / 2 - means) / _REVERBERANT_GAP)
-        return bool(gaps[np.triu_indices(len(own), 1)].min() > 1)
+                gaps = np.minimum(gaps, ((within[:, None] + within) / 2 - means) / _REVERBERANT_GAP)
+        return bool(gaps[np.triu_indices(len(within), 1)].min() > 1)
 
 
 def has_several_voices(speech: Speech) -> bool:

@@ -28,6 +28,8 @@ class Model(NamedTuple):
 
 @dataclass(frozen=True)
 class Pin:
+    """A published model file that the program knows, and where it comes from."""
+
     job: str
     title: str
     repository: str
@@ -102,6 +104,7 @@ def installed(role: str) -> str | None:
 
 
 def require_installed() -> str:
+    """The SHA-256 of the installed speaker model. Refuses if there is none."""
     if (sha256 := installed(SPEAKER)) is None:
         raise Refusal(
             "The neural method needs a model. Get it with “forensic-gui model download”, or under "
@@ -127,6 +130,7 @@ def locate(sha256: str, elsewhere: Iterable[Path] = ()) -> Path:
 
 
 def check(role: str, path: Path, sha256: str) -> None:
+    """Refuse a file that does not load as a model for this role."""
     resolve_name(f"{__package__}.{PINS[role].loader}")(path, sha256)
 
 

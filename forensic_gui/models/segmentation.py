@@ -18,6 +18,8 @@ SPEAKING = np.array([[0, 1, 0, 0, 1, 1, 0], [0, 0, 1, 0, 1, 0, 1], [0, 0, 0, 1, 
 
 
 class Segmenter:
+    """pyannote's segmentation 3.0, which tells who of up to three people speaks in 10 s."""
+
     def __init__(self, path: Path, sha256: str) -> None:
         self._runtime = Runtime(path, sha256)
         self.chances(np.zeros(HEARD_CELLS * SAMPLES_PER_CELL, np.float32))

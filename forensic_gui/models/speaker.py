@@ -25,7 +25,9 @@ class Network:
 
     def __init__(self, path: Path, sha256: str) -> None:
         self._runtime = runtime = Runtime(path, sha256)
-        maker = runtime.metadata.get("framework", "wespeaker" * (runtime.inputs == ["feats"]))
+        maker = runtime.metadata.get(
+            "framework", "wespeaker" if runtime.inputs == ["feats"] else ""
+        )
         rate = runtime.metadata.get("sample_rate", str(WIDE_RATE_HZ))
         if maker not in ("3d-speaker", "wespeaker") or rate != str(WIDE_RATE_HZ):
             raise Refusal("The model is not a 16 kHz speaker model from 3D-Speaker or WeSpeaker.")
@@ -59,5 +61,6 @@ _load = lru_cache(2)(Network)
 
 
 def network(model: Model) -> Network:
+    """A speaker model, loaded once and shared between threads."""
     with _LOADING:
         return _load(model.path, model.sha256)

@@ -60,6 +60,7 @@ class Provenance:
 
 
 def read_logo(path: Path) -> bytes:
+    """The bytes of a laboratory's logo. One that is too large or unusable is refused."""
     with naming(path):
         if path.stat().st_size > _LARGEST_LOGO_BYTES:
             raise Refusal(f"it is larger than {_LARGEST_LOGO_BYTES >> 20} MB.")
@@ -69,11 +70,13 @@ def read_logo(path: Path) -> bytes:
 
 
 def layout_of(preferences: Preferences, **choices: Any) -> Layout:
+    """A report's layout: the user's laboratory, logo and paper, with these choices."""
     logo = read_logo(Path(preferences.logo)) if preferences.logo else None
     return Layout(preferences.laboratory, logo, preferences.paper, **choices)
 
 
 def document(material: Material, layout: Layout, progress: Progress = unreported) -> Document:
+    """The whole report as plain data, without the sections that the layout leaves out."""
     chosen = [key for key in SECTIONS if key not in layout.without]
     sections = [
         Section(OPTIONAL_SECTIONS.get(key, key), blocks)
@@ -115,6 +118,7 @@ def export_report(
     path: Path,
     progress: Progress = unreported,
 ) -> None:
+    """Write the report as a PDF, with its results attached."""
     if path.suffix.lower() != ".pdf":
         raise Refusal(f"{path.name}: end the name in .pdf.")
     last_day = material.snapshot.log[-1].time[:10]

@@ -12,6 +12,7 @@ from forensic_gui.report.document import Block, Facts, Panel, Paragraph
 
 
 def opening(material: Material) -> Iterator[Block]:
+    """The report's first page: the case and its findings."""
     details, rankings = material.contents.details, material.comparison.rankings
     yield from _parts(material)
     yield from lr_section.statement(material)
@@ -106,7 +107,7 @@ def _findings(material: Material, ranking: Ranking) -> Iterator[Block]:
     if names := [unused[note] for note in ranking.notes if note in unused]:
         warnings.append(f"Recordings that could not be used: {listed(names)}.")
     if warnings:
-        more = ["The limits of this case list more."] * (len(warnings) > 4)
+        more = ["The limits of this case list more."] if len(warnings) > 4 else []
         title = "Do not rely on this order" if doubtful else "Cautions"
         yield Panel(title, warnings[:4] + more, "caution")
     if others and not by_distance:
@@ -123,7 +124,8 @@ def _tuning(material: Material) -> str:
     def firsts(result: Comparison) -> dict[tuple[int, int], str]:
         ranked = (r for r in result.rankings if len(r.rows) > 1)
         return {
-            (r.speaker, r.rows[0].speaker): r.rows[0].name + f" (for “{r.name}”)" * several
+            (r.speaker, r.rows[0].speaker): r.rows[0].name
+            + (f" (for “{r.name}”)" if several else "")
             for r in ranked
         }
 

@@ -15,6 +15,7 @@ from forensic_gui.report.document import Block, Bullets
 
 
 def limits(material: Material) -> Iterator[Block]:
+    """The report's list of what limits the findings in this case."""
     parts = _of_the_methods, _of_the_rankings, _of_the_recordings, _of_the_choices
     yield Bullets(list(dict.fromkeys(text for part in parts for text in part(material))))
 
@@ -108,7 +109,7 @@ def _of_the_choices(material: Material) -> Iterator[str]:
         )
     for diarization in filter(None, (contents.diarization(r.id) for r in contents.recordings)):
         yield from differences(contents, diarization)
-    owners = {s.id: f" ({s.name})" * (s.role == "suspect") for s in contents.all(Speaker)}
+    owners = {s.id: f" ({s.name})" for s in contents.all(Speaker) if s.role == "suspect"}
     if removed := [r.name + owners.get(r.speaker, "") for r in contents.all(Recording) if r.hidden]:
         yield f"Imported but later removed from the comparison: {listed(removed)}."
     yield (

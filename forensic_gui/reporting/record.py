@@ -19,6 +19,7 @@ _REGIONS_SHOWN = 40
 
 
 def recordings(material: Material) -> Iterator[Block]:
+    """The report's record of each recording: its origin, quality and regions."""
     contents = material.contents
     examined = {found.recording: found for found in material.comparison.recordings}
     for speaker in contents.speakers("questioned") + contents.speakers("suspect"):
@@ -52,13 +53,13 @@ def _recording(
     ):
         texts = [
             "–".join(dict.fromkeys(clock(s, 2) for s in (r.start_s, r.end_s)))
-            + ("*" if r.proposed else f" ({r.label})" * bool(r.label))
+            + ("*" if r.proposed else f" ({r.label})" if r.label else "")
             for r in regions
             if r.kind == kind
         ]
-        more = f"; {len(texts) - _REGIONS_SHOWN} more are in the attached results" * (
-            len(texts) > _REGIONS_SHOWN
-        )
+        more = ""
+        if len(texts) > _REGIONS_SHOWN:
+            more = f"; {len(texts) - _REGIONS_SHOWN} more are in the attached results"
         rows.append((title, "; ".join(texts[:_REGIONS_SHOWN]) + more or otherwise))
     for origin in dict.fromkeys(region.proposed for region in regions if region.proposed):
         number = sum(region.proposed == origin for region in regions)
@@ -78,6 +79,7 @@ def _recording(
 
 
 def settings(material: Material) -> Iterator[Block]:
+    """The report's table of the settings used, beside the defaults."""
     used = material.comparison.analysis.settings
     changed = used.differences(DEFAULTS)
     rows = [
@@ -85,7 +87,7 @@ def settings(material: Material) -> Iterator[Block]:
             p.label,
             p.show(getattr(used, name)),
             p.show(getattr(DEFAULTS, name)),
-            "changed" * (name in changed),
+            "changed" if name in changed else "",
         ]
         for name, p in PARAMETERS.items()
     ]
@@ -117,6 +119,7 @@ def settings(material: Material) -> Iterator[Block]:
 
 
 def methods(material: Material) -> Iterator[Block]:
+    """The report's description of the methods."""
     used = material.comparison.analysis.settings
     yield Paragraph(
         f"The distances follow Lipeika and Lipeikienė [1]. Each recording is resampled to "
@@ -161,6 +164,7 @@ def methods(material: Material) -> Iterator[Block]:
 
 
 def checking(material: Material) -> Iterator[Block]:
+    """The report's instructions for reproducing it, with the software's versions."""
     last = material.snapshot.log[-1]
     software = material.comparison.versions | {"typst": metadata.version("typst")}
     yield Paragraph(
@@ -183,6 +187,7 @@ def checking(material: Material) -> Iterator[Block]:
 
 
 def log(material: Material) -> Iterator[Block]:
+    """The report's copy of the audit log."""
     rows = [
         [str(e.number), e.time.replace("T", "\n"), e.who, e.summary] for e in material.snapshot.log
     ]
@@ -190,4 +195,5 @@ def log(material: Material) -> Iterator[Block]:
 
 
 def signatures(material: Material) -> Iterator[Block]:
+    """The lines on which the examiner and the checking examiner sign."""
     yield Signatures([("Examiner", material.contents.details.examiner), ("Checking examiner", "")])

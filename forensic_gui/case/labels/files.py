@@ -10,6 +10,7 @@ from forensic_gui.case.labels.tier import Tier
 
 
 def read_labels(path: Path) -> list[Tier]:
+    """The tiers of a label file, whose format is told from its content."""
     with naming(path.name):
         text = read_text(path)
         if rttm.is_rttm(text):

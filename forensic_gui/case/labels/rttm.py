@@ -15,10 +15,12 @@ _LINE = re.compile(
 
 
 def is_rttm(text: str) -> bool:
+    """Whether the text has a line of NIST's RTTM format."""
     return _START.search(text) is not None
 
 
 def read_rttm(text: str) -> Tier:
+    """The SPEAKER lines of an RTTM file, as one tier."""
     intervals, files = [], set()
     for number, line in enumerate(text.splitlines(), 1):
         if (words := line.split()) and words[0].upper() == "SPEAKER":
@@ -38,6 +40,8 @@ def read_rttm(text: str) -> Tier:
 
 
 def write_rttm(path: Path, tiers: Sequence[Tier], name: str) -> None:
+    """Write the tiers' intervals as RTTM, for the recording called `name`."""
+
     def word(text: str) -> str:
         return "_".join(text.split())
 

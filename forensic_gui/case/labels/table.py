@@ -38,6 +38,7 @@ class _Column(NamedTuple):
 
 
 def read_table(text: str) -> list[Tier]:
+    """The tiers in a delimited table of times and labels."""
     for cells, rows in headed_rows(text):
         columns = _header(cells)
         if "start" in columns and ("end" in columns or "duration" in columns):
@@ -141,6 +142,7 @@ def _in_order(tiers: Sequence[Tier]) -> list[tuple[Interval, str]]:
 
 
 def write_table(path: Path, tiers: Sequence[Tier]) -> None:
+    """Write tiers as CSV, with a row for each interval."""
     rows = [(round(i.start_s, 6), round(i.end_s, 6), i.label, name) for i, name in _in_order(tiers)]
     write_csv(path, [("start_s", "end_s", "label", "tier"), *rows])
 

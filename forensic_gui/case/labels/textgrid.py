@@ -16,6 +16,7 @@ _DAMAGED = "the TextGrid is damaged or cut short. Open it in Praat and save it a
 
 
 def is_textgrid(text: str) -> bool:
+    """Whether the text begins as Praat's text files do."""
     return "ooTextFile" in text[:100]
 
 
@@ -53,6 +54,7 @@ def read_textgrid(text: str) -> list[Tier]:
 
 
 def write_textgrid(path: Path, tiers: Sequence[Tier], duration_s: float) -> None:
+    """Write tiers as a Praat TextGrid that is at least `duration_s` long."""
     end_s = max([duration_s, *(i.end_s for tier in tiers for i in tier.intervals)])
     grid = textgrid.Textgrid(0, end_s)
     for tier in tiers:

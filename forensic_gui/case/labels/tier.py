@@ -8,6 +8,8 @@ from forensic_gui.base.errors import Refusal
 
 
 class Interval(NamedTuple):
+    """A labelled stretch of time."""
+
     start_s: float
     end_s: float
     label: str
@@ -15,6 +17,8 @@ class Interval(NamedTuple):
 
 @dataclass(frozen=True)
 class Tier:
+    """A named row of labelled intervals or points, as in Praat."""
+
     name: str
     intervals: tuple[Interval, ...]
     points: bool = False

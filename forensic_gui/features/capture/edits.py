@@ -6,6 +6,8 @@ from forensic_gui.options.room import Room
 
 
 def add_room_check(session: str, room: Room) -> Edit:
+    """The edit that stores a room's measurements for a recording session."""
+
     def edit(contents: Contents) -> Change:
         changed = contents.put(
             RoomCheck(contents.next_id(), session, room.over(contents.room(session)))

@@ -19,6 +19,8 @@ from forensic_gui.features.quality.examination import examine
 
 
 class Prompt(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """One task of a guided recording, with what the speaker is told and shown."""
+
     task: Annotated[str, msgspec.Meta(min_length=1)]
     instruction: str
     text: str = ""
@@ -27,6 +29,8 @@ class Prompt(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Script(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The prompts of a guided recording, in order."""
+
     prompts: Annotated[tuple[Prompt, ...], msgspec.Meta(min_length=1)] = msgspec.field(
         name="prompt"
     )
@@ -46,6 +50,7 @@ class Script(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def own_prompts() -> Path:
+    """Where a laboratory can put a script to replace the shipped one."""
     return data_folder() / "prompts.toml"
 
 
@@ -59,6 +64,7 @@ def editable_prompts() -> Path:
 
 
 def load_script(path: Path | None = None) -> Script:
+    """The script in a file. By default the laboratory's own, or else the shipped one."""
     path = path or (own_prompts() if own_prompts().exists() else resource("prompts.toml"))
     with naming(path):
         try:

@@ -39,6 +39,8 @@ class Live:
 
 
 class Monitor:
+    """Analyses a take as it is recorded, for the screen only."""
+
     def __init__(self, settings: Settings, rate_hz: int) -> None:
         self.live = Live()
         self.segments = LiveSegments(settings)

@@ -80,6 +80,7 @@ class Journal:
 
 
 def journal_path(out: Path) -> Path:
+    """The file beside a take from which it can be recovered after a crash."""
     return out.with_name(out.stem + JOURNAL)
 
 

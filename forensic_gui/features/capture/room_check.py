@@ -30,12 +30,16 @@ _RESPONSE_S = (0.2, 60)
 
 
 class RoomSound(NamedTuple):
+    """One channel of audio that was recorded in the room."""
+
     samples: Samples
     rate_hz: int
 
 
 @dataclass(frozen=True)
 class Observations:
+    """What has been recorded of a room so far: silence, speech and an impulse response."""
+
     silence: RoomSound | None = None
     speech: RoomSound | None = None
     response: RoomSound | None = None
@@ -131,6 +135,7 @@ def sweep_room(setup: Setup, loudspeaker: str | None, progress: Progress = unrep
 
 
 def read_response(file: str, choices: Choices = Choices()) -> RoomSound:
+    """A room's impulse response from a file. What does not look like one is refused."""
     response = RoomSound(*read_channel(file, choices))
     if not (
         _RESPONSE_S[0] <= len(response.samples) / response.rate_hz <= _RESPONSE_S[1]

@@ -20,7 +20,7 @@ from forensic_gui.engine.session import Session
 from forensic_gui.features.capture.recorder import JOURNAL, Capture, Journal, take_paths
 from forensic_gui.features.quality.examination import examine
 
-_DROPOUT_MARGIN_S = 0.03
+_DROPOUT_MARGIN_S = 0.03  # left out on either side of a dropout. Set by judgement
 _EMPTY_BYTES = 100
 
 
@@ -99,7 +99,7 @@ def _keep(session: Session, out: Path, journal: Journal) -> list[Recording]:
         arrival = Arrival(
             files.analysed,
             Owner(purpose.role, purpose.speaker),
-            f"{title}{f' channel {channel}' * (len(channels) > 1)}.wav",
+            f"{title} channel {channel}.wav" if len(channels) > 1 else f"{title}.wav",
             entries=replace(
                 purpose.entries,
                 microphone=microphone,
@@ -118,4 +118,5 @@ def _keep(session: Session, out: Path, journal: Journal) -> list[Recording]:
 
 
 def todays_session() -> str:
+    """The default name of a recording session: today's local date."""
     return datetime.now().date().isoformat()

@@ -21,6 +21,7 @@ _DETAIL_S = 3
 
 
 def waveforms(material: Material) -> Iterator[Block]:
+    """The report's waveforms, with the segments that were compared."""
     yield Paragraph(
         "The signal as analysed, at 10 kHz. Green marks the pseudostationary segments: the moments "
         "of steady sound that were compared. Grey marks what was left out. FS is full scale.",
@@ -73,12 +74,14 @@ def _waveform(
 
 
 def time_ticks(span_s: Range) -> Ticks:
+    """Up to about ten round times for an axis, with their labels."""
     step_s = time_step_s((span_s[1] - span_s[0]) / 10)
     numbers = range(int(np.ceil(span_s[0] / step_s)), int(span_s[1] / step_s) + 1)
     return [(n * step_s, clock(n * step_s, int(step_s < 1) + int(step_s < 0.1))) for n in numbers]
 
 
 def spectra(material: Material) -> Iterator[Block]:
+    """The report's mean LPC spectra of the compared voices."""
     settings = material.comparison.analysis.settings
     yield Paragraph(
         "The mean LPC spectrum of the compared frames, at unit gain and after pre-emphasis, with "

@@ -153,6 +153,7 @@ def _admit(
 
 
 def shortage(person: Person, frames: int, band: Band) -> str | None:
+    """Why a person has too few frames for a distance, or None if there are enough."""
     names = person.files
     try:
         with naming(names if band == FULL_BAND else f"{names}, within {band}"):

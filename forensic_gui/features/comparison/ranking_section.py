@@ -13,6 +13,7 @@ _MOST_COLUMNS = 6
 
 
 def ranking(material: Material) -> Iterator[Block]:
+    """The report's tables of ranked suspects."""
     yield Paragraph(
         "A smaller distance or a higher score means more alike. Figures can be compared only "
         "within one column of one table, and ! marks one that the recordings make unreliable. The "
@@ -33,10 +34,11 @@ def ranking(material: Material) -> Iterator[Block]:
             for n, row in enumerate(found.rows)
             if row.rank == 1 and not row.unreliable(found.method)
         ]
+        lr_width = [0.9] if found.assessed else []
         yield Table(
             header,
             rows,
-            [0, 1, *[0.9] * found.assessed, *[0] * len(found.methods), 0, 1.7],
+            [0, 1, *lr_width, *[0] * len(found.methods), 0, 1.7],
             firsts,
             small=True,
         )

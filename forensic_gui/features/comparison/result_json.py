@@ -15,6 +15,7 @@ from forensic_gui.methods.registry import DISTANCES
 
 
 def ranking_json(ranking: Ranking, framework: Framework | None = None) -> dict[str, Any]:
+    """One questioned voice's ranking, under the documented JSON keys."""
     return {
         "questioned": ranking.name,
         "method": ranking.method,

@@ -18,22 +18,24 @@ def cell(row: Row | None, method: str) -> str:
     """A figure, with a mark if it is unreliable."""
     if row is None or method not in row.scores:
         return figure(None)
-    return figure(row.value(method)) + " !" * row.unreliable(method)
+    text = figure(row.value(method))
+    return f"{text} !" if row.unreliable(method) else text
 
 
 def frames_text(row: Row) -> str:
+    """How many of a suspect's frames were used, of how many."""
     return f"{row.frames_used:,} of {row.frames:,}" if row.frames else "–"
 
 
 def display_table(ranking: Ranking) -> list[list[str]]:
     """The header and rows as people read them."""
     titles = (METHODS[name].title for name in ranking.methods)
-    ratios = ["Likelihood ratio"] * ranking.assessed
+    ratios = ["Likelihood ratio"] if ranking.assessed else []
     return [["Rank", "Suspect", *ratios, *titles, "Frames used", "Cautions"]] + [
         [
             str(row.rank),
             row.name,
-            *[wording.short(row.lr)] * ranking.assessed,
+            *([wording.short(row.lr)] if ranking.assessed else []),
             *(cell(row, name) for name in ranking.methods),
             frames_text(row),
             caution_titles(row, ranking.method),
@@ -91,6 +93,7 @@ def cross_table(rankings: Sequence[Ranking]) -> tuple[list[str], list[list[Row |
 
 
 def cross_caption(rankings: Sequence[Ranking]) -> str:
+    """The caption of a table of suspects against questioned voices."""
     titles = dict.fromkeys(METHODS[ranking.method].title for ranking in rankings)
     return (
         f"{' or '.join(titles)}. Compare within one questioned voice only; ! marks an unreliable "
@@ -108,5 +111,6 @@ def cross_tables(comparison: Comparison) -> dict[str, Sequence[Ranking]]:
 
 
 def export_results(session: Session, comparison: Comparison, path: Path) -> None:
+    """Export a comparison as CSV or JSON."""
     rows = ranking_table(comparison, comparison.rankings + comparison.among_questioned)
     export_data(session, path, "the results", rows, comparison_json(comparison))

@@ -39,6 +39,8 @@ class SegmentSpectrum:
 
 @dataclass(frozen=True)
 class MeanSpectrum:
+    """The mean and standard deviation of a voice's LPC envelopes."""
+
     frequencies_hz: Floats
     mean_db: Floats
     spread_db: Floats
@@ -56,6 +58,8 @@ class Place:
 
 @dataclass(frozen=True)
 class Pair:
+    """A questioned frame and a suspect's frame, with their distance."""
+
     distance: float
     questioned: Place
     suspect: Place
@@ -78,6 +82,7 @@ def overview(
     chosen: int | None,
     progress: Progress = unreported,
 ) -> Overview:
+    """The spectra that are shown beside a ranking, for the chosen suspect."""
     lineup, analysis = Lineup(speech_store, contents, part(progress, 0, 0.1)), contents.analysis
     band, questioned = ranking.band or FULL_BAND, lineup.person(ranking.speaker)
     framed = [lineup.person(row.speaker) for row in ranking.rows if row.frames]
@@ -98,6 +103,7 @@ def overview(
 def segment_spectrum(
     speech: Speech, segmentation: Segmentation, index: int, settings: Settings
 ) -> SegmentSpectrum:
+    """The FFT and LPC spectra of one segment, from an even sample of its frames."""
     framing = segmentation.framing
     frames = Segmentation(framing, segmentation.bounds[index : index + 1]).feature_frames()
     frames = frames[:: max(1, len(frames) // 200)]
@@ -127,6 +133,7 @@ def _predictors(person: Person, settings: Settings, band: Band) -> Floats:
 
 
 def mean_spectrum(person: Person, settings: Settings, band: Band) -> MeanSpectrum:
+    """The mean LPC envelope of a person's compared frames, within a band."""
     frequencies = spectra.envelope_frequencies_hz(Framing.of(settings, band))
     return MeanSpectrum(
         frequencies, *spectra.mean_and_spread_db(_predictors(person, settings, band))

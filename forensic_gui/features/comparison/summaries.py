@@ -11,35 +11,37 @@ from forensic_gui.methods.registry import BUILT_IN, DISTANCES, METHODS
 
 
 def figure(value: float | None) -> str:
+    """A score or distance to three decimals, or a dash for none."""
     return "–" if value is None else f"{value:.3f}"
 
 
 def lead_name(method: str) -> str:
+    """What first place's margin is called: a ratio of distances, or a lead in score."""
     return "runner-up ratio" if METHODS[method].distance else "lead"
 
 
 def lead_text(ranking: Ranking, method: str) -> str:
+    """First place's margin over the runner-up by one method, or “none”."""
     lead = ranking.lead(method)
     return "none" if lead is None else f"{lead:.2f}"
 
 
 def ratios_text(ranking: Ranking) -> str:
+    """The runner-up ratio of each 1993 distance, in one line."""
     ratios = (f"{METHODS[name].title} {lead_text(ranking, name)}" for name in DISTANCES)
     return f"Runner-up ratio: {', '.join(ratios).replace(' distance', '')}"
 
 
 def column_help(ranking: Ranking, name: str) -> str:
+    """What a method's column in the ranking means, and which way is closer."""
     method = METHODS[name]
     speakers = (
         f"the population's {ranking.references}" if ranking.references else "the other suspects"
     )
-    return " ".join(
-        [
-            method.explanation,
-            *[f"The reference speakers are {speakers}."] * method.referenced,
-            "Smaller is closer." if method.distance else "Higher is closer.",
-        ]
-    )
+    text = method.explanation
+    if method.referenced:
+        text += f" The reference speakers are {speakers}."
+    return text + (" Smaller is closer." if method.distance else " Higher is closer.")
 
 
 def references_text(ranking: Ranking) -> str:
@@ -57,20 +59,20 @@ def headline(ranking: Ranking) -> str:
         return f"{ranking.rows[0].name} is the only suspect compared, so there is nothing to rank."
     method = ranking.method
     first = " and ".join(row.name for row in ranking.rows if row.rank == 1)
-    lead = f" ({lead_name(method)} {lead_text(ranking, method)})" * (
-        ranking.lead(method) is not None
-    )
-    return unsupported(ranking) + (
-        f"Closest of {count(len(ranking.rows), 'suspect')} by {METHODS[method].phrase}: "
-        f"{first}{lead}.{' This order is unreliable.' * ranking.unreliable(method)}"
-    )
+    if ranking.lead(method) is not None:
+        first += f" ({lead_name(method)} {lead_text(ranking, method)})"
+    text = f"Closest of {count(len(ranking.rows), 'suspect')} by {METHODS[method].phrase}: {first}."
+    if ranking.unreliable(method):
+        text += " This order is unreliable."
+    return unsupported(ranking) + text
 
 
 def unsupported(ranking: Ranking) -> str:
     """Someone comes first even then, so this must be read before the name."""
     ratios = [row.lr.log10_lr if row.lr else None for row in ranking.rows]
-    none = bool(ratios) and all(ratio is not None and ratio <= 0 for ratio in ratios)
-    return "No likelihood ratio supports any suspect as the speaker. " * none
+    if ratios and all(ratio is not None and ratio <= 0 for ratio in ratios):
+        return "No likelihood ratio supports any suspect as the speaker. "
+    return ""
 
 
 def warnings(ranking: Ranking) -> list[str]:
@@ -100,7 +102,7 @@ def _unreliable(ranking: Ranking) -> Iterator[str]:
     papers = [
         row for row in ranking.rows if row.unreliable(DISTANCES[0]) and not row.unreliable(BUILT_IN)
     ]
-    both = " and the GMM score" * any(METHODS[name].referenced for name in ranking.methods)
+    both = " and the GMM score" if any(METHODS[name].referenced for name in ranking.methods) else ""
     for rows, method, subject in (
         (every, BUILT_IN, "All methods are"),
         (papers, DISTANCES[0], f"The 1993 distances{both} are"),
@@ -121,12 +123,14 @@ def sentences(comparison: Comparison) -> Iterator[tuple[Ranking, Row, str]]:
 
 
 def log_summary(comparison: Comparison) -> str:
+    """A comparison's settings, outcomes and likelihood ratios, for the audit log."""
     outcomes = (" ".join([f"{r.name}:", headline(r), *warnings(r)]) for r in comparison.rankings)
     ratios = (f"{r.name}: {text}" for r, _, text in sentences(comparison))
     return " ".join([f"With {comparison.analysis.settings.describe()}.", *outcomes, *ratios])
 
 
 def ratio_cautions(ranking: Ranking) -> list[str]:
+    """The cautions on a ranking's likelihood ratios, each given once."""
     found = (text for row in ranking.rows if row.lr for text in wording.cautions(row.lr))
     return list(dict.fromkeys(found))
 
@@ -148,10 +152,12 @@ def advice(row: Row) -> dict[str, str]:
 
 
 def caution_texts(row: Row) -> list[str]:
+    """All cautions and advice on one suspect, as sentences."""
     return [*(caution.text for caution in row.cautions), *advice(row).values()]
 
 
 def caution_titles(row: Row, method: str) -> str:
+    """A suspect's cautions in a few words, first those that defeat the method."""
     grave = (TITLES[caution.kind] for caution in row.cautions if caution.defeats(method))
     titles = ", ".join(
         dict.fromkeys([*grave, *advice(row), *(TITLES[c.kind] for c in row.cautions)])

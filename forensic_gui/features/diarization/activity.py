@@ -14,8 +14,10 @@ from forensic_gui.models.segmentation import HEARD_CELLS, SAMPLES_PER_CELL, SPEA
 from forensic_gui.options.condition import WIDE_RATE_HZ
 from forensic_gui.options.settings import RATE_HZ
 
-_REACH_CELLS = 10
-_PAUSE_CELLS = 30
+_REACH_CELLS = 10  # a change of speaker is sought over 0.1 s to either side. Set by judgement
+_PAUSE_CELLS = 30  # a shorter pause counts as speech. Set by judgement
+# A stretch with a lower mean probability of speech is dropped. This rule was added with one of the
+# two test meetings in view (docs/benchmarks.md).
 _CONFIDENT = 0.75
 
 
@@ -36,6 +38,7 @@ def built_in_activity(speech: Speech) -> Activity:
 
 
 def neural_activity(speech: Speech, model: Model, progress: Progress) -> Activity:
+    """Speech, overlap and changes of speaker, as the segmentation model detects them."""
     included = speech.included_cells()
     samples = speech.sound.samples(WIDE_RATE_HZ, part(progress, 0, 0.1))
     segmenter = Segmenter(*model)

@@ -30,18 +30,19 @@ from forensic_gui.models.installation import SEGMENTATION, SPEAKER, Model
 
 NO_ONE = -1
 MOST_HOURS = 12
-_DENSE_UP_TO_CELLS = 60_000
-_RELEVANCE = 10
-_BLOCK_CELLS = 100
+_DENSE_UP_TO_CELLS = 60_000  # beyond ten minutes, windows overlap by half instead of three quarters
+_PIECE_CELLS = 200_000  # scored at one time, which bounds memory
+# From here on, set on calls spliced from speakers outside the tests (docs/benchmarks.md).
+_RELEVANCE = 10  # MAP adaptation's relevance factor
+_BLOCK_CELLS = 100  # frames go into folds a second at a time
 _FOLDS = 4
-_PIECE_CELLS = 200_000
-_WINDOW_WEIGHT = 0.3
-_FRAME_WEIGHT = 2.0
-_SWITCH_COST = 16.0
-_ROUNDS = 2
-_SURE_MARGIN = 0.6
-_BORDER_CELLS = 10
-_SHORTEST_CELLS = 30
+_WINDOW_WEIGHT = 0.3  # of the windows' embeddings in a cell's score
+_FRAME_WEIGHT = 2.0  # of the speakers' adapted mixtures in it
+_SWITCH_COST = 16.0  # of a change of speaker, in the same units
+_ROUNDS = 2  # of adapting the mixtures and decoding again
+_SURE_MARGIN = 0.6  # a smaller lead over the next speaker is doubtful
+_BORDER_CELLS = 10  # as is what lies this near a change of speaker
+_SHORTEST_CELLS = 30  # and a shorter stretch
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,7 @@ _CHANGED = "The proposed speakers have changed meanwhile. Do that again."
 
 
 def diarization_of(contents: Contents, recording: int) -> Diarization:
+    """A recording's diarization. Refuses if it has none."""
     if (found := contents.diarization(recording)) is None:
         name = contents.get(Recording, recording).name
         raise Refusal(f"The speakers of {name} have not been separated.")
@@ -32,6 +33,8 @@ def diarization_of(contents: Contents, recording: int) -> Diarization:
 
 
 def propose(diarization: Diarization) -> Edit:
+    """The edit that stores a diarization in place of the recording's earlier one."""
+
     def edit(contents: Contents) -> Change:
         name = contents.get(Recording, diarization.recording).name
         before = contents.diarization(diarization.recording)
@@ -47,6 +50,8 @@ def propose(diarization: Diarization) -> Edit:
 
 
 def discard(recording: int) -> Edit:
+    """The edit that removes a recording's diarization."""
+
     def edit(contents: Contents) -> Change:
         summary = f"{contents.get(Recording, recording).name}: discarded the proposed speakers"
         return Change("remove", summary, contents.drop([diarization_of(contents, recording)]))
@@ -75,6 +80,8 @@ def _unchanged(contents: Contents, seen: Diarization) -> Diarization:
 
 
 def rename(seen: Diarization, lane: int, name: str) -> Edit:
+    """The edit that renames one speaker of a diarization."""
+
     def change(now: Diarization) -> Diarization:
         others = now.names[:lane] + now.names[lane + 1 :]
         return replace(now, names=(*others[:lane], free_name(name, others), *others[lane:]))
@@ -83,6 +90,7 @@ def rename(seen: Diarization, lane: int, name: str) -> Edit:
 
 
 def merge(seen: Diarization, lane: int, into: int) -> Edit:
+    """The edit that gives all of one speaker's turns to another."""
     if lane == into:
         raise Refusal("Choose two different speakers to merge.")
     what = f"merged “{seen.names[lane]}” into “{seen.names[into]}”"
@@ -151,10 +159,11 @@ def accept(seen: Diarization, lane: int, owner: Owner) -> Edit:
             added += [
                 Region(0, other.id, *span, "exclude", speaker.name, True, origin) for span in lost
             ]
+        instead = f", in place of {replaced} included before" if replaced else ""
         summary = (
             f"Accepted “{label}” of {source.name} ({count(len(sure), 'region')}, "
             f"{now.seconds(lane)[0]:.1f} s) for {title_of(speaker)}"
-            f"{f', in place of {replaced} included before' * bool(replaced)}; proposed by {origin}"
+            f"{instead}; proposed by {origin}"
         )
         return Change("edit", summary, with_regions(changed, added).drop(outdated))
 
@@ -173,6 +182,8 @@ def _left_out(contents: Contents, diarization: Diarization) -> dict[Span, str]:
 
 
 class Acceptance(NamedTuple):
+    """A speaker of the case whose regions were accepted from a diarization."""
+
     speaker: Speaker
     lane: int | None
     """The one that most of the accepted regions lie in."""
@@ -181,6 +192,7 @@ class Acceptance(NamedTuple):
 
 
 def acceptances(contents: Contents, diarization: Diarization) -> Iterator[Acceptance]:
+    """Each speaker who has accepted regions in the diarization's audio."""
     for holder in same_audio(contents, contents.get(Recording, diarization.recording)):
         regions = contents.regions_of(holder.id)
         includes = [(r.start_s, r.end_s) for r in regions if r.kind == "include"]

@@ -13,12 +13,14 @@ from forensic_gui.report.figures import Figure
 
 
 def speakers_section(material: Material) -> Iterator[Block]:
+    """The report's account of who speaks when, for each recording that was separated."""
     for recording in material.contents.recordings:
         if (found := material.contents.diarization(recording.id)) is None:
             continue
         yield Paragraph(recording.name, "heading")
+        corrected = ", and corrected by the examiner" if found.corrected else ""
         yield Paragraph(
-            f"Proposed by {found.origin}{', and corrected by the examiner' * found.corrected}. "
+            f"Proposed by {found.origin}{corrected}. "
             "Pale stretches are doubtful or overlap, and are left out. A speaker was used only "
             "if accepted.",
             "small",

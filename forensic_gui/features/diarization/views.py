@@ -10,6 +10,7 @@ from forensic_gui.features.diarization.edits import acceptances
 
 
 def speakers_table(contents: Contents, diarization: Diarization) -> list[list[str]]:
+    """A header, and a row for each speaker: turns, time and whether accepted."""
     accepted = list(acceptances(contents, diarization))
     return [["Speaker", "Turns", "Sure", "Left out", "Accepted"]] + [
         [
@@ -36,6 +37,7 @@ def differences(contents: Contents, diarization: Diarization) -> list[str]:
 
 
 def diarization_json(diarization: Diarization) -> dict[str, Any]:
+    """A diarization's origin, speakers and turns, under the documented JSON keys."""
     turns = [
         {
             "start_s": t.start_s,

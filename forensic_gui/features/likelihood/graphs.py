@@ -27,6 +27,7 @@ _KINDS = ((True, _SAME, "Same speaker"), (False, _DIFFERENT, "Different speakers
 def validation_graphs(
     cross_validation: CrossValidation, cases: Sequence[LikelihoodRatio] = ()
 ) -> list[Graph]:
+    """The graphs of a validation's trials, with the case's likelihood ratios marked."""
     ratios = cross_validation.ratios
     return [
         _tippett(

@@ -124,6 +124,7 @@ def trial_rows(validations: Sequence[CrossValidation]) -> Iterator[Sequence[Cell
 
 
 def export_validations(found: Validations, path: Path) -> None:
+    """Write the validations of a population to a file."""
     header, *rows = found.display_table()
     opening: list[Block] = [
         Paragraph(f"Population {found.population}. {METHOD}"),

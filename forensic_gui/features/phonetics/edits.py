@@ -9,6 +9,8 @@ from forensic_gui.options.tracking import Correction, Tracking
 
 
 def set_tracking(identifier: int, tracking: Tracking) -> Edit:
+    """The edit that sets how a speaker's pitch and formants are tracked."""
+
     def edit(contents: Contents) -> Change:
         speaker = replace(contents.get(Speaker, identifier), tracking=tracking)
         return Change(
@@ -19,6 +21,8 @@ def set_tracking(identifier: int, tracking: Tracking) -> Edit:
 
 
 def add_correction(correction: Correction) -> Edit:
+    """The edit that stores the examiner's correction to a track."""
+
     def edit(contents: Contents) -> Change:
         name = contents.get(Recording, correction.recording).name
         changed = contents.put(replace(correction, id=contents.next_id()))
@@ -28,6 +32,8 @@ def add_correction(correction: Correction) -> Edit:
 
 
 def clear_corrections(identifier: int) -> Edit:
+    """The edit that removes all corrections to a recording's tracks."""
+
     def edit(contents: Contents) -> Change:
         name, own = contents.get(Recording, identifier).name, contents.corrections(identifier)
         return Change(

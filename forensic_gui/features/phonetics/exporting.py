@@ -46,16 +46,19 @@ def _profile_rows(profiles: Sequence[Profile]) -> Iterator[Sequence[Cell]]:
 
 
 def export_table(session: Session, path: Path, what: str, rows: TableRows) -> None:
+    """Export rows as CSV. Any other extension is refused."""
     if path.suffix.lower() != ".csv":
         raise Refusal(f"{path.name}: end the name in .csv.")
     session.export(path, what, lambda target: write_csv(target, rows))
 
 
 def export_profiles(session: Session, profiles: Sequence[Profile], path: Path) -> None:
+    """Export the speakers' phonetic measures as CSV."""
     export_table(session, path, "the phonetic measures", _profile_rows(profiles))
 
 
 def export_tracks(session: Session, path: Path, progress: Progress = unreported) -> None:
+    """Export the case's pitch and formant tracks as CSV, with a row for each voiced cell."""
     contents = session.contents
 
     def rows() -> Iterator[Sequence[Cell]]:

@@ -34,8 +34,8 @@ MEASURES = (
 )
 SPECTRUM = "Long-term spectrum"
 SPECTRUM_HZ = np.arange(50, 5000, 100)
-BASELINE_PERCENTILE = 7.64
-_LEAST_FRAMES = 50
+BASELINE_PERCENTILE = 7.64  # Lindh and Eriksson's (2007) baseline of the pitch
+_LEAST_FRAMES = 50  # of a track, for a measure to be given. Set by judgement
 
 
 @dataclass(frozen=True)
@@ -116,6 +116,7 @@ def long_term_spectrum(speech: Speech) -> Floats:
 def profile(
     speech_store: SpeechStore, contents: Contents, identifier: int, progress: Progress = unreported
 ) -> Profile:
+    """One speaker's phonetic measures, pooled over their recordings."""
     speaker, problems = contents.get(Speaker, identifier), []
     parts: list[tuple[Speech, Tracks]] = []
     for recording, report in steps(contents.recordings_of(identifier), part(progress, 0, 0.5)):

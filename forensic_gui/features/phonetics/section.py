@@ -54,6 +54,7 @@ def measures_section(material: Material) -> Iterator[Block]:
 
 
 def spectrograms_section(material: Material) -> Iterator[Block]:
+    """The report's spectrograms of each questioned voice and its closest suspect."""
     people = dict.fromkeys(one for r in material.rankings for one in (r.speaker, r.rows[0].speaker))
     plots = [_spectrogram(material, material.lineup.person(one).parts[0][0]) for one in people]
     if plots:

@@ -23,10 +23,10 @@ from forensic_gui.options.condition import WIDE_RATE_HZ
 from forensic_gui.options.settings import RATE_HZ
 from forensic_gui.options.tracking import OCTAVES, TRACKS, Correction, Tracking
 
-_LOW_VOICE_HZ = 160
-_WIDE_HZ = (60, 450)
-_AROUND = (0.65, 1.9)
-_CEILINGS_HZ = (5000, 5500)
+_LOW_VOICE_HZ = 160  # a median pitch above this gets the higher ceiling. Set by judgement
+_WIDE_HZ = (60, 450)  # the pitch range of the first pass. Set by judgement
+_AROUND = (0.65, 1.9)  # times that pass's 25th and 65th percentiles: the range of the second
+_CEILINGS_HZ = (5000, 5500)  # the formant ceilings that Praat's manual advises for men and women
 _FORMANTS = 5
 _REACH = 3 * CELL  # how far a frame's windows reach to either side
 _RANGE_DB = 50
@@ -35,6 +35,8 @@ _MOST_ROWS_S = 120
 
 @dataclass(frozen=True)
 class Tracks:
+    """The pitch and formants of one recording, over time."""
+
     cells: Indices
     """The voiced 10 ms cells."""
     hz: Samples
@@ -82,6 +84,8 @@ def _pitch_range(speech: Speech, tracking: Tracking) -> tuple[float, float]:
 
 
 def find_tracks(speech: Speech, tracking: Tracking, progress: Progress = unreported) -> Tracks:
+    """Track the pitch and formants of a recording's included speech."""
+
     def make() -> Tracks:
         cells = speech.spoken()
         cells = cells[
@@ -124,12 +128,15 @@ def tracks_of(
 
 
 def track_rows(name: str, tracks: Tracks) -> Iterator[Sequence[Cell]]:
+    """A row for each voiced cell: the name, the time, the pitch and F1 to F3."""
     for time_s, values in zip(tracks.times_s.tolist(), tracks.hz.tolist(), strict=True):
         yield [name, round(time_s, 3), *(round(hz, 1) if hz == hz else None for hz in values)]
 
 
 @dataclass(frozen=True)
 class Spectrogram:
+    """The level of a stretch of audio, by time and frequency."""
+
     span_s: Span
     bins_hz: Floats
     level_db: Samples

@@ -38,6 +38,7 @@ def cell(profile: Profile, index: int) -> str:
 
 
 def display_table(profiles: Sequence[Profile]) -> list[list[str]]:
+    """The phonetic measures as people read them, with a column for each speaker."""
     return [
         ["Measure (Hz)", *(own.speaker.name for own in profiles)],
         *([name, *(cell(own, n) for own in profiles)] for n, name in enumerate(MEASURES)),
@@ -46,6 +47,7 @@ def display_table(profiles: Sequence[Profile]) -> list[list[str]]:
 
 
 def notes(profiles: Sequence[Profile]) -> list[str]:
+    """The table's footnotes: distortions, corrections and the population's figures."""
     found = []
     for own in profiles:
         for cause in dict.fromkeys(own.distortions.values()):
@@ -64,14 +66,17 @@ def notes(profiles: Sequence[Profile]) -> list[str]:
 
 
 def settings(profiles: Sequence[Profile]) -> list[str]:
+    """A sentence for each speaker on the settings that they were tracked with."""
     return [f"{own.speaker.name}: {own.settings}." for own in profiles]
 
 
 def profiles_json(profiles: Sequence[Profile], problems: Sequence[str]) -> dict[str, Any]:
+    """All speakers' phonetic measures, and the refusals, under the documented JSON keys."""
     return {"voices": list(map(profile_json, profiles)), "refused": problems, "notice": NOTICE}
 
 
 def profile_json(profile: Profile) -> dict[str, Any]:
+    """One speaker's phonetic measures, under the documented JSON keys."""
     measures = {
         name.lower().replace(" ", "_"): {
             "hz": float(value) if np.isfinite(value) else None,

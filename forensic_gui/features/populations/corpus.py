@@ -23,6 +23,8 @@ MOST_FILES = 50_000
 
 @dataclass(frozen=True)
 class Item:
+    """One recording of a corpus, with what is known of its speaker and session."""
+
     path: Path
     name: str
     """Its path within the corpus."""

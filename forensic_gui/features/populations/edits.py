@@ -9,6 +9,8 @@ from forensic_gui.options.condition import Condition
 
 
 def set_population(population: Population | None) -> Edit:
+    """The edit that chooses the case's reference population or, with None, removes it."""
+
     def edit(contents: Contents) -> Change:
         if population is None:
             return Change(
@@ -23,6 +25,8 @@ def set_population(population: Population | None) -> Edit:
 
 
 def set_condition(identifier: int, condition: Condition | None) -> Edit:
+    """The edit that states a recording's condition. With None, it is measured."""
+
     def edit(contents: Contents) -> Change:
         recording = replace(contents.get(Recording, identifier), condition=condition)
         summary = (

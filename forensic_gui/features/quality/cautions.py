@@ -38,6 +38,8 @@ TITLES: dict[Kind, str] = {
     "voices": "several voices",
 }
 
+# From what difference in SNR, share of clipping and time between recordings a pair gets a caution.
+# Set by judgement.
 _NOISE_GAP_DB = 10
 _HEAVILY_CLIPPED = 0.01
 _YEARS_APART = 3
@@ -48,6 +50,8 @@ COMPARED_ENTRIES = (*_MUST_AGREE, "date", "session")
 @stored("kind", "text")
 @dataclass(frozen=True)
 class Caution:
+    """Something about a pair of recordings that makes their comparison less reliable."""
+
     kind: Kind
     text: str
 
@@ -62,6 +66,7 @@ class Caution:
 def cautions(
     questioned: tuple[Recording, Excerpt], known: tuple[Recording, Excerpt]
 ) -> Iterator[Caution]:
+    """The cautions on comparing a questioned recording with a known one."""
     (first, one), (second, other) = questioned, known
     both = f"{first.name} and {second.name}"
     if share_audio(one, other):
@@ -126,10 +131,12 @@ def cautions(
 
 
 def several_voices(recording: Recording) -> str:
+    """The caution for a recording that seems to hold more than one voice."""
     return f"{recording.name} seems to hold more than one voice. Listen, and separate the speakers."
 
 
 def share_audio(one: Excerpt, other: Excerpt) -> bool:
+    """Whether two excerpts overlap in one file, or one holds a copy of part of the other."""
     same_channel = (one.source.sha256, one.number) == (other.source.sha256, other.number)
     if same_channel and len(spans.intersect(one.speech.included, other.speech.included)):
         return True

@@ -19,6 +19,7 @@ def describe(found: Examined) -> dict[str, Any]:
 
 
 def file_json(results: Sequence[Examined]) -> dict[str, Any]:
+    """What was found in a file and in each of its channels, under the documented JSON keys."""
     return describe(results[0]) | {"each_channel": [describe(found) for found in results[1:]]}
 
 

@@ -20,6 +20,7 @@ VERDICTS: dict[Verdict, str] = {
     "unfit": "Not fit for comparison",
 }
 
+# The limits of net speech, SNR and clipping by which a recording is judged. Set by judgement.
 ADVISED_SPEECH_S = 20
 NOISY_BELOW_DB = 15
 UNUSABLE_BELOW_DB = 3
@@ -61,6 +62,7 @@ class Quality:
 
 
 def assess(excerpt: Excerpt) -> Quality:
+    """The quality of an excerpt, and whether it is fit for comparison."""
     return excerpt.speech.stage("quality", (), lambda: _assess(excerpt))
 
 

@@ -13,7 +13,7 @@ from forensic_gui.methods.speech import Speech, subsample
 from forensic_gui.models.speaker import FULL_HZ
 from forensic_gui.options.condition import NO_NOISE_DB, Codec
 
-_PITCH_RANGE_HZ = (65, 400)
+_PITCH_RANGE_HZ = (65, 400)  # that of adult speech. Set by judgement
 _CODECS: dict[str, Codec] = {
     "gsm": "gsm",
     "amr": "amr-nb",
@@ -25,6 +25,8 @@ _CODECS: dict[str, Codec] = {
 
 
 class Measures(NamedTuple):
+    """What is measured of a recording to match a population to it."""
+
     net_s: float = 0
     low_hz: float = FULL_BAND.low_hz
     high_hz: float = FULL_BAND.high_hz
@@ -39,6 +41,8 @@ class Measures(NamedTuple):
 
 
 def measure(speech: Speech) -> Measures:
+    """A recording's net speech, band, noise, reverberation and pitch."""
+
     def make() -> Measures:
         if not speech.net_speech_s():
             return Measures()

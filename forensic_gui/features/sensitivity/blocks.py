@@ -20,6 +20,7 @@ from forensic_gui.features.scoring.scorer import raw_scores
 from forensic_gui.methods.method import LEAST_SPEECH_S, net_speech_s
 from forensic_gui.methods.speech import Speech
 
+# The usual length of a block of speech, and how many there are at most. Set by judgement.
 _USUAL_S = 5
 _MOST_BLOCKS = 8
 

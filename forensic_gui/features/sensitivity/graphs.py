@@ -23,6 +23,7 @@ def _curves(
 
 
 def threshold_graphs(found: ThresholdGrid, chosen: int | None) -> list[Graph]:
+    """Graphs of the suspects' distances as the threshold and the minimum length vary."""
     graphs = []
     speakers = [row.speaker for row in found.current.rows]
     for title, unit, x, now, along in (
@@ -45,6 +46,7 @@ def threshold_graphs(found: ThresholdGrid, chosen: int | None) -> list[Graph]:
 
 
 def block_graphs(found: Blocks, chosen: int | None) -> list[Graph]:
+    """Graphs of the suspects' scores on parts of the speech."""
     own = {suspect.speaker: suspect for suspect in found.suspects}
     scores = [o.score for s in own.values() for o in (s.whole, *s.blocks, *s.recordings)]
     height = AxisScale.around(METHODS[found.method].title, scores)

@@ -16,6 +16,7 @@ _RANKS_SHOWN = 10
 
 
 def sensitivity_section(material: Material) -> Iterator[Block]:
+    """The report's tests of whether first place holds, for each questioned voice."""
     for ranking in material.rankings:
         if len(material.rankings) > 1:
             yield Paragraph(f"Questioned: {ranking.name}", "heading")

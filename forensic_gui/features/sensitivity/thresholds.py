@@ -58,7 +58,7 @@ class ThresholdGrid:
 
     @cached_property
     def grid(self) -> dict[tuple[float, float], GridPoint]:
-        """By threshold and minimum length."""
+        """Each point, by its threshold and minimum length."""
         return {(point.threshold, point.min_length_ms): point for point in self.points}
 
     @property

@@ -17,6 +17,8 @@ class Take:
 
 @dataclass(frozen=True)
 class Series:
+    """One line of a figure: the takes that train the models, and the take that is tested."""
+
     label: str
     training: tuple[Take, ...]
     test: Take
@@ -25,6 +27,8 @@ class Series:
 
 @dataclass(frozen=True)
 class Experiment:
+    """One experiment of the 1998 paper, with what the paper found."""
+
     title: str
     series: tuple[Series, ...]
     """The first is a control, where the paper's figure has none."""

@@ -30,6 +30,8 @@ _NEEDED = (_TRAINING, _TRAINING // 2, _LEAST_TEST)
 
 @dataclass(frozen=True)
 class Talker:
+    """One speaker of the study, with the audio of each take."""
+
     name: str
     sex: str
     takes: dict[Take, Samples]
@@ -97,7 +99,9 @@ def _samples(talker: Talker, take: Take, simulated: bool, start: int, end: int |
     if not simulated:
         return talker.takes[take][start:end]
     plain = Take(take.session)
-    samples = talker.takes[plain][start + _held_back(plain) * bool(take.rate) : end]
+    if take.rate:
+        start += _held_back(plain)
+    samples = talker.takes[plain][start:end]
     if len(samples) < _LEAST_TEST // 2:
         return samples
     if take.rate:
@@ -107,6 +111,7 @@ def _samples(talker: Talker, take: Take, simulated: bool, start: int, end: int |
 
 
 def training(talker: Talker, take: Take, simulated: bool, share: int) -> Speech:
+    """A talker's training speech from one take, which is one of `share` that train the model."""
     return Speech(Signal(_samples(talker, take, simulated, 0, _TRAINING // share), WIDE_RATE_HZ))
 
 

@@ -41,6 +41,8 @@ LEAST_SPEAKERS = 4
 
 @dataclass(frozen=True)
 class Point:
+    """The error rates of one series, by one scoring, at one test duration."""
+
     series: str
     simulated: bool
     scoring: str
@@ -54,6 +56,8 @@ class Point:
 
 @dataclass(frozen=True)
 class ExperimentResult:
+    """One experiment's points, or why it was not run."""
+
     number: int
     title: str
     paper: str
@@ -63,6 +67,8 @@ class ExperimentResult:
 
 @dataclass(frozen=True)
 class Study:
+    """All experiments' results on one corpus, with their trials."""
+
     corpus: tuple[str, ...]
     analysis: Analysis
     speakers: tuple[str, ...]
@@ -74,10 +80,11 @@ class Study:
 def run_study(
     folders: Sequence[Path], analysis: Analysis, speakers: int, progress: Progress = unreported
 ) -> Study:
+    """Run the 1998 paper's experiments on speakers from these folders."""
     if speakers < LEAST_SPEAKERS:
         raise Refusal(f"A study needs at least {LEAST_SPEAKERS} speakers.")
     talkers, notes = _choose(read_corpus(folders), speakers, part(progress, 0, 0.15))
-    speech_store, findings = _Bench(talkers, analysis), []
+    runner, findings = _ExperimentRunner(talkers, analysis), []
     trials: dict[tuple[int, Point], Trials] = {}
     for (number, experiment), report in steps(
         list(enumerate(EXPERIMENTS, 1)), part(progress, 0.15, 1)
@@ -90,7 +97,7 @@ def run_study(
             )
             findings.append(replace(finding, problem=problem))
             continue
-        own = dict(speech_store.run(experiment, report))
+        own = dict(runner.run(experiment, report))
         trials |= {(number, point): found for point, found in own.items()}
         lacking = f"Not run: no speech is left for tests after {TRAINING_S} s of training."
         findings.append(replace(finding, points=tuple(own), problem=None if own else lacking))
@@ -139,7 +146,7 @@ def _choose(
     return sorted(chosen, key=lambda talker: talker.name), tuple(notes)
 
 
-class _Bench:
+class _ExperimentRunner:
     def __init__(self, talkers: Sequence[Talker], analysis: Analysis) -> None:
         self._talkers, self._analysis, self._scorer = talkers, analysis, Scorer(analysis)
         self._referenced = METHODS[analysis.method].referenced
@@ -149,7 +156,7 @@ class _Bench:
         by_features = self._referenced and len({series.deltas for series in experiment.series}) > 1
         own = [series for series in experiment.series if by_features or series.deltas == 1]
         for series, report in steps(own, progress):
-            label = series.label + f", {FEATURES[series.deltas]}" * by_features
+            label = f"{series.label}, {FEATURES[series.deltas]}" if by_features else series.label
             yield from self._points(series, label, report)
 
     def _simulated(self, take: Take) -> bool:

@@ -22,33 +22,37 @@ TITLE = "Speech variability study"
 
 
 def name_of(point: Point) -> str:
-    return point.series + " (simulated)" * point.simulated
+    """The name of a point's series, which says if it was simulated."""
+    return f"{point.series} (simulated)" if point.simulated else point.series
 
 
 def method_text(study: Study) -> list[str]:
+    """Paragraphs on how the study was run."""
     points = [point for finding in study.findings for point in finding.points]
     tempos = listed([f"{tempo:g}" for tempo in material.TEMPOS.values()])
-    return [
+    paragraphs = [
         f"{count(len(study.speakers), 'speaker')}, by the {METHODS[study.analysis.method].phrase} "
         f"with {study.analysis.settings.describe()}. Each has {TRAINING_S} s of training in all. "
         "Durations count before silence removal, no test overlaps the training, and pairs are "
         "within a sex. The equal error rate (EER) is given as the paper's mean over speakers, and "
-        "pooled; its 95% interval comes from resampling speakers.",
-        *[
+        "pooled; its 95% interval comes from resampling speakers."
+    ]
+    if any(point.scoring == CLOSED for point in points):
+        paragraphs.append(
             "Closed-set is the paper's normalisation, whose references include the true speaker of "
             "an impostor trial. That flatters it. Open-set leaves that speaker out, as in casework."
-        ]
-        * any(point.scoring == CLOSED for point in points),
-        *[
+        )
+    if any(point.simulated for point in points):
+        paragraphs.append(
             f"A simulated microphone is a smooth response of {material.MICROPHONE.microphone_db:g} "
             f"dB RMS. Simulated rates are {tempos} times the tempo, at the same pitch. Neither has "
             "all the effects of the real thing."
-        ]
-        * any(point.simulated for point in points),
-    ]
+        )
+    return paragraphs
 
 
 def display_table(finding: ExperimentResult) -> list[list[str]]:
+    """One experiment's header and rows, as people read them."""
     header = ["Condition", "Scoring", "Test", "Same", "Different", "Refused"]
     return [[*header, "EER by speaker, %", "Pooled EER, %"]] + [
         [
@@ -71,12 +75,12 @@ def graphs(study: Study, finding: ExperimentResult) -> list[Graph]:
             [point.duration_s for point in own],
             [100 * point.speaker_eer.value for point in own],
             colour[name],
-            name * (scoring == OPEN),
+            name if scoring == OPEN else "",
             "joined" if scoring == OPEN else "dashed",
         )
         for (name, scoring), own in lines.items()
     ]
-    closed = " (dashed: closed-set)" * any(scoring == CLOSED for _, scoring in lines)
+    closed = " (dashed: closed-set)" if any(scoring == CLOSED for _, scoring in lines) else ""
     top = max(1, 110 * max(point.speaker_eer.value for point in finding.points))
     longest = max(point.duration_s for point in finding.points)
     return [
@@ -98,6 +102,7 @@ def graphs(study: Study, finding: ExperimentResult) -> list[Graph]:
 
 
 def study_json(study: Study) -> dict[str, Any]:
+    """A study's settings and results, under the documented JSON keys."""
     experiments = msgspec.to_builtins(study.findings)
     return {
         "method": study.analysis.method,
@@ -135,6 +140,7 @@ def _section(study: Study, finding: ExperimentResult) -> Iterator[Block]:
 
 
 def export_study(study: Study, path: Path) -> None:
+    """Write a study's results to a file."""
     opening: list[Block] = [
         *map(Paragraph, method_text(study)),
         Paragraph(
