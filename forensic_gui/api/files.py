@@ -9,6 +9,7 @@ from forensic_gui.api.arguments import File, channel_number, names_of, settings_
 from forensic_gui.base.arrays import Samples
 from forensic_gui.base.errors import Refusal
 from forensic_gui.case.contents import Analysis
+from forensic_gui.case.population import SEXES
 from forensic_gui.engine.files import Choices, add_people, opened, read_channel
 from forensic_gui.engine.session import Session
 from forensic_gui.features.comparison.files import rank_files
@@ -19,7 +20,7 @@ from forensic_gui.features.diarization.views import diarization_json
 from forensic_gui.features.likelihood import standalone
 from forensic_gui.features.phonetics.profiles import profiles
 from forensic_gui.features.phonetics.views import profiles_json
-from forensic_gui.features.populations.choosing import SEXES, PopulationRequest
+from forensic_gui.features.populations.choosing import PopulationRequest
 from forensic_gui.features.quality.file_info import examine_file, file_json
 from forensic_gui.methods.registry import AUTO
 

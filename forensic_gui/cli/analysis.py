@@ -14,12 +14,14 @@ from forensic_gui.cli.options import (
     folder_path,
     method_option,
     out_path,
-    population_options,
-    proposition_options,
     reading_options,
-    request_from,
     settings_from,
     settings_options,
+)
+from forensic_gui.cli.population_options import (
+    population_options,
+    proposition_options,
+    request_from,
 )
 from forensic_gui.methods.registry import AUTO
 

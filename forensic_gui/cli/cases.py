@@ -20,14 +20,16 @@ from forensic_gui.cli.options import (
     choices_from,
     method_option,
     out_path,
-    population_options,
-    proposition_options,
     reading_options,
-    request_from,
     settings_from,
     settings_options,
     text_options,
     texts_from,
+)
+from forensic_gui.cli.population_options import (
+    population_options,
+    proposition_options,
+    request_from,
 )
 
 

@@ -11,11 +11,10 @@ from forensic_gui.cli.options import (
     condition_options,
     folder_path,
     out_path,
-    population_options,
-    request_from,
     settings_from,
     settings_options,
 )
+from forensic_gui.cli.population_options import population_options, request_from
 from forensic_gui.methods.registry import AUTO, METHODS
 from forensic_gui.options.condition import Condition
 

@@ -17,10 +17,8 @@ from forensic_gui.cli.case_access import (
     open_case,
     recording_argument,
 )
-from forensic_gui.cli.options import (
-    case_argument,
-    condition_changes,
-    condition_options,
+from forensic_gui.cli.options import case_argument, condition_changes, condition_options
+from forensic_gui.cli.population_options import (
     population_options,
     proposition_options,
     request_from,

@@ -11,12 +11,10 @@ from forensic_gui.methods.registry import AUTO, METHODS
 from forensic_gui.options.capturing import Setup
 from forensic_gui.options.condition import CODECS, CONDITION_PARAMETERS
 from forensic_gui.options.reading import ENCODINGS, RawFormat, Reading
-from forensic_gui.options.scale import ENFSI, VerbalScale
 from forensic_gui.options.settings import DEFAULTS, PARAMETERS, Parameter, Settings
 
 if TYPE_CHECKING:
     from forensic_gui.engine.files import Choices
-    from forensic_gui.features.populations.choosing import PopulationRequest
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
@@ -171,61 +169,6 @@ def setup_from(options: Options) -> Setup:
     return replace(
         chosen, rate_hz=options.get("rate", chosen.rate_hz), bits=options.get("bits", chosen.bits)
     )
-
-
-def population_options(command: F) -> F:
-    """Add the options that choose a reference population."""
-    return all_of(
-        click.option(
-            "--population",
-            type=folder_path,
-            help="A reference population: a folder for each speaker.",
-        ),
-        click.option(
-            "--population-questioned",
-            type=folder_path,
-            help="Real recordings of the same speakers in the questioned condition.",
-        ),
-        click.option(
-            "--sex",
-            type=click.Choice(["F", "M"], case_sensitive=False),
-            help="Keep its speakers of this sex or, with no table, confirm that all have it.",
-        ),
-        click.option("--population-language", help="Keep its recordings in this language."),
-        click.option("--population-condition", help="Keep its known recordings in this condition."),
-    )(command)
-
-
-def proposition_options(command: F) -> F:
-    """Add the options for the two propositions and the verbal scale."""
-    return all_of(
-        click.option("--same", help="The same-speaker proposition."),
-        click.option("--different", help="The different-speaker proposition."),
-        click.option("--scale", help=f"The verbal scale.  [default: {ENFSI}]"),
-    )(command)
-
-
-def request_from(options: Options) -> "PopulationRequest | None":
-    """The population that the options ask for, or None if they name none."""
-    names = ("population_questioned", "sex", "population_language", "population_condition")
-    texts = {
-        name: options[name]
-        for name in ("same", "different", "scale")
-        if options.get(name) is not None
-    }
-    if options["population"] is None:
-        for name in (name for name in (*names, *texts) if options[name] is not None):
-            raise click.UsageError(f"--{name.replace('_', '-')} needs --population.")
-        return None
-    from forensic_gui.base.files import printable
-    from forensic_gui.features.populations.choosing import PopulationRequest
-
-    given: Options = {name: printable(text) for name, text in texts.items()}
-    if "scale" in given:
-        given["scale"] = VerbalScale.parse(given["scale"])
-    questioned, *filters = (options[name] for name in names)
-    sex, language, condition = (printable(text or "") for text in filters)
-    return PopulationRequest(options["population"], questioned, sex, language, condition, **given)
 
 
 def number_options(parameters: dict[str, Parameter]) -> Callable[[F], F]:

@@ -26,11 +26,10 @@ from forensic_gui.cli.options import (
     given_numbers,
     number_options,
     out_path,
-    population_options,
     reading_options,
-    request_from,
     span_type,
 )
+from forensic_gui.cli.population_options import population_options, request_from
 from forensic_gui.features.phonetics.edits import add_correction, clear_corrections, set_tracking
 from forensic_gui.options.tracking import (
     OCTAVES,

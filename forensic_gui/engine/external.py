@@ -32,16 +32,18 @@ class ExternalSources:
 
     def remember(self, population: Population) -> None:
         """Keep, for later sessions, where the chosen files of a population are."""
-        paths = {m.sha256: bytes(self.chosen_files[m.sha256]) for m in population.members}
+        # Another case may use the same population with other controls.
+        paths = remembered(population, "", dict[str, bytes]) or {}
+        paths |= {m.sha256: bytes(self.chosen_files[m.sha256]) for m in population.recordings}
         remember(population, "", paths)
 
     def locate(self, population: Population) -> Mapping[str, Path]:
-        """Each member's file by its hash, or nothing unless all are there."""
+        """Each member's and control's file by its hash, or nothing unless all are there."""
         remembered_paths = remembered(population, "", dict[str, bytes]) or {}
         known = {sha256: Path(os.fsdecode(path)) for sha256, path in remembered_paths.items()}
         known |= self.chosen_files
         paths = {}
-        for sha256 in (member.sha256 for member in population.members):
+        for sha256 in (member.sha256 for member in population.recordings):
             places = self.disclosed and self.disclosed / sha256, known.get(sha256)
             if (path := next((p for p in places if p and p.is_file()), None)) is None:
                 return {}

@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import NamedTuple
 
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.progress import Progress, part, unreported
@@ -17,6 +18,28 @@ from forensic_gui.features.populations.edits import set_population
 from forensic_gui.features.populations.population_speech import population_speech
 from forensic_gui.features.scoring.scorer import Scorer
 from forensic_gui.methods.registry import METHODS
+
+
+class _Choices(NamedTuple):
+    """The part of a request that a case does not store. A path may be in any encoding."""
+
+    folders: tuple[bytes, bytes, bytes, bytes]
+    filters: tuple[str, str, str]
+
+    @classmethod
+    def of(cls, request: PopulationRequest) -> "_Choices":
+        def spelled(path: Path | None) -> bytes:
+            return bytes(path.absolute()) if path else b""
+
+        return cls(
+            (
+                spelled(request.folder),
+                spelled(request.questioned),
+                spelled(request.controls),
+                spelled(request.controls_questioned),
+            ),
+            (request.sex, request.language, request.condition),
+        )
 
 
 def fitting_population(
@@ -46,20 +69,36 @@ def located_population(
         session.speech_store, session.contents, request, method, progress
     )
     session.speech_store.external.remember(population)
-    folders = (
-        os.fsencode(path.absolute()) if path else b""
-        for path in (request.folder, request.questioned)
-    )
-    remember(population, "request", (*folders, request.sex, request.language, request.condition))
+    remember(population, "choices", _Choices.of(request))
     return population
 
 
 def last_request(population: Population) -> PopulationRequest | None:
-    """The folders and filters with which this user chose it."""
-    if (found := remembered(population, "request", tuple[bytes, bytes, str, str, str])) is None:
+    """The folders and filters with which this user chose it, and what the case says of it."""
+    choices = remembered(population, "choices", _Choices)
+    if choices is None:
         return None
-    folder, questioned = (Path(os.fsdecode(name)) for name in found[:2])
-    return PopulationRequest(folder, questioned if found[1] else None, *found[2:])
+    folder, questioned, controls, controls_questioned = (
+        Path(os.fsdecode(name)) if name else None for name in choices.folders
+    )
+    own = population.controls
+    return PopulationRequest(
+        folder or Path(),
+        questioned,
+        *choices.filters,
+        population.same,
+        population.different,
+        population.scale,
+        population.source,
+        population.consent,
+        population.fit,
+        population.sessions_source == "examiner",
+        population.questioned_origin,
+        population.questioned_note,
+        controls if own else None,
+        controls_questioned if own else None,
+        bool(own and own.same_conditions),
+    )
 
 
 def adopt_population(

@@ -12,7 +12,7 @@ from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.files import printable
 from forensic_gui.case.population import Labels
 from forensic_gui.engine.intake import recordings_in, subfolders
-from forensic_gui.features.populations.corpus_table import labels_from_table
+from forensic_gui.features.populations.corpus_table import labelled, told_by_table
 from forensic_gui.methods.sound import Signal
 from forensic_gui.options.reading import Reading
 
@@ -22,20 +22,22 @@ MOST_FILES = 50_000
 
 
 @dataclass(frozen=True)
-class Item:
-    """One recording of a corpus, with what is known of its speaker and session."""
+class CorpusFile:
+    """One recording of a corpus."""
 
     path: Path
     name: str
     """Its path within the corpus."""
     labels: Labels
+    session_given: bool = False
+    """Whether a table says which recording session it is from."""
 
     @property
     def stem(self) -> PurePosixPath:
         return PurePosixPath(self.name).with_suffix("")
 
 
-def read_corpus(folders: Sequence[Path]) -> list[Item]:
+def read_corpus(folders: Sequence[Path]) -> list[CorpusFile]:
     """Several folders join by speaker and recording session, and share what their tables say."""
     items = [item for folder in folders for item in _read_folder(folder)]
     sexes: dict[str, str] = {}
@@ -64,7 +66,7 @@ def _session_of(name: str) -> str:
     return path.parts[1] if len(path.parts) > 2 else path.stem
 
 
-def _read_folder(folder: Path) -> list[Item]:
+def _read_folder(folder: Path) -> list[CorpusFile]:
     with naming(printable(folder)):
         if loose := recordings_in(folder):
             raise Refusal(
@@ -81,8 +83,13 @@ def _read_folder(folder: Path) -> list[Item]:
         for path in paths:
             name = printable(path.relative_to(folder).as_posix())
             found[name] = Labels(name.partition("/")[0], _session_of(name))
-        labelled = labels_from_table(folder, found)
-    return [Item(path, *entry) for path, entry in zip(paths, labelled.items(), strict=True)]
+        told = told_by_table(folder, found)
+    return [
+        CorpusFile(
+            path, name, labelled(labels, told.get(name, {})), "session" in told.get(name, {})
+        )
+        for path, (name, labels) in zip(paths, found.items(), strict=True)
+    ]
 
 
 def load(path: Path) -> Signal:

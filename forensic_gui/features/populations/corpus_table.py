@@ -33,8 +33,8 @@ _WORKBOOK = (".xls", ".xlsx", ".ods")
 _Row = tuple[int, dict[str, str]]
 
 
-def labels_from_table(folder: Path, found: dict[str, Labels]) -> dict[str, Labels]:
-    """What the folder's names say about each file, with what its table adds."""
+def told_by_table(folder: Path, found: dict[str, Labels]) -> dict[str, dict[str, str]]:
+    """What a folder's table says about each file, by column. `found` is what the names say."""
     files = sorted(p for p in folder.iterdir() if p.is_file() and p.name[0] not in ".~")
     tables = {}
     for path in (p for p in files if p.suffix.lower() in _TEXT):
@@ -51,7 +51,14 @@ def labels_from_table(folder: Path, found: dict[str, Labels]) -> dict[str, Label
             f"{printable(path.name)} is not read as the table of speakers. Save that as CSV, with "
             "a column headed speaker and another such as sex, or move this file away."
         )
-    return found
+    return {}
+
+
+def labelled(labels: Labels, told: dict[str, str]) -> Labels:
+    """A file's labels with what a table says. A session keeps its folder's or file's spelling."""
+    if told.get("session") == _key(labels.session):
+        return replace(labels, **told | {"session": labels.session})
+    return replace(labels, **told)
 
 
 def _rows(text: str) -> list[_Row] | None:
@@ -84,7 +91,7 @@ def _key(text: str) -> str:
     return number[1] if number else " ".join(text.casefold().split())
 
 
-def _applied(rows: list[_Row], found: dict[str, Labels]) -> dict[str, Labels]:
+def _applied(rows: list[_Row], found: dict[str, Labels]) -> dict[str, dict[str, str]]:
     files, own_rows = defaultdict(list), defaultdict(list)
     for name, labels in found.items():
         files[_key(labels.speaker)].append(name)
@@ -108,10 +115,7 @@ def _applied(rows: list[_Row], found: dict[str, Labels]) -> dict[str, Labels]:
                     ) != _key(value):
                         raise Refusal(f"line {line} contradicts an earlier {column} for {name}.")
         _require_placed(own_rows[speaker], names, found)
-    for name, own in told.items():  # a session keeps the spelling that other folders know it by
-        if own.get("session") == _key(found[name].session):
-            del own["session"]
-    return {name: replace(labels, **told[name]) for name, labels in found.items()}
+    return told
 
 
 def _values(line: int, row: dict[str, str]) -> dict[str, str]:

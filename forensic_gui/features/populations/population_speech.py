@@ -35,7 +35,7 @@ def population_speech(speech_store: SpeechStore, population: Population) -> "Pop
     paths = speech_store.external.locate(population)
     return speech_store.memo.get(
         "population",
-        (population.digest, tuple(paths.values())),
+        (population.digest, paths),
         lambda: PopulationSpeech(population, paths, speech_store),
         keep=1,
     )

@@ -12,7 +12,7 @@ from forensic_gui.base.arrays import Samples
 from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.words import natural
 from forensic_gui.dsp import copies
-from forensic_gui.features.populations.corpus import Item, load
+from forensic_gui.features.populations.corpus import CorpusFile, load
 from forensic_gui.features.study.experiments import DURATIONS_S, TRAINING_S, Take
 from forensic_gui.methods.sound import Signal
 from forensic_gui.methods.speech import Speech
@@ -42,13 +42,13 @@ class Talker:
         return len({take.session for take in self.takes})
 
 
-def main_microphone(items: Sequence[Item]) -> str:
+def main_microphone(items: Sequence[CorpusFile]) -> str:
     """The one that was used in most recording sessions."""
     uses = {(i.labels.microphone, i.labels.speaker, i.labels.session) for i in items}
     return Counter(sorted(use[0] for use in uses)).most_common(1)[0][0]
 
 
-def read_talker(items: Sequence[Item], microphone: str) -> Talker:
+def read_talker(items: Sequence[CorpusFile], microphone: str) -> Talker:
     """One speaker's sessions, in the order of their names. One that is too short is passed over."""
     sessions: dict[str, dict[tuple[str, str], Samples]] = defaultdict(dict)
     traces: dict[tuple[str, str], list[tuple[str, copies.Trace]]] = defaultdict(list)

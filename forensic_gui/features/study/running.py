@@ -15,7 +15,7 @@ from forensic_gui.base.progress import Progress, part, steps, unreported
 from forensic_gui.base.threads import parallel_map
 from forensic_gui.base.words import count
 from forensic_gui.case.contents import Analysis
-from forensic_gui.features.populations.corpus import Item, read_corpus
+from forensic_gui.features.populations.corpus import CorpusFile, read_corpus
 from forensic_gui.features.scoring.scorer import Scorer, raw_scores
 from forensic_gui.features.study import material
 from forensic_gui.features.study.experiments import (
@@ -108,10 +108,10 @@ def run_study(
 
 
 def _choose(
-    items: Sequence[Item], wanted: int, progress: Progress
+    items: Sequence[CorpusFile], wanted: int, progress: Progress
 ) -> tuple[list[Talker], tuple[str, ...]]:
     """A seeded draw, first among those who have the sessions for all five experiments."""
-    own: dict[str, list[Item]] = defaultdict(list)
+    own: dict[str, list[CorpusFile]] = defaultdict(list)
     for item in items:
         own[item.labels.speaker].append(item)
     order = sorted(own)

@@ -7,9 +7,9 @@ from typing import Any
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from forensic_gui.base.errors import Refusal
-from forensic_gui.case.population import DIFFERENT, SAME, Population
+from forensic_gui.case.population import DIFFERENT, SAME, SEXES, Population
 from forensic_gui.features.likelihood.adoption import last_request, located_population
-from forensic_gui.features.populations.choosing import SEXES, PopulationRequest
+from forensic_gui.features.populations.choosing import PopulationRequest
 from forensic_gui.features.populations.edits import set_population
 from forensic_gui.methods.registry import BUILT_IN, METHODS, most_accurate
 from forensic_gui.options.scale import ENFSI, VerbalScale
