@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import sqlite3
 import stat
 from collections.abc import Iterator
@@ -40,6 +41,8 @@ class CaseFolder:
         self.takes = self.path / "takes"
         self.disclosed = self.path / "disclosed"
         """Models and a population's audio that came with the case, named by their hashes."""
+        self._unmigrated: bytes | None = None
+        """The database, if it is of an earlier format and was migrated only in memory."""
         self._lock = FileLock(self.path / "lock", thread_local=False)
 
     def can_write(self) -> bool:
@@ -50,7 +53,7 @@ class CaseFolder:
         )
 
     def open(self, *, writable: bool) -> Store:
-        """The store, read-only if the folder cannot be written."""
+        """The store, read-only if the folder cannot be written or the case cannot be migrated."""
         if not self.database.is_file():
             raise Refusal(f"it is not a case: there is no {DATABASE} in it.")
         folders = self.originals, self.cache, self.takes, self.disclosed
@@ -66,6 +69,9 @@ class CaseFolder:
                 # Even a reader needs write access to roll back what a crash left half done.
                 connection = database.connect(self.database, writable=can_write)
                 connection = self._in_present_format(connection, writable)
+            if self._unmigrated is not None:
+                writable = False
+                self.release()
             store = Store(connection, writable=writable)
             if writable:
                 self._discard_unconfirmed(store)
@@ -75,9 +81,13 @@ class CaseFolder:
         return store
 
     @contextmanager
-    def creating(self, store: Store) -> Iterator[None]:
-        """Copy the originals in the block. The folder becomes a case only when that succeeds."""
-        leftovers = {self.originals.name, "lock"}  # from an attempt that was cut off
+    def creating(self, store: Store, source: "CaseFolder | None" = None) -> Iterator[None]:
+        """Copy the originals in the block. The folder becomes a case only when that succeeds.
+
+        The copy of another case gets its old databases too, which alone its old versions can read.
+        """
+        # From an attempt that was cut off.
+        leftovers = {path.name for path in (self.originals, *self._old_paths())} | {"lock"}
         names = (path.name for path in self.path.glob("*"))
         if self.path.is_file() or any(n not in leftovers and n[0] != "." for n in names):
             raise Refusal("it exists and is not empty. Choose a new folder for the case.")
@@ -85,10 +95,21 @@ class CaseFolder:
         self._acquire()
         try:
             yield
-            with replacing(self.database) as partial, closing(sqlite3.connect(partial)) as copy:
-                store.copy_to(copy)
+            for old in source.old_databases() if source else ():
+                with replacing(self.path / old.name) as partial:
+                    shutil.copyfile(old, partial)
+            with replacing(self.database) as partial:
+                if source and source._unmigrated is not None:
+                    partial.write_bytes(source._unmigrated)  # opening it will log its migration
+                else:
+                    with closing(sqlite3.connect(partial)) as copy:
+                        store.copy_to(copy)
         finally:
             self.release()
+
+    def old_databases(self) -> list[Path]:
+        """The database as it was before each migration, where that is still here."""
+        return [path for path in self._old_paths() if path.is_file()]
 
     def original(self, sha256: str) -> Path:
         if not re.fullmatch("[0-9a-f]{64}", sha256):
@@ -131,16 +152,18 @@ class CaseFolder:
         if database.format_of(connection) == database.FORMAT_VERSION:
             return connection
         with closing(connection):
-            if not writable:
+            if not (writable and migrations.migrate(connection, self.database)):
+                self._unmigrated = connection.serialize()
                 return migrations.migrated_copy(connection)
-            migrations.migrate(connection, self.database)
         return database.connect(self.database, writable=True)
+
+    def _old_paths(self) -> list[Path]:
+        return [migrations.old_database(self.path, version) for version in migrations.STEPS]
 
     def _parts(self) -> list[Path]:
         journal = self.path / f"{DATABASE}-journal"
         folders = self.originals, self.cache, self.takes, self.disclosed
-        old = [migrations.old_database(self.path, version) for version in migrations.STEPS]
-        return [self.database, journal, *old, *folders, self.path / "lock"]
+        return [self.database, journal, *self._old_paths(), *folders, self.path / "lock"]
 
     def _acquire(self) -> None:
         try:

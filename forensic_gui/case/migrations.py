@@ -12,6 +12,7 @@ from pathlib import Path
 from forensic_gui import __version__
 from forensic_gui.base.files import replacing, sha256_of
 from forensic_gui.case.database import FORMAT_VERSION, format_of
+from forensic_gui.case.integrity import record_problems
 from forensic_gui.case.store import Store
 
 STEPS = {
@@ -36,12 +37,17 @@ def migrated_copy(old: sqlite3.Connection) -> sqlite3.Connection:
     return copy
 
 
-def migrate(connection: sqlite3.Connection, path: Path) -> None:
-    """Migrate the database at `path`, whole or not at all. The caller holds the case's lock."""
+def migrate(connection: sqlite3.Connection, path: Path) -> bool:
+    """Migrate the database at `path`, whole or not at all. The caller holds the case's lock.
+
+    A case that does not hold what its log records is left as it was found, and gives False.
+    """
     version = format_of(connection)
     kept = old_database(path.parent, version)
     # Reading it first refuses a damaged case before anything is written.
     with closing(Store(migrated_copy(connection), writable=True)) as migrated:
+        if record_problems(migrated.snapshot, migrated.results()):
+            return False
         with replacing(kept) as partial, partial.open("wb") as file:
             sha256 = sha256_of(path, copy=file)
         migrated.note(
@@ -51,3 +57,4 @@ def migrate(connection: sqlite3.Connection, path: Path) -> None:
             sha256,
         )
         migrated.copy_to(connection)  # SQLite writes a backup in one transaction
+    return True

@@ -164,7 +164,7 @@ class Session:
         folder = CaseFolder(path)
         originals, lost = self.store.originals(), []
         needed = {sha256 for r in self.contents.recordings for sha256 in r.originals}
-        with naming(printable(path)), folder.creating(self.store):
+        with naming(printable(path)), folder.creating(self.store, self.folder):
             for sha256, report in steps(list(originals), progress):
                 if self._copy_original(sha256, folder, report):
                     continue

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
@@ -15,6 +16,7 @@ import msgspec
 from forensic_gui.audio.library import Library
 from forensic_gui.base.cache import Cache
 from forensic_gui.base.errors import Refusal, naming
+from forensic_gui.base.files import sha256_of
 from forensic_gui.base.progress import Progress, part, steps, unreported
 from forensic_gui.base.stored import from_json
 from forensic_gui.base.versions import PROGRAM, versions
@@ -103,6 +105,7 @@ def verify(
     with closing(Verifier(session, kinds)) as verifier:
         checks = (
             *verifier.check_record(),
+            *verifier.check_old_databases(),
             *verifier.check_originals(part(progress, 0, 0.2)),
             *verifier.check_results(part(progress, 0.2, 0.9)),
             *further_checks(verifier, part(progress, 0.9, 1)),
@@ -174,6 +177,23 @@ class Verifier:
                 f"The log's chain holds through {count(len(log), 'record')} to {log[-1].hash}, "
                 "and accounts for all that is stored.",
             )
+
+    def check_old_databases(self) -> Iterator[Check]:
+        """That each database which a migration kept is the one that it logged."""
+        readable = (entry for entry in self.snapshot.log if entry.number in self.states)
+        logged = {entry.parsed().sha256 for entry in readable if entry.action == "migrate"}
+        if not logged:  # one may be left from a migration that was cut off
+            return
+        for path in self._old_databases():
+            with naming(path.name):
+                sha256 = sha256_of(path)
+            if sha256 in logged:
+                yield Check(True, f"{path.name} is the database as it was before its migration.")
+            else:
+                yield Check(False, f"{path.name} is not the database that its migration logged.")
+
+    def _old_databases(self) -> list[Path]:
+        return self._session.folder.old_databases() if self._session.folder else []
 
     def check_originals(self, progress: Progress) -> Iterator[Check]:
         """Each original's hash, read afresh."""

@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from forensic_gui.engine.session import Session
 from tests.forgery import query, reseal, sql, tamper
 from tests.synthetic import FORMAT_1
 
@@ -89,8 +90,6 @@ def test_every_key_that_was_printed_still_is(run, old, population):
 
 
 def test_every_edit_of_format_1_can_be_undone_and_made_again(old):
-    from forensic_gui.engine.session import Session
-
     with Session.open(old) as session:
         whole, edits = session.contents, len(session.store.snapshot.undoable)
         for _ in range(edits):
@@ -193,3 +192,30 @@ def test_a_result_of_an_unknown_kind_is_kept_and_named(run, small_case, tmp_path
     assert "of a kind from a newer version" in run("verify", case, status=3).out
     assert "From a newer version" in run("case", "results", case).out
     run("compare", case)
+
+
+@pytest.mark.parametrize("command", ["compare", "verify"])
+def test_an_old_case_that_fails_its_checks_is_left_as_it_was_found(run, old, command):
+    sql(old, "UPDATE items SET json = json_set(json, '$.notes', 'x') WHERE key = 'details/0'")
+    before = (old / "case.sqlite").read_bytes()
+    said = run(command, old, status=1 if command == "verify" else 2)
+    assert "is not what the log records" in said.out + said.err
+    assert (old / "case.sqlite").read_bytes() == before
+    assert not (old / "case-format-1.sqlite").exists()
+
+
+@pytest.mark.parametrize("writable", [True, False])
+def test_a_copy_of_an_old_case_has_the_old_database_and_a_logged_migration(old, tmp_path, writable):
+    before, copy = (old / "case.sqlite").read_bytes(), tmp_path / "copy"
+    with Session.open(old, writable=writable) as session:
+        session.save_as(copy).close()
+    assert (copy / "case-format-1.sqlite").read_bytes() == before
+    ((logged,),) = query(copy, "SELECT data FROM log WHERE action = 'migrate'")
+    assert hashlib.sha256(before).hexdigest() in logged
+
+
+def test_a_changed_old_database_fails(run, old):
+    run("case", "set", old, "--notes", "Reopened")
+    with (old / "case-format-1.sqlite").open("ab") as kept:
+        kept.write(b"x")
+    assert "case-format-1.sqlite is not the database" in run("verify", old, status=1).out
