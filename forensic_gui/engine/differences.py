@@ -9,8 +9,8 @@ import msgspec
 from forensic_gui.base.stored import to_json
 from forensic_gui.engine.results import TOLERANCE, Result, ResultKind
 
-_IDENTIFYING = ("name", "sha256", "method")
-"""The keys whose text says what a figure is of."""
+_IDENTIFYING = ("name", "sha256", "method", "kind")
+"""The keys whose text says what a figure is of, or what a caution is about."""
 _NOT_FIGURES = ("fingerprint", "versions", "arrays", "missing")
 """An array's last digit may differ between processors, so what follows from it is compared."""
 
@@ -60,7 +60,9 @@ def _differences(
     elif isinstance(stored, list) and isinstance(recomputed, list):
         yield from _list_differences(stored, recomputed, place, same_software)
     elif isinstance(stored, str) and isinstance(recomputed, str):
-        if stored != recomputed and place[-1] in _IDENTIFYING:
+        # A later version may ship another model, and then only the figures count.
+        compared = place[-1] in _IDENTIFYING or (same_software and place[0] == "models")
+        if stored != recomputed and compared:
             yield Difference(place, _shown(stored), _shown(recomputed))
     elif isinstance(stored, float) and isinstance(recomputed, float | int):
         if not math.isclose(stored, recomputed, rel_tol=TOLERANCE, abs_tol=TOLERANCE):
@@ -107,7 +109,12 @@ def _shown(value: Any) -> str:
 
 
 def result_differences(
-    kind: ResultKind[Any], stored_text: str, stored: Result, recomputed: Result
+    kind: ResultKind[Any],
+    stored_text: str,
+    stored: Result,
+    recomputed: Result,
+    *,
+    same_software: bool,
 ) -> list[Difference]:
     """The categories and then the figures in which a stored result and a new one differ."""
     return [
@@ -115,6 +122,6 @@ def result_differences(
         *figure_differences(
             msgspec.json.decode(stored_text),
             msgspec.json.decode(to_json(recomputed)),
-            same_software=stored.versions == recomputed.versions,
+            same_software=same_software,
         ),
     ]

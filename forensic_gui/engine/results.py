@@ -1,13 +1,16 @@
 """What every stored result has, and what each kind of result must say about itself."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Generic, Self, TypeVar
 
-from forensic_gui.base.errors import Refusal
+import msgspec
+
+from forensic_gui.base.errors import Damaged, Refusal
 from forensic_gui.base.progress import Progress
-from forensic_gui.base.stored import stored
-from forensic_gui.base.versions import versions
+from forensic_gui.base.stored import from_json, stored
+from forensic_gui.base.versions import PROGRAM, is_newer, versions
 from forensic_gui.case.contents import Contents
 from forensic_gui.engine.arrays import StoredArray
 from forensic_gui.engine.speech_store import SpeechStore
@@ -16,7 +19,8 @@ from forensic_gui.methods.registry import BUILT_IN
 TOLERANCE = 1e-4
 """How far a recomputed number may lie from the stored one: relatively or, below 1, absolutely."""
 
-_FOR_ARRAYS = " for the population"
+FOR_ARRAYS = " for the population"
+"""Follows the name of software that computed a result's arrays, but not the result."""
 
 
 @stored("fingerprint", "versions", "models", "arrays")
@@ -50,9 +54,9 @@ class Result:
     def array_versions(self) -> dict[str, str]:
         """The software that computed its arrays."""
         borrowed = {
-            name.removesuffix(_FOR_ARRAYS): version
+            name.removesuffix(FOR_ARRAYS): version
             for name, version in self.versions.items()
-            if name.endswith(_FOR_ARRAYS)
+            if name.endswith(FOR_ARRAYS)
         }
         return {name: borrowed.get(name, self.versions[name]) for name in self._own_software()}
 
@@ -60,7 +64,7 @@ class Result:
         """This result with its arrays. Other software that computed any of them is named."""
         ordered = sorted(arrays, key=lambda array: array.name)
         borrowed = {
-            name + _FOR_ARRAYS: version
+            name + FOR_ARRAYS: version
             for array in ordered
             for name, version in array.computed_by.items()
             if version != self.versions.get(name)
@@ -73,7 +77,7 @@ class Result:
         )
 
     def _own_software(self) -> list[str]:
-        return [name for name in self.versions if not name.endswith(_FOR_ARRAYS)]
+        return [name for name in self.versions if not name.endswith(FOR_ARRAYS)]
 
 
 R = TypeVar("R", bound=Result)
@@ -107,6 +111,26 @@ class ResultKind(Generic[R]):
     """Those that a report shows, computed afresh after the results of the kinds before it."""
     only_for_section: str | None = None
     """The optional section of a report without which they are not computed."""
+
+    def read(self, text: str) -> R | None:
+        """A stored result, or None if a newer version put into it what this one does not know.
+
+        That may be a method or a kind of caution. From any other version it is `Damaged`.
+        """
+        try:
+            result = from_json(text, self.result_type)
+            # These look up every name that the result uses.
+            self.categories(result)
+            self.table(result)
+        except (msgspec.DecodeError, Refusal, LookupError) as error:
+            with suppress(msgspec.DecodeError):
+                if is_newer(from_json(text, Result).versions.get(PROGRAM, "")):
+                    return None
+            raise Damaged(
+                f"The case is damaged (a stored result: {str(error)[:80]}). Restore it from a "
+                "backup."
+            ) from error
+        return result
 
 
 def require_complete(result: Result) -> None:

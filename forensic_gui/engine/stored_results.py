@@ -3,7 +3,6 @@
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -22,13 +21,18 @@ class StoredResult:
 
     entry: Entry
     kind: ResultKind[Any] | None
-    """None if only a newer version knows it."""
+    """None if only a newer version can read it."""
     text: str
+    result: Result
+    """Without a kind, only what every result has."""
 
-    @cached_property
-    def result(self) -> Result:
+    @classmethod
+    def read(cls, entry: Entry, kind: ResultKind[Any] | None, text: str) -> "StoredResult":
+        """As far as this version can."""
+        if kind and (result := kind.read(text)):
+            return cls(entry, kind, text, result)
         with storage_errors():
-            return from_json(self.text, self.kind.result_type if self.kind else Result)
+            return cls(entry, None, text, from_json(text, Result))
 
     @property
     def title(self) -> str:
@@ -61,7 +65,9 @@ def stored_results(store: Store, kinds: Sequence[ResultKind[Any]]) -> list[Store
     with store.held():
         log, texts = store.snapshot.log, store.results()
     return [
-        StoredResult(entry, by_name.get(result_kind_and_subject(entry)[0]), texts[entry.number])
+        StoredResult.read(
+            entry, by_name.get(result_kind_and_subject(entry)[0]), texts[entry.number]
+        )
         for entry in log
         if entry.number in texts
     ]

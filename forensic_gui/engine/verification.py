@@ -11,11 +11,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import msgspec
-
 from forensic_gui.audio.library import Library
 from forensic_gui.base.cache import Cache
-from forensic_gui.base.errors import Refusal, naming
+from forensic_gui.base.errors import Damaged, Refusal, naming
 from forensic_gui.base.files import sha256_of
 from forensic_gui.base.progress import Progress, part, steps, unreported
 from forensic_gui.base.stored import from_json
@@ -25,8 +23,8 @@ from forensic_gui.case.contents import Contents, Recording
 from forensic_gui.case.integrity import history, record_problems
 from forensic_gui.case.log import Entry
 from forensic_gui.case.store import result_kind_and_subject
-from forensic_gui.engine.differences import result_differences
-from forensic_gui.engine.results import TOLERANCE, Result, ResultKind, require_complete
+from forensic_gui.engine.differences import Difference, result_differences
+from forensic_gui.engine.results import FOR_ARRAYS, TOLERANCE, Result, ResultKind, require_complete
 from forensic_gui.engine.session import Session
 from forensic_gui.engine.speech_store import SpeechStore
 from forensic_gui.models import installation
@@ -110,18 +108,27 @@ def verify(
             *verifier.check_results(part(progress, 0.2, 0.9)),
             *further_checks(verifier, part(progress, 0.9, 1)),
         )
+    notes = list(verifier.notes())
+    if any(check.needs_other_software for check in checks):
+        notes += verifier.notes_on_other_software()
     if not session.store.writable:
-        unlogged = "The case is read-only, so this check is not logged."
-        return Verification(checks, (*verifier.notes(), unlogged))
-    outcome = Verification(checks, tuple(verifier.notes()))
+        return Verification(checks, (*notes, "The case is read-only, so this check is not logged."))
+    outcome = Verification(checks, tuple(notes))
     worst = sorted((check for check in checks if not check.passed), key=lambda c: not c.failed)
     session.store.note("verify", " ".join([outcome.verdict, *(check.text for check in worst[:3])]))
     return outcome
 
 
 def other_software(then: Mapping[str, str], now: Mapping[str, str]) -> str:
-    """The versions that something was computed with, in words, or nothing if they are those now."""
+    """The versions that something was computed with, in words, or nothing if they are those now.
+
+    Other software is judged more leniently, so naming no version or an unused library is not that.
+    """
+    if PROGRAM not in then:
+        return ""
     differing = [name for name in then if then[name] != now.get(name)]
+    if PROGRAM not in differing:
+        differing = [name for name in differing if name.removesuffix(FOR_ARRAYS) in now]
     if not differing:
         return ""
     libraries = [f"{name} {then[name]}" for name in differing if name != PROGRAM]
@@ -143,6 +150,8 @@ class Verifier:
         with suppress(Refusal):  # `check_record` reports it
             for entry, contents in history(self.snapshot.log):
                 self.states[entry.number] = contents
+        self._intact = True
+        """Whether the record and the originals have passed. Only then is a result called intact."""
         self._cache = Cache(None)
         self._speech_stores: dict[str, SpeechStore] = {}
         self._populations_without_audio: set[str] = set()
@@ -170,6 +179,7 @@ class Verifier:
         """The log's chain, and that replaying it gives what the case stores."""
         log = self.snapshot.log
         if problems := record_problems(self.snapshot, self._texts):
+            self._intact = False
             yield from (Check(False, problem) for problem in problems)
         else:
             yield Check(
@@ -203,6 +213,7 @@ class Verifier:
                 with naming(f"The original of {names[sha256]} ({sha256})"):
                     self.speech_store(versions()).require_intact(sha256, report)
             except Refusal as cause:
+                self._intact = False
                 failures.append(Check(False, str(cause)))
         yield from failures or [
             Check(True, f"{count(len(names), 'original')}: each matches its SHA-256.")
@@ -251,9 +262,14 @@ class Verifier:
             return
         kind = self._kinds[kind_name]
         try:
-            stored = from_json(self._texts[number], kind.result_type)
-        except (msgspec.DecodeError, Refusal) as error:
-            yield Check(False, f"{title} cannot be read ({error}).")
+            stored = kind.read(self._texts[number])
+        except Damaged as error:
+            yield Check(False, f"{title} cannot be read ({error.__cause__}).")
+            return
+        if stored is None:
+            maker = other_software(from_json(self._texts[number], Result).versions, versions())
+            text = f"{title} is from a newer version, {maker}, and only that can read it."
+            yield Check(False, text, needs_other_software=True)
             return
         self.stored_results[number] = stored
         if lacking := self._lacking(stored):
@@ -267,13 +283,17 @@ class Verifier:
             recomputed = kind.recompute(speech_store, contents, stored, progress)
             require_complete(recomputed)
         except Refusal as cause:
-            if maker := other_software(stored.versions, versions()):
+            if self._intact and (maker := other_software(stored.versions, versions())):
                 text = f"{title} is intact, and {maker} reproduces it. This version cannot: {cause}"
                 yield Check(False, text, needs_other_software=True)
             else:
                 yield Check(False, f"{title} cannot be recomputed. {cause}")
             return
-        yield from _disagreements(title, kind, self._texts[number], stored, recomputed)
+        maker = other_software(stored.versions, recomputed.versions)
+        differences = result_differences(
+            kind, self._texts[number], stored, recomputed, same_software=not maker
+        )
+        yield from _disagreements(title, differences, maker if self._intact else "")
 
     def _lacking(self, stored: Result) -> str | None:
         """What no version could recompute a result without."""
@@ -285,6 +305,18 @@ class Verifier:
         except Refusal as cause:
             return f"cannot be recomputed. {cause}"
         return None
+
+    def notes_on_other_software(self) -> Iterator[str]:
+        """How to finish the checks that this software could not."""
+        yield (
+            "The other software is named as the case or the report states it, and was not run "
+            "here. Only verifying with it shows that it gives the stored values."
+        )
+        for path in self._old_databases():
+            yield (
+                f"For a version that calls this case newer, copy the case and give {path.name} "
+                "the name case.sqlite."
+            )
 
     def notes(self) -> Iterator[str]:
         """What limits the checks, without failing any."""
@@ -302,11 +334,8 @@ class Verifier:
                 )
 
 
-def _disagreements(
-    title: str, kind: ResultKind[Any], stored_text: str, stored: Result, recomputed: Result
-) -> Iterator[Check]:
-    maker = other_software(stored.versions, recomputed.versions)
-    differences = result_differences(kind, stored_text, stored, recomputed)
+def _disagreements(title: str, differences: Sequence[Difference], maker: str) -> Iterator[Check]:
+    """`maker` is the other software that accounts for them, if any does."""
     if differences and maker:
         yield Check(
             False,

@@ -7,7 +7,8 @@ import pytest
 from forensic_gui import __version__
 from forensic_gui.base import versions
 from forensic_gui.base.cache import Cache
-from tests.forgery import forge_result, query
+from forensic_gui.engine.differences import figure_differences
+from tests.forgery import forge_result, query, sql
 from tests.pdfs import text_of
 
 
@@ -152,3 +153,72 @@ def test_the_cache_does_not_outlive_the_software_that_filled_it(tmp_path, monkey
     assert [cache.array("embedding", lambda n=n: [n])[0] for n in (1, 2)] == [1, 1]
     monkeypatch.setitem(versions.versions(), library, "99")
     assert cache.array("embedding", lambda: [3]) == [3]
+
+
+def hide_the_version_and_add_a_caution(result):
+    result["versions"] = {}
+    add_caution(result)
+
+
+def name_an_unused_library_and_raise_a_score(result):
+    result["versions"]["left-pad"] = "1"
+    raise_first_score(result)
+
+
+def name_another_model(result):
+    result["models"]["gmm-ubm"] = "0" * 64
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        hide_the_version_and_add_a_caution,
+        name_an_unused_library_and_raise_a_score,
+        name_another_model,
+    ],
+)
+def test_a_false_account_of_the_software_excuses_nothing(run, compared, change):
+    forge_result(compared, "comparison", change)
+    assert "differs at" in run("verify", compared, status=1).out
+
+
+def test_the_same_software_must_give_the_same_kinds_of_caution():
+    def with_caution(kind, text):
+        return {"cautions": [{"kind": kind, "text": text}]}
+
+    stored = with_caution("codec", "As it was.")
+    assert not figure_differences(stored, with_caution("codec", "Reworded."), same_software=True)
+    assert figure_differences(stored, with_caution("voices", "As it was."), same_software=True)
+
+
+@pytest.mark.parametrize("harm", ["result", "original"])
+def test_a_result_of_a_broken_record_is_not_called_intact(run, compared, harm):
+    forge_result(compared, "comparison", raise_first_score, "0.2.9")
+    if harm == "result":
+        sql(compared, "UPDATE results SET json = json || ' '")
+    else:
+        for original in (compared / "originals").iterdir():
+            original.unlink()
+    assert "intact" not in run("verify", compared, status=1).out
+
+
+def add_an_unknown_caution(result):
+    first_row(result)["cautions"].append({"kind": "a later kind", "text": "New."})
+
+
+def add_an_unknown_method(result):
+    first_row(result)["scores"]["a later method"] = 1.0
+
+
+@pytest.mark.parametrize("change", [add_an_unknown_caution, add_an_unknown_method])
+def test_a_name_that_only_a_newer_version_knows_is_not_damage(run, compared, tmp_path, change):
+    same_version = shutil.copytree(compared, tmp_path / "same version")
+    forge_result(same_version, "comparison", change)
+    assert "cannot be read" in run("verify", same_version, status=1).out
+    assert "damaged" in run("case", "results", same_version, status=2).err
+    forge_result(compared, "comparison", change, "10.0.0")
+    said = run("verify", compared, status=3).out
+    assert "from a newer version, Forensic GUI 10.0.0" in said
+    assert "was not run here" in said
+    assert "From a newer version" in run("case", "results", compared).out
+    run("compare", compared)

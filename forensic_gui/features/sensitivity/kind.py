@@ -35,7 +35,8 @@ class SensitivityResult(Result):
     @property
     def test(self) -> ThresholdGrid | Blocks:
         test = self.thresholds or self.blocks
-        assert test is not None
+        if test is None:
+            raise Refusal("it holds no test of sensitivity")
         return test
 
 

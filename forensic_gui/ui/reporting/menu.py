@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from forensic_gui.base.progress import Progress
 from forensic_gui.engine.session import Session
-from forensic_gui.engine.stored_results import StoredResult, results_table, stored_results
+from forensic_gui.engine.stored_results import StoredResult, stored_results
 from forensic_gui.ui.reporting.results_dialog import StoredResultsDialog
 from forensic_gui.ui.reporting.verification_dialog import show_verification
 from forensic_gui.ui.shell.actions import Actions
@@ -44,9 +44,7 @@ def add_report_menu(
         def read(session: Session, _: Progress) -> list[StoredResult]:
             from forensic_gui.features.review.kinds import KINDS
 
-            results = stored_results(session.store, KINDS)
-            results_table(results)  # which reads each of them here, and not on the event loop
-            return results
+            return stored_results(session.store, KINDS)
 
         controller.work("Reading", read, partial(StoredResultsDialog, window))
 
