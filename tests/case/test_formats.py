@@ -219,3 +219,8 @@ def test_a_changed_old_database_fails(run, old):
     with (old / "case-format-1.sqlite").open("ab") as kept:
         kept.write(b"x")
     assert "case-format-1.sqlite is not the database" in run("verify", old, status=1).out
+
+
+def test_the_examiner_is_told_of_a_migration_once(run, old):
+    said = [run("case", "set", old, "--notes", notes).err for notes in ("One", "Two")]
+    assert ["Earlier versions can open only that file" in text for text in said] == [True, False]

@@ -1,3 +1,4 @@
+import shutil
 from xml.etree import ElementTree
 
 from PySide6.QtCore import Qt
@@ -7,6 +8,7 @@ from PySide6.QtWidgets import QLabel, QListWidget
 
 from forensic_gui.report import colours
 from forensic_gui.ui.widgets.forms import TextForm
+from tests.forgery import forge_result
 from tests.pdfs import text_of
 from tests.ui.user import pixels
 
@@ -70,3 +72,24 @@ def test_escape_does_not_lose_a_typed_opinion(user, case):
     QTest.keyClick(box, Qt.Key.Key_Escape)
     user.push("Keep it")
     assert user.controller.session.contents.details.opinion == "Inconclusive"
+
+
+def test_another_versions_result_is_shown_as_stored_and_its_check_fits_the_dialog(
+    user, small_case, tmp_path
+):
+    def change_score(result):
+        result["rankings"][0]["rows"][0]["scores"]["gmm-ubm"] = 123.456
+
+    case = shutil.copytree(small_case, tmp_path / "case")
+    forge_result(case, "comparison", change_score, "0.2.9")
+    user.drop([case])
+    user.choose("report.stored_results")
+    dialog = user.dialog
+    user.click_row(dialog.list, len(dialog.list.keys) - 1)
+    figures = dialog.figures.model()
+    assert "as Forensic GUI 0.2.9 stored it" in dialog.heading.text()
+    assert any("123.456" in figures.index(0, n).data() for n in range(figures.columnCount()))
+    dialog.reject()
+    user.choose("report.verify_case")
+    assert user.dialog.findChild(QLabel).text().startswith("The record is intact")
+    assert user.dialog.rect().contains(user.dialog.findChild(QListWidget).geometry())

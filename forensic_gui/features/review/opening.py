@@ -23,6 +23,8 @@ def open_case(path: Path, *, writable: bool = True) -> tuple[Session, list[str]]
         ]
         if news and writable:
             raise FailsChecks(f"{printable(path)}: {news[0]} Restore it from a backup.")
+        if session.store.writable and (last := session.store.snapshot.log[-1]).action == "migrate":
+            news.append(f"{last.summary}. Earlier versions can open only that file.")
         news += recover_takes(session)
         closing.pop_all()
     return session, news

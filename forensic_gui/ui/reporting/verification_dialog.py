@@ -19,7 +19,7 @@ def show_verification(window: QWidget, found: "Verification") -> None:
     checks.setWordWrap(True)
     checks.setSpacing(3)
     checks.setAccessibleName("Checks")
-    checks.setMinimumSize(720, 240)
+    dialog.resize(780, 560)
     for check in found.checks:
         if check.passed:
             QListWidgetItem(icon("check-circle", colours.SEGMENT), check.text, checks)
