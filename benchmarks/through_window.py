@@ -12,8 +12,8 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 from workloads import Steps, Workload
 
-from forensic_gui.base.files import sha256_of
 from forensic_gui.case import edits
+from forensic_gui.models.catalogue import candidate
 from forensic_gui.options.settings import DEFAULTS
 from forensic_gui.ui.shell.application import prepare
 from forensic_gui.ui.shell.main_window import MainWindow
@@ -134,7 +134,7 @@ def suspects(w: Workload) -> Steps:
     d.do(d.command("view.tab.ranking"))
     yield d.step("Another threshold", d.threshold)
     yield from d.in_a_case(w)
-    model = sha256_of(neural_model())
+    model = candidate(neural_model()).named
     yield d.step("Add the neural model", lambda: d.controller.edit(edits.set_model(model)))
 
 

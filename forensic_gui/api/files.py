@@ -92,11 +92,18 @@ def validate(
     population_questioned: File | None = None,
     sex: str = "",
     method: str = AUTO,
+    models: Sequence[File] = (),
 ) -> dict[str, Any]:
-    """How good a method's likelihood ratios are on a population."""
+    """How good a method's likelihood ratios are on a population.
+
+    `models` are speaker models to compare: files, or the names or hashes of installed ones.
+    """
+    if isinstance(models, str | os.PathLike):
+        raise Refusal("Give the models as a list.")
+    wanted = [model if isinstance(model, str) else Path(model) for model in models]
     if (request := request_of(population, population_questioned, sex)) is None:
         raise Refusal("Give the population's folder.")
-    return standalone.validate(request, [method], Analysis()).json()
+    return standalone.validate(request, [method], Analysis(), models=wanted).json()
 
 
 def request_of(

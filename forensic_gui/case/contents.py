@@ -14,6 +14,7 @@ from forensic_gui.case.diarization import Diarization
 from forensic_gui.case.population import Population
 from forensic_gui.methods.registry import AUTO, BUILT_IN, METHODS, most_accurate, require_method
 from forensic_gui.models import installation
+from forensic_gui.models.pins import SPEAKER, UNRECORDED, ModelLabel, NamedModel, pinned_label
 from forensic_gui.options.condition import Condition
 from forensic_gui.options.reading import Reading
 from forensic_gui.options.room import Room
@@ -66,7 +67,7 @@ class Entries:
         return replace(self, language="", accent="", style="", effort="", task="")
 
 
-@stored("settings", "method", "automatic", "model")
+@stored("settings", "method", "automatic", "model", "model_label")
 @dataclass(frozen=True)
 class Analysis:
     """The settings and methods by which a case is compared."""
@@ -78,9 +79,23 @@ class Analysis:
     """Whether the program chose it. It may then give way where there is too little speech."""
     model: Sha256 | None = None
     """The neural model, if the case uses one."""
+    model_label: ModelLabel | None = None
+    """Its name and source when it was chosen, so that a report says the same on any machine."""
 
     def __post_init__(self) -> None:
         require_method(self.method)
+
+    @property
+    def named_model(self) -> NamedModel | None:
+        """The neural model with its name and source, as far as the case records them."""
+        if self.model is None:
+            return None
+        return NamedModel(self.model, self.model_label or pinned_label(self.model) or UNRECORDED)
+
+    def with_model(self, model: NamedModel | None) -> "Analysis":
+        if model is None:
+            return replace(self, model=None, model_label=None)
+        return replace(self, model=model.sha256, model_label=model.label)
 
     def using(self, name: str) -> tuple["Analysis", str]:
         """This with the model that a method needs, and the method's own name.
@@ -88,11 +103,11 @@ class Analysis:
         `auto` is the most accurate one that is installed.
         """
         if name == AUTO:
-            model = self.model or installation.installed(installation.SPEAKER)
-            return replace(self, model=model), most_accurate(has_model=bool(model))
+            analysis = self if self.model else self.with_model(installation.current(SPEAKER))
+            return analysis, most_accurate(has_model=bool(analysis.model))
         require_method(name)
-        if METHODS[name].needs_model:
-            return replace(self, model=self.model or installation.require_installed()), name
+        if METHODS[name].needs_model and not self.model:
+            return self.with_model(installation.named(installation.require_installed())), name
         return self, name
 
     def ordered_by(self, name: str) -> "Analysis":

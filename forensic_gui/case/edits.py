@@ -19,6 +19,7 @@ from forensic_gui.case.contents import (
 )
 from forensic_gui.case.diarization import CORRECTED
 from forensic_gui.methods.registry import METHODS, most_accurate
+from forensic_gui.models.pins import NamedModel
 from forensic_gui.options.reading import Reading
 from forensic_gui.options.settings import PARAMETERS, Settings
 
@@ -263,16 +264,16 @@ def set_method(method: str) -> Edit:
     return edit
 
 
-def set_model(sha256: str | None) -> Edit:
+def set_model(model: NamedModel | None) -> Edit:
     """A method that the program chose follows the model."""
 
     def edit(contents: Contents) -> Change:
-        analysis = replace(contents.analysis, model=sha256)
-        if not sha256 and contents.population and METHODS[contents.population.method].needs_model:
+        analysis = contents.analysis.with_model(model)
+        if not model and contents.population and METHODS[contents.population.method].needs_model:
             raise Refusal("The likelihood ratios use the neural model. Change their method first.")
         if analysis.automatic or METHODS[analysis.method].needs_model:
-            analysis = replace(analysis, method=most_accurate(has_model=bool(sha256)))
-        summary = f"Neural model {sha256 or 'removed'}; ordered by {analysis.method}"
+            analysis = replace(analysis, method=most_accurate(has_model=bool(model)))
+        summary = f"Neural model {model or 'removed'}; ordered by {analysis.method}"
         return Change("setting", summary, contents.put(analysis))
 
     return edit

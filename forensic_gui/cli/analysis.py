@@ -155,6 +155,7 @@ def score(questioned: Path, known: Path, out: Path, as_json: bool, **options: An
                 "cautions": scores.cautions,
                 "indicative": indicative,
                 "models": scores.models,
+                "speaker_model": analysis.named_model and analysis.named_model.json(),
             }
         )
     else:

@@ -74,6 +74,13 @@ def study(
     help=f"May be repeated, to compare methods.  [default: {AUTO}]",
 )
 @click.option(
+    "--model",
+    "models",
+    multiple=True,
+    metavar="MODEL",
+    help="A speaker model's file, or an installed one's name or hash. May be repeated.",
+)
+@click.option(
     "--seconds", type=click.FloatRange(3), help="Cut the questioned side to this net speech."
 )
 @condition_options
@@ -81,7 +88,11 @@ def study(
 @settings_options
 @output.json_option
 def validate(
-    methods: tuple[str, ...], outs: tuple[Path, ...], as_json: bool, **options: Any
+    methods: tuple[str, ...],
+    models: tuple[str, ...],
+    outs: tuple[Path, ...],
+    as_json: bool,
+    **options: Any,
 ) -> None:
     """Measure how good a method's likelihood ratios are on a population.
 
@@ -98,7 +109,7 @@ def validate(
     analysis, condition = Analysis(settings_from(options)), Condition(**condition_changes(options))
     with output.progress_bar("Validating") as progress:
         found = standalone.validate(
-            request, methods or [AUTO], analysis, condition, options["seconds"], progress
+            request, methods, analysis, condition, options["seconds"], progress, models=models
         )
     for out in outs:
         standalone.export_validations(found, out)
@@ -110,9 +121,9 @@ def validate(
     output.say(f"Population {found.population}. {standalone.METHOD}\n")
     if len(found.each) > 1:
         output.print_table(found.display_table())
-    for own in found.each:
+    for system, own in found.by_system():
         output.say()
-        output.print_table(wording.validation_facts(own.validation))
+        output.print_table(system.facts() + wording.validation_facts(own.validation))
 
 
 COMMANDS = (study, validate)

@@ -89,7 +89,8 @@ def condition(case: Path, recording: str, measured: bool, listen: bool, **option
 def set_model(case: Path, remove: bool) -> None:
     """Make the installed neural model the case's."""
     with open_case(case) as session:
-        apply(session, edits.set_model(None if remove else installation.require_installed()))
+        model = None if remove else installation.named(installation.require_installed())
+        apply(session, edits.set_model(model))
 
 
 @case_commands.command()

@@ -44,12 +44,17 @@ class Filterbank:
         shape = np.hamming(self.length) if self.hamming else np.hanning(self.length) ** 0.85
         return shape.astype(np.float32)
 
+    def weights_at(self, frequencies_hz: Floats) -> Floats:
+        """[frequencies, filters]: the height of each triangle at each frequency."""
+        bins = np.log1p(frequencies_hz / self.bend_hz)
+        centres = np.log1p(self.centres_hz / self.bend_hz)
+        distances = np.abs(bins[:, None] - centres) / (centres[1] - centres[0])
+        return np.asarray(np.maximum(1 - distances, 0))
+
     @cached_property
     def _triangles(self) -> Samples:
         size = 1 << (self.length - 1).bit_length()
-        bins = np.log1p(np.fft.rfftfreq(size, 1 / self.rate_hz) / self.bend_hz)
-        centres = np.log1p(self.centres_hz / self.bend_hz)
-        weights = np.maximum(1 - np.abs(bins[:, None] - centres) / (centres[1] - centres[0]), 0)
+        weights = self.weights_at(np.fft.rfftfreq(size, 1 / self.rate_hz))
         return np.asarray(weights * size**2, np.float32)
 
     def energies(self, samples: Samples, starts: Indices) -> Samples:

@@ -35,7 +35,7 @@ def _stretches(speech: Speech, model: Model, top_hz: int, progress: Progress) ->
 
         def embed(stretch: Indices) -> Floats:
             padded = np.resize(stretch, max(len(stretch), 100))
-            return loaded.run(loaded.features(samples, padded, top_hz)) * len(stretch)
+            return loaded.embed(samples, padded, top_hz) * len(stretch)
 
         return parallel_map(embed, parts, part(progress, 0.2, 1))
 

@@ -97,6 +97,7 @@ METHODS = {
 
 DISTANCES = [name for name, method in METHODS.items() if method.distance]
 BUILT_IN = "gmm-ubm"
+NEURAL = "neural"
 
 
 def available_methods(*, has_model: bool) -> list[str]:

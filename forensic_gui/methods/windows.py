@@ -58,7 +58,7 @@ def by_network(speech: Speech, cells: Indices, model: Model, progress: Progress)
     """Embeds windows of these cells by a neural speaker model."""
     loaded, top_hz = network(model), recorded_top_hz(speech)
     samples = speech.sound.samples(WIDE_RATE_HZ, progress)
-    return lambda place: loaded.run(loaded.features(samples, cells[place], top_hz))
+    return lambda place: loaded.embed(samples, cells[place], top_hz)
 
 
 @dataclass(frozen=True)

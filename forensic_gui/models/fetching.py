@@ -10,13 +10,14 @@ from typing import Any
 from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.files import sha256_of
 from forensic_gui.base.progress import Progress, part, unreported
-from forensic_gui.models.installation import PINS, Pin, install
+from forensic_gui.models.installation import install
+from forensic_gui.models.pins import PINS, Pin
 
 
 def download(role: str, progress: Progress = unreported) -> str:
     """The program's only use of the network."""
     pin = PINS[role]
-    with naming(pin.title), tempfile.TemporaryDirectory(prefix="forensic-gui-") as folder:
+    with naming(pin.name), tempfile.TemporaryDirectory(prefix="forensic-gui-") as folder:
         path = _fetch(pin, folder, part(progress, 0, 0.9))
         if sha256_of(path) != pin.sha256:
             raise Refusal("what arrived is not the pinned file, and was discarded. Try again.")

@@ -1,7 +1,9 @@
 """Neural model files: which are installed. They are known by their hashes."""
 
 import os
+import re
 import shutil
+import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -9,13 +11,27 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import NamedTuple
 
+import msgspec
+
 from forensic_gui.base.errors import Refusal, Unavailable, naming
 from forensic_gui.base.files import printable, replacing, sha256_of, state_of
 from forensic_gui.base.places import data_folder
 from forensic_gui.base.progress import Progress, unreported
+from forensic_gui.base.stored import from_json, stored, to_json
+from forensic_gui.models.kinds import kind_stamp
+from forensic_gui.models.pins import (
+    PINS,
+    SEGMENTATION,
+    SPEAKER,
+    UNRECORDED,
+    ModelLabel,
+    NamedModel,
+    pinned_label,
+)
 
 VARIABLE = "FORENSIC_GUI_MODEL"
-SPEAKER, SEGMENTATION = "speaker", "segmentation"
+NOT_GIVEN = "not given"
+LONGEST_NAME, LONGEST_SOURCE = 100, 400
 _LARGEST_BYTES = 1 << 30
 
 
@@ -26,52 +42,13 @@ class Model(NamedTuple):
     sha256: str
 
 
+@stored("role", "label")
 @dataclass(frozen=True)
-class Pin:
-    """A published model file that the program knows, and where it comes from."""
+class _Note:
+    """What is kept beside an installed file."""
 
-    job: str
-    title: str
-    repository: str
-    file: str
-    revision: str
-    size: int
-    sha256: str
-    loader: str
-    """What refuses a file that cannot do this job, within this package."""
-
-    def state(self, sha256: str | None) -> str:
-        if sha256 is None:
-            source = f"{self.size / 1e6:.0f} MB from huggingface.co/{self.repository}"
-            return f"Not installed. The default is the {self.title}, {source}."
-        return (
-            f"Installed: {'the ' + self.title if sha256 == self.sha256 else 'a file'}, SHA-256 "
-            f"{sha256}."
-        )
-
-
-PINS = {
-    SPEAKER: Pin(
-        "Comparing voices",
-        "CAM++ speaker model (3D-Speaker, Apache-2.0)",
-        "csukuangfj/speaker-embedding-models",
-        "3dspeaker_speech_campplus_sv_zh_en_16k-common_advanced.onnx",
-        "0743f301363dec56491a490f6d6cbc9d67f9a3bf",
-        28_281_164,
-        "aa3cfc16963a10586a9393f5035d6d6b57e98d358b347f80c2a30bf4f00ceba2",
-        "speaker:Network",
-    ),
-    SEGMENTATION: Pin(
-        "Finding speech, turns and overlap",
-        "pyannote segmentation 3.0 (MIT)",
-        "onnx-community/pyannote-segmentation-3.0",
-        "onnx/model.onnx",
-        "733a93b6473d019a773298e08cefa686894b1854",
-        5_986_908,
-        "057ee564753071c0b09b5b611648b50ac188d50846bff5f01e9f7bbf1591ea25",
-        "segmentation:Segmenter",
-    ),
-}
+    role: str
+    label: ModelLabel
 
 
 def _folder() -> Path:
@@ -87,7 +64,7 @@ def _hash_of(path: Path) -> str:
     return _hash(path, *state_of(path))
 
 
-def _named() -> tuple[str, Path] | None:
+def _in_environment() -> tuple[str, Path] | None:
     if not (name := os.environ.get(VARIABLE)):
         return None
     with naming(f"{printable(name)}, which {VARIABLE} names"):
@@ -96,11 +73,66 @@ def _named() -> tuple[str, Path] | None:
 
 def installed(role: str) -> str | None:
     """The hash of the model that new work uses."""
-    if role == SPEAKER and (named := _named()):
-        return named[0]
+    if role == SPEAKER and (given := _in_environment()):
+        return given[0]
+    return _chosen(role)
+
+
+def _chosen(role: str) -> str | None:
     pointer = _folder() / role
     sha256 = pointer.read_text("ascii", "replace") if pointer.is_file() else ""
     return sha256 if sha256.isalnum() and (_folder() / sha256).is_file() else None
+
+
+def current(role: str) -> NamedModel | None:
+    """The model that new work uses, with its name."""
+    sha256 = installed(role)
+    return named(sha256) if sha256 else None
+
+
+def _note(sha256: str) -> _Note | None:
+    try:
+        return from_json((_folder() / f"{sha256}.json").read_bytes(), _Note)
+    except (FileNotFoundError, msgspec.DecodeError, UnicodeError):  # the model works without it
+        return None
+
+
+def _known_label(sha256: str) -> ModelLabel | None:
+    note = _note(sha256)
+    return pinned_label(sha256) or (note.label if note else None)
+
+
+def named(sha256: str) -> NamedModel:
+    """A model with what this machine calls it."""
+    if (given := _in_environment()) and given[0] == sha256:
+        return NamedModel(sha256, label_for(*given))
+    return NamedModel(sha256, _known_label(sha256) or UNRECORDED)
+
+
+def label_for(sha256: str, file: Path, name: str = "", source: str = "") -> ModelLabel:
+    """A pinned file has the pin's. What is not given stays as it was, or comes from the file."""
+    usual = _known_label(sha256) or ModelLabel(printable(file.name)[:LONGEST_NAME], NOT_GIVEN)
+    name, source = (" ".join(printable(text).split()) for text in (name, source))
+    if len(name) > LONGEST_NAME or len(source) > LONGEST_SOURCE:
+        raise Refusal(
+            f"a model's name may have {LONGEST_NAME} characters, and its source {LONGEST_SOURCE}."
+        )
+    return pinned_label(sha256) or ModelLabel(name or usual.name, source or usual.source)
+
+
+def kept() -> dict[str, str]:
+    """The role of every model that was ever installed, by its hash."""
+    roles = {}
+    for path in _folder().glob("*"):
+        if not re.fullmatch("[0-9a-f]{64}", sha256 := path.name):
+            continue
+        if note := _note(sha256):
+            roles[sha256] = note.role
+        elif sha256 in (PINS[SEGMENTATION].sha256, _chosen(SEGMENTATION)):
+            roles[sha256] = SEGMENTATION
+        else:
+            roles[sha256] = SPEAKER
+    return roles
 
 
 def require_installed() -> str:
@@ -115,8 +147,8 @@ def require_installed() -> str:
 
 def locate(sha256: str, elsewhere: Iterable[Path] = ()) -> Path:
     """Every model that was ever installed stays, since a case may need it."""
-    if (named := _named()) and named[0] == sha256:
-        return named[1]
+    if (given := _in_environment()) and given[0] == sha256:
+        return given[1]
     present = [path for folder in (_folder(), *elsewhere) if (path := folder / sha256).is_file()]
     for path in present:
         with naming(path):
@@ -134,15 +166,57 @@ def check(role: str, path: Path, sha256: str) -> None:
     resolve_name(f"{__package__}.{PINS[role].loader}")(path, sha256)
 
 
-def install(role: str, source: Path, progress: Progress = unreported) -> str:
-    """Copy a file in, once it is shown to work, and use it from now on. Gives its hash."""
-    with naming(printable(source.name)):
-        if source.stat().st_size > _LARGEST_BYTES:
-            raise Refusal(f"it is larger than the limit of {_LARGEST_BYTES >> 20} MB for a model.")
-        check(role, source, sha256 := sha256_of(source, progress))
+def hash_of_new_file(file: Path, progress: Progress = unreported) -> str:
+    """The SHA-256 of a file that is offered as a model. Refuses one that is too large to load."""
+    if file.stat().st_size > _LARGEST_BYTES:
+        raise Refusal(f"it is larger than the limit of {_LARGEST_BYTES >> 20} MB for a model.")
+    return sha256_of(file, progress)
+
+
+def install(
+    role: str,
+    file: Path,
+    progress: Progress = unreported,
+    *,
+    name: str = "",
+    source: str = "",
+    kind: str | None = None,
+) -> str:
+    """Copy a file in, once it is shown to work, and use it from now on. Gives the copy's hash.
+
+    `kind` is for a speaker model whose file does not show it, and is then written into the copy.
+    """
+    with naming(printable(file.name)), tempfile.TemporaryDirectory(prefix="forensic-gui-") as spare:
+        sha256, remark = hash_of_new_file(file, progress), ""
+        if kind and role != SPEAKER:
+            raise Refusal("only a speaker model has a kind.")
+        if kind and resolve_name(f"{__package__}.speaker:needs_kind")(file, sha256, kind):
+            remark = f"; imported as the kind {kind} from a file with the SHA-256 {sha256}"
+            file = Path(shutil.copyfile(file, Path(spare) / file.name))
+            with file.open("ab") as copy:
+                copy.write(kind_stamp(kind))
+            sha256 = sha256_of(file)
+        label = label_for(sha256, file, name, source)
+        label = ModelLabel(label.name, label.source.removesuffix(remark) + remark)
+        check(role, file, sha256)
         _folder().mkdir(0o700, parents=True, exist_ok=True)
         with replacing(_folder() / sha256) as partial:
-            shutil.copyfile(source, partial)
-        with replacing(_folder() / role) as partial:
-            partial.write_text(sha256, "ascii")
+            shutil.copyfile(file, partial)
+        with replacing(_folder() / f"{sha256}.json") as partial:
+            partial.write_text(to_json(_Note(role, label)), "utf-8")
+        _choose(role, sha256)
     return sha256
+
+
+def use(sha256: str) -> None:
+    """Use a speaker model that was installed before for new work, from now on."""
+    if (given := _in_environment()) and given[0] != sha256:
+        raise Refusal(f"{VARIABLE} names another speaker model. Unset it first.")
+    check(SPEAKER, locate(sha256), sha256)
+    if sha256 in kept():
+        _choose(SPEAKER, sha256)
+
+
+def _choose(role: str, sha256: str) -> None:
+    with replacing(_folder() / role) as partial:
+        partial.write_text(sha256, "ascii")

@@ -2,11 +2,13 @@
 
 import hashlib
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from forensic_gui.base.arrays import Samples
 from forensic_gui.base.errors import Refusal
+from forensic_gui.models.kinds import Shape
 
 
 class Runtime:
@@ -31,12 +33,17 @@ class Runtime:
             raise Refusal(
                 "The model cannot be loaded: the file is not ONNX, or is damaged."
             ) from error
-        self.inputs: list[str] = [found.name for found in self._session.get_inputs()]
+        self.inputs: dict[str, Shape] = {
+            tensor.name: tuple(size if isinstance(size, int) else None for size in tensor.shape)
+            for tensor in self._session.get_inputs()
+        }
+        self.outputs: list[str] = [tensor.name for tensor in self._session.get_outputs()]
         self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
 
-    def run(self, values: Samples) -> Samples:
+    def run(self, inputs: Mapping[str, Samples], output_name: str) -> Samples:
+        """The output of that name, for inputs that are given by their names."""
         try:
-            output: Samples = self._session.run(None, {self.inputs[0]: values})[-1]
+            output: Samples = self._session.run([output_name], dict(inputs))[0]
         except Exception as error:
             raise Refusal("The model does not take the input that its job needs.") from error
         return output

@@ -132,6 +132,8 @@ def _tuning(material: Material) -> str:
     others, now = material.other_results.values(), firsts(material.comparison)
     contrary = [name for result in others for key, name in firsts(result).items() if key not in now]
     text = f"The findings were computed with {material.comparison.analysis.settings.describe()}. "
+    if model := material.comparison.analysis.named_model:
+        text += f"The speaker model was “{model.label.name}”. "
     if others:
         text += f"The log shows {count(len(others), 'other ranking')}, "
         text += "with other settings, recordings, regions or populations. "

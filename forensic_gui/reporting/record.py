@@ -145,6 +145,8 @@ def methods(material: Material) -> Iterator[Block]:
         "The GMM score, the signal-to-noise ratio (SNR) and any room check follow [2]. The GMM-UBM "
         "model was trained on 251 speakers of LibriSpeech (© 2014 Vassil Panayotov, CC BY 4.0)."
     )
+    if model := material.comparison.analysis.named_model:
+        yield Paragraph(f"The neural score is by the speaker model {model.label}.")
     yield Facts(
         [
             (
@@ -166,6 +168,7 @@ def methods(material: Material) -> Iterator[Block]:
 def checking(material: Material) -> Iterator[Block]:
     """The report's instructions for reproducing it, with the software's versions."""
     last = material.snapshot.log[-1]
+    model = material.comparison.analysis.named_model
     software = material.comparison.versions | {"typst": metadata.version("typst")}
     yield Paragraph(
         "The results are attached to this file as results.json. With a copy of the case folder, "
@@ -180,6 +183,7 @@ def checking(material: Material) -> Iterator[Block]:
                 listed([f"{name} {version}" for name, version in software.items()], most=20),
             ),
             *((f"Model of {name}", sha256) for name, sha256 in material.comparison.models.items()),
+            ("Speaker model", str(model.label) if model else ""),
             ("Audit log", f"{count(last.number, 'record')}, the last at {last.time}"),
             ("Last hash", last.hash),
         ]

@@ -26,7 +26,7 @@ from forensic_gui.features.populations.choosing import PopulationRequest, choose
 from forensic_gui.features.populations.corpus import read_corpus
 from forensic_gui.features.populations.population_speech import population_speech
 from forensic_gui.options.condition import Condition
-from tests.methods.test_neural import digest, small_model
+from tests.small_models import digest, small_model
 
 SEEDS = range(int(os.environ.get("FORENSIC_GUI_SEEDS", 3)) * 10)
 

@@ -1,4 +1,3 @@
-import hashlib
 import http.server
 import os
 import subprocess
@@ -8,34 +7,15 @@ from dataclasses import replace
 
 import kaldi_native_fbank
 import numpy as np
-import onnx
 import pytest
-from onnx import TensorProto, helper
 
 from forensic_gui.base.errors import Cancelled
 from forensic_gui.dsp.filterbank import Filterbank
 from forensic_gui.models import fetching, installation
 from forensic_gui.models.speaker import Network
+from tests.small_models import digest, small_model
 from tests.sounds import noise, read, write
 from tests.synthetic import WOMAN, speech
-
-
-def small_model(path, name="feats", **metadata):
-    """Its embedding is each filter's largest value."""
-    graph = helper.make_graph(
-        [helper.make_node("ReduceMax", [name], ["embs"], axes=[1], keepdims=0)],
-        "small",
-        [helper.make_tensor_value_info(name, TensorProto.FLOAT, ["B", "T", 80])],
-        [helper.make_tensor_value_info("embs", TensorProto.FLOAT, ["B", 80])],
-    )
-    made = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 13)], ir_version=8)
-    helper.set_model_props(made, metadata)
-    onnx.save(made, path)
-    return path
-
-
-def digest(path):
-    return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 def kaldi(samples, window):
@@ -62,7 +42,7 @@ def test_a_wespeaker_model_gets_its_own_features(tmp_path):
     network = Network(path := small_model(tmp_path / "we.onnx"), digest(path))
     features = kaldi(samples * 2**15, "hamming")
     wanted = (features - features.mean(axis=0)).max(axis=0)
-    found = network.run(network.features(samples, np.arange(200), 8000))
+    found = network.embed(samples, np.arange(200), 8000)
     assert found == pytest.approx(wanted / np.linalg.norm(wanted), abs=1e-4)
 
 

@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtTest import QTest
 
 from forensic_gui.ui.widgets.plots import GraphChart
-from tests.methods.test_neural import digest, small_model
 from tests.pdfs import text_of
+from tests.small_models import digest, small_model
 from tests.ui.user import LEFT
 
 

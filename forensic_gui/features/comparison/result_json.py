@@ -50,6 +50,7 @@ def ranking_json(ranking: Ranking, framework: Framework | None = None) -> dict[s
 def comparison_json(comparison: Comparison) -> dict[str, Any]:
     """The first questioned voice's ranking stands at the top level, and all of them in a list."""
     rankings = [ranking_json(ranking, comparison.framework) for ranking in comparison.rankings]
+    model = comparison.analysis.named_model
     return {
         "method": comparison.analysis.method,
         **(rankings[0] if rankings else {}),
@@ -60,6 +61,7 @@ def comparison_json(comparison: Comparison) -> dict[str, Any]:
         "recordings": to_stored(comparison.recordings),
         "versions": comparison.versions,
         "models": comparison.models,
+        "speaker_model": model.json() if model else None,
         "framework": to_stored(comparison.framework),
         "missing": comparison.missing,
     }

@@ -26,7 +26,8 @@ from forensic_gui.methods.windows import (
     fine_features,
 )
 from forensic_gui.models import installation
-from forensic_gui.models.installation import SEGMENTATION, SPEAKER, Model
+from forensic_gui.models.installation import Model
+from forensic_gui.models.pins import SEGMENTATION, SPEAKER
 
 NO_ONE = -1
 MOST_HOURS = 12

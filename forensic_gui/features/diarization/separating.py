@@ -20,7 +20,7 @@ from forensic_gui.features.diarization.conversation import Conversation, Network
 from forensic_gui.methods.speech import Speech
 from forensic_gui.methods.windows import MOST_SPEAKERS
 from forensic_gui.models import installation
-from forensic_gui.models.installation import SEGMENTATION, SPEAKER
+from forensic_gui.models.pins import SEGMENTATION, SPEAKER
 from forensic_gui.options.settings import RATE_HZ
 
 _KEPT_UP_TO_S = 7200  # what was heard takes about 0.2 GB an hour

@@ -18,13 +18,13 @@ from forensic_gui.features.likelihood.error_graphs import det_graph
 from forensic_gui.features.likelihood.estimator import SIMULATED, LrEstimator
 from forensic_gui.features.likelihood.graphs import validation_graphs
 from forensic_gui.features.likelihood.results import TrialDesign, TrialSide
+from forensic_gui.features.likelihood.systems import System, systems_of
 from forensic_gui.features.likelihood.validation import CrossValidation
 from forensic_gui.features.populations.choosing import PopulationRequest, choose_population
 from forensic_gui.features.populations.population_speech import population_speech
 from forensic_gui.features.scoring.scorer import Scorer
 from forensic_gui.inference.validation import UPPER_LIMIT
 from forensic_gui.methods.bandwidth import top_of
-from forensic_gui.methods.registry import METHODS
 from forensic_gui.options.condition import Condition
 from forensic_gui.report import colours
 from forensic_gui.report.document import Block, Bullets, Facts, Paragraph, Plots, Section, Table
@@ -40,10 +40,15 @@ METHOD = (
 
 @dataclass(frozen=True)
 class Validations:
-    """Several methods on one population."""
+    """Several methods or speaker models on one population."""
 
     population: Population
     each: tuple[CrossValidation, ...]
+    systems: tuple[System, ...]
+    """What each of those is a validation of."""
+
+    def by_system(self) -> list[tuple[System, CrossValidation]]:
+        return list(zip(self.systems, self.each, strict=True))
 
     @property
     def notes(self) -> list[str]:
@@ -54,22 +59,25 @@ class Validations:
         header = ["Method", "Cllr", "Cllr, bounded", "Cllr-min", "EER", "Passed"]
         return [header] + [
             [
-                METHODS[found.design.method].title,
+                system.title,
                 *(own.cllr.text(), f"{own.cllr_bounded.value:.3f}", own.cllr_min.text()),
                 *(own.eer.text(".1%"), "yes" if own.passed else "no"),
             ]
-            for found in self.each
+            for system, found in self.by_system()
             for own in [found.validation.performance]
         ]
 
     def det_graph(self) -> Graph:
-        titles = (METHODS[found.design.method].title for found in self.each)
+        titles = (system.title for system in self.systems)
         ratios = (found.ratios for found in self.each)
         return det_graph("DET curves", list(zip(titles, colours.SERIES, ratios, strict=False)))
 
     def json(self) -> dict[str, Any]:
         """The first method's figures stand at the top level, and all of them in a list."""
-        each = [wording.validation_json(found.validation) for found in self.each]
+        each = [
+            wording.validation_json(found.validation) | system.json()
+            for system, found in self.by_system()
+        ]
         return each[0] | {"population": str(self.population), "methods": each, "notes": self.notes}
 
 
@@ -80,15 +88,16 @@ def validate(
     condition: Condition = Condition(),
     length_s: float | None = None,
     progress: Progress = unreported,
+    *,
+    models: Sequence[str | Path] = (),
 ) -> Validations:
-    """`condition` and `length_s` apply to the questioned side."""
-    names = []
-    for method in methods:
-        analysis, name = analysis.using(method)
-        names.append(name)
+    """`condition` and `length_s` apply to the questioned side. See `systems_of` for `models`."""
+    systems = systems_of(methods, models, analysis)
+    names = [system.method for system in systems]
     with Session.unsaved() as session:
         population = choose_population(session.speech_store, request, names[0])
-        scorer = Scorer(analysis, population_speech(session.speech_store, population))
+        speech = population_speech(session.speech_store, population)
+        scorer = Scorer(analysis, speech)
         estimator = LrEstimator(scorer, population, analysis.settings, part(progress, 0, 0.1))
         questioned, known = estimator.profiles["questioned"], estimator.profiles["suspect"]
         side = questioned.uncut(condition)
@@ -100,11 +109,12 @@ def validate(
             side = TrialSide(length_s, length_s, condition)
         top_hz = min(questioned.top_hz, known.top_hz, top_of(condition))
         design = TrialDesign(names[0], side, known.uncut(), 1, top_hz, bool(population.questioned))
-        each = [
-            estimator.cross_validation(replace(design, method=name), report)
-            for name, report in steps(list(dict.fromkeys(names)), part(progress, 0.1, 1))
-        ]
-    return Validations(population, tuple(each))
+        each = []
+        for system, report in steps(systems, part(progress, 0.1, 1)):
+            scorer = Scorer(analysis, speech, model=system.model_file)
+            own = LrEstimator(scorer, population, analysis.settings)
+            each.append(own.cross_validation(replace(design, method=system.method), report))
+    return Validations(population, tuple(each), tuple(systems))
 
 
 def trial_rows(validations: Sequence[CrossValidation]) -> Iterator[Sequence[Cell]]:
@@ -123,27 +133,38 @@ def trial_rows(validations: Sequence[CrossValidation]) -> Iterator[Sequence[Cell
             yield [validation.design.method, questioned[row], known[column], same, *values]
 
 
+def _trial_rows_with_models(found: Validations) -> Iterator[Sequence[Cell]]:
+    for number, (system, validation) in enumerate(found.by_system()):
+        rows = trial_rows([validation])
+        header = next(rows)
+        if number == 0:
+            yield [*header, "model", "model_sha256"]
+        model = system.model
+        described = [model.label.name, model.sha256] if model else ["", ""]
+        yield from ([*row, *described] for row in rows)
+
+
 def export_validations(found: Validations, path: Path) -> None:
     """Write the validations of a population to a file."""
     header, *rows = found.display_table()
     opening: list[Block] = [
         Paragraph(f"Population {found.population}. {METHOD}"),
         Table(header, rows, [1, *[0] * (len(header) - 1)], small=True),
-        Bullets(found.notes),
+        Bullets([*(f"Speaker model {s.model}." for s in found.systems if s.model), *found.notes]),
     ]
     if len(found.each) > 1:
         opening.append(Plots([found.det_graph().plot()], 2, 45))
 
-    def section(own: CrossValidation) -> Section:
+    def section(system: System, own: CrossValidation) -> Section:
         plots = Plots([graph.plot() for graph in validation_graphs(own)], 2, 45)
-        facts = Facts(wording.validation_facts(own.validation))
-        return Section(METHODS[own.design.method].title, [facts, plots])
+        facts = Facts(system.facts() + wording.validation_facts(own.validation))
+        return Section(system.title, [facts, plots])
 
     export_figures(
         path,
         TITLE,
-        trial_rows(found.each),
+        _trial_rows_with_models(found),
         found.json(),
         opening,
-        lambda: list(map(section, found.each)),
+        lambda: [section(*pair) for pair in found.by_system()],
     )

@@ -40,13 +40,16 @@ class Scorer:
         analysis: Analysis,
         population: PopulationSpeech | None = None,
         model_folders: Sequence[Path] = (),
+        *,
+        model: Model | None = None,
     ) -> None:
+        """`model` is a file to use in place of the analysis's own model."""
         self.population = population
         self.missing_model: str | None = None
         """Why the case's speaker model cannot be used on this machine."""
-        self._model: Model | None = None
+        self._model = model
         try:
-            if analysis.model:
+            if analysis.model and not model:
                 path = installation.locate(analysis.model, model_folders)
                 self._model = Model(path, analysis.model)
         except Unavailable as cause:

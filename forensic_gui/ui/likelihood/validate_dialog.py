@@ -12,8 +12,11 @@ from forensic_gui.base.errors import Refusal
 from forensic_gui.features.likelihood import standalone, wording
 from forensic_gui.features.likelihood.graphs import validation_graphs
 from forensic_gui.methods.method import LEAST_SPEECH_S
-from forensic_gui.methods.registry import BUILT_IN, METHODS
+from forensic_gui.methods.registry import BUILT_IN, METHODS, NEURAL
+from forensic_gui.models import catalogue, installation
+from forensic_gui.models.pins import SPEAKER
 from forensic_gui.ui import widgets
+from forensic_gui.ui.likelihood.model_choices import ModelChoices
 from forensic_gui.ui.likelihood.population_dialog import CorpusForm
 from forensic_gui.ui.shell.controller import CaseController
 from forensic_gui.ui.shell.corpus_dialog import CorpusDialog
@@ -31,6 +34,9 @@ class ValidateDialog(CorpusDialog):
         for name in (BUILT_IN, controller.contents.analysis.method):
             self.methods[name].setChecked(True)
         self.form.addRow("Methods", widgets.row(*self.methods.values(), None))
+        self.models = ModelChoices()
+        self.models.ticked.connect(lambda: self.methods[NEURAL].setChecked(True))
+        add_field(self.form, "Speaker models", self.models, "The neural score is run with each.")
         self.seconds = QDoubleSpinBox(
             decimals=0, minimum=LEAST_SPEECH_S - 1, maximum=600, suffix=" s"
         )
@@ -44,13 +50,22 @@ class ValidateDialog(CorpusDialog):
             f"How good are each method's likelihood ratios on a population? {standalone.METHOD}",
             self.form,
         )
+        used = controller.contents.analysis.model
+        self.working.run(
+            "Looking for models",
+            lambda _: (catalogue.speaker_models(), used or installation.installed(SPEAKER)),
+            lambda found: self.models.show_installed(*found),
+        )
 
     def start(self) -> None:
         if not (names := [name for name, box in self.methods.items() if box.isChecked()]):
             raise Refusal("Choose at least one method.")
         length_s = self.seconds.value() if self.seconds.value() >= LEAST_SPEECH_S else None
         chosen = self.controller.contents.analysis, self.simulated.condition(), length_s
-        work = partial(standalone.validate, self.form.request(), names, *chosen)
+        models = self.models.chosen() if NEURAL in names else []
+        if NEURAL in names and self.models.boxes and not models:
+            raise Refusal("Choose a speaker model for the neural score.")
+        work = partial(standalone.validate, self.form.request(), names, *chosen, models=models)
         self.working.run("Validating", work, self._show)
 
     def _show(self, found: standalone.Validations) -> None:
@@ -60,9 +75,11 @@ class ValidateDialog(CorpusDialog):
             lambda: [found.det_graph()],
             found.display_table(),
         )
-        for own in found.each:
-            facts = [("Measure", "Value"), *wording.validation_facts(own.validation)]
-            self.add_page(
-                METHODS[own.design.method].title, "", partial(validation_graphs, own), facts
-            )
+        for system, own in found.by_system():
+            facts = [
+                ("Measure", "Value"),
+                *system.facts(),
+                *wording.validation_facts(own.validation),
+            ]
+            self.add_page(system.title, "", partial(validation_graphs, own), facts)
         self.finish(found.notes, partial(standalone.export_validations, found))

@@ -64,7 +64,7 @@ class CorpusDialog(Dialog):
         rows: Sequence[Sequence[str]],
     ) -> None:
         """Add a tab of results. Its graphs are made when it is first shown."""
-        self.tabs.addTab(_Page(title, text, graphs, rows), title)
+        self.tabs.addTab(_Page(title, text, graphs, rows), title.replace("&", "&&"))
 
     def finish(self, notes: Sequence[str], write: Callable[[Path], None]) -> None:
         """Show the results, and let `write` export them."""
