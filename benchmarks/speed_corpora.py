@@ -45,7 +45,9 @@ def main() -> None:
     forget_cache()
     header("Command", "Seconds", "Peak MB")
     folders = "--questioned", SPEECH / "telephone", "--known", SPEECH / "known"
-    _time("`score`, 181 by 181 files", ("score", *folders, "--out", SCRATCH / "scores.csv"))
+    _time(
+        "`score`, 181 by 181 files", ("score", *folders, "--out", SCRATCH / "scores.csv", "--force")
+    )
     _time("`study`, 25 speakers", ("study", SPEECH / "known", SPEECH / "clean"))
     neural_model()
     _ratios()

@@ -16,7 +16,7 @@ def _in_a_case(w: Workload) -> Steps:
     yield "Save as a case", lambda: api.make_case(w.case, w.questioned, w.suspects)
     api.compare_case(w.case)
     yield "Open the cached case", lambda: api.compare_case(w.case)
-    yield "Report", lambda: api.write_report(w.case, w.pdf)
+    yield "Report", lambda: api.write_report(w.case, w.pdf, force=True)
     yield "Verify", lambda: api.verify_case(w.case, w.pdf)
 
 

@@ -18,7 +18,7 @@ def _in_a_case(w: Workload) -> Steps:
     yield _step("Save as a case", "case", "add", other, w.questioned, *w.suspects, "--questioned")
     command_seconds("compare", w.case)
     yield _step("Open the cached case", "compare", w.case)
-    yield _step("Report", "report", w.case, "--out", w.pdf)
+    yield _step("Report", "report", w.case, "--out", w.pdf, "--force")
     yield _step("Verify", "verify", w.case, "--report", w.pdf)
 
 

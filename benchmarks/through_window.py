@@ -83,6 +83,7 @@ class Driver:
         self.do(lambda: None)
         yield self.step("Report's preview", self.command("report.make"))
         self.do(self.accept)
+        w.pdf.unlink(missing_ok=True)
         yield self.step("Report", lambda: self.name(w.pdf))
         self.do(self.command("report.verify_report"))
         yield self.step("Verify", lambda: self.name(w.pdf))

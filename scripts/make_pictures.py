@@ -35,7 +35,7 @@ def make_demo(user: Any, shoot: Callable[..., None], run: Callable[..., object])
         view.canvas.zoom_to((2, 8))
     shoot("window")
     run("demo", "--save", "demo")
-    run("report", "demo", "--out", DOCS / "sample-report.pdf")
+    run("report", "demo", "--out", DOCS / "sample-report.pdf", "--force")
 
 
 def make_first_case(user: Any, shoot: Callable[..., None], corpora: Any, tmp_path: Path) -> None:

@@ -13,7 +13,8 @@ RATE = 48_000
 
 
 class VirtualDevice:
-    def __init__(self):
+    def __init__(self, microphone_rate=RATE):
+        self._microphone_rate = microphone_rate
         self._folder = tempfile.TemporaryDirectory(prefix="pulse")
         socket = Path(self._folder.name, "s")
         self.variables = {
@@ -26,8 +27,8 @@ class VirtualDevice:
         self.environment = os.environ | self.variables
         command = ["pulseaudio", "-n", "--daemonize=no", "--exit-idle-time=-1", "--use-pid-file=no"]
         command += ["-L", f"module-native-protocol-unix socket={socket} auth-anonymous=1"]
-        for name in ("mic", "spk"):
-            sink = f"sink_name={name} rate={RATE} channels=2 format=s16le norewinds=1"
+        for name, rate in (("mic", microphone_rate), ("spk", RATE)):
+            sink = f"sink_name={name} rate={rate} channels=2 format=s16le norewinds=1"
             command += ["-L", f"module-null-sink {sink}"]
         self.server = subprocess.Popen(
             command,
@@ -54,11 +55,16 @@ class VirtualDevice:
         self._wait_for("source-outputs", "ALSA plug-in")
 
     def speak(self, samples, latency_ms=300):
-        """Start to play 48 kHz samples, mono or [n, 2], into the microphone."""
+        """Start to play samples at its rate, mono or [n, 2], into the microphone."""
         stereo = np.broadcast_to(np.reshape(samples, (len(samples), -1)), (len(samples), 2))
         with tempfile.NamedTemporaryFile(dir=self._folder.name, delete=False) as file:
             file.write(np.clip(np.rint(stereo * 32768), -32768, 32767).astype("<i2").tobytes())
-        raw = ["--raw", f"--rate={RATE}", "--channels=2", f"--latency-msec={latency_ms}"]
+        raw = [
+            "--raw",
+            f"--rate={self._microphone_rate}",
+            "--channels=2",
+            f"--latency-msec={latency_ms}",
+        ]
         return subprocess.Popen(["paplay", "-d", "mic", *raw, file.name], env=self.environment)
 
     @contextmanager

@@ -6,7 +6,9 @@ from typing import Any
 
 from forensic_gui.api.arguments import File, channel_number, named, names_of
 from forensic_gui.api.files import request_of
-from forensic_gui.base.errors import Refusal
+from forensic_gui.base.errors import Refusal, naming
+from forensic_gui.base.files import printable
+from forensic_gui.base.outputs import require_new
 from forensic_gui.case.contents import Details
 from forensic_gui.case.edits import Owner
 from forensic_gui.engine.files import Choices
@@ -62,9 +64,16 @@ def compare_case(
     return comparison_json(comparison)
 
 
-def write_report(case: File, pdf: File) -> dict[str, Any]:
-    """The whole report, with the laboratory's name, logo and paper as they are set."""
+def write_report(case: File, pdf: File, *, force: bool = False) -> dict[str, Any]:
+    """The whole report, with the laboratory's name, logo and paper as they are set.
+
+    A file that exists is replaced only with `force`, and never if it is read.
+    """
     with open_case(Path(case))[0] as session:
+        with naming(printable(Path(pdf))):
+            session.require_harmless(Path(pdf))
+        if not force:
+            require_new(Path(pdf), "force=True")
         material = gather(session)
         export_report(session, material, layout_of(load_preferences()), Path(pdf))
     return material.json()

@@ -1,11 +1,13 @@
 """Sound devices. Nothing else needs PortAudio, so it loads only when one is used."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from forensic_gui.base.errors import Refusal
+from forensic_gui.base.words import folded
 
 Direction = Literal["input", "output"]
 
@@ -49,7 +51,16 @@ def rescan() -> None:
 
 
 def list_devices(direction: Direction) -> list[Device]:
-    """The devices that can record ("input") or play ("output")."""
+    """The devices that can record ("input") or play ("output"). Each has a name of its own."""
+    devices = _as_the_system_names_them(direction)
+    for name, size in Counter(device.name for device in devices).items():
+        places = [place for place, device in enumerate(devices) if device.name == name]
+        for number, place in enumerate(places if size > 1 else [], 1):
+            devices[place] = replace(devices[place], name=f"{name}, {number} of {size}")
+    return devices
+
+
+def _as_the_system_names_them(direction: Direction) -> list[Device]:
     with portaudio() as sound:
         default = sound.default.device[direction]
         return [
@@ -75,7 +86,7 @@ def find_device(direction: Direction, wanted: str | None = None) -> Device:
         return next((device for device in devices if device.default), devices[0])
     matches = [d for d in devices if wanted in (str(d.number), d.name)]
     matches = matches or [
-        d for d in devices if not wanted.isdigit() and wanted.casefold() in d.name.casefold()
+        d for d in devices if not wanted.isdigit() and folded(wanted) in folded(d.name)
     ]
     if len(matches) != 1:
         listed = "; ".join(f"{device.number} {device.name}" for device in devices)
@@ -83,11 +94,20 @@ def find_device(direction: Direction, wanted: str | None = None) -> Device:
     return matches[0]
 
 
-def choose_rate_hz(direction: Direction, device: Device, channels: int, least_hz: int = 0) -> int:
-    """48 kHz or another usual rate that the device takes. Few take 10 kHz."""
-    rates = (48_000, device.default_rate_hz, *_USUAL_RATES_HZ, least_hz)
+def choose_rate_hz(
+    direction: Direction,
+    device: Device,
+    channels: int,
+    least_hz: int = 0,
+    own_hz: int | None = None,
+) -> int:
+    """The device's own rate if that is known, or else 48 kHz or another that it takes."""
+    usual = (48_000, device.default_rate_hz, *_USUAL_RATES_HZ, least_hz)
+    rates = [rate for rate in usual if rate >= max(least_hz, 1)]
+    if own_hz is not None:
+        rates.insert(0, own_hz)
     with portaudio() as sound:
-        for rate_hz in (rate for rate in rates if rate >= max(least_hz, 1)):
+        for rate_hz in rates:
             try:
                 getattr(sound, f"check_{direction}_settings")(
                     device.number, channels, "float32", samplerate=rate_hz

@@ -70,16 +70,18 @@ class DropoutFinder:
 
 
 class Microphone:
-    """Some channels, numbered from 1, of a recording device, at `least_hz` or more."""
+    """Some channels, numbered from 1, of a recording device, at `own_hz`, or `least_hz` or more."""
 
-    def __init__(self, device: Device, channels: Sequence[int], least_hz: int = 0) -> None:
+    def __init__(
+        self, device: Device, channels: Sequence[int], least_hz: int = 0, own_hz: int | None = None
+    ) -> None:
         if max(channels) > device.channels:
             raise Refusal(f"{device.name} has only {count(device.channels, 'channel')}.")
         self.device = device
         self._columns = [channel - 1 for channel in channels]
         # Asked for one channel, a sound server mixes two microphones into it.
         self._opened = max(*channels, min(2, device.channels))
-        self.rate_hz = choose_rate_hz("input", device, self._opened, least_hz)
+        self.rate_hz = choose_rate_hz("input", device, self._opened, least_hz, own_hz)
         self._finder = DropoutFinder()
         self.dropouts = self._finder.dropouts
         self._arrived: queue.SimpleQueue[tuple[Samples, float, bool]] = queue.SimpleQueue()

@@ -1,50 +1,93 @@
-"""What every decoder gives: a file's format, its samples in blocks, and what was missing."""
+"""What every decoder gives: samples in blocks, and an account of whatever else the file held."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from forensic_gui.base.arrays import Samples
 from forensic_gui.base.times import Span
-from forensic_gui.base.words import clock
+from forensic_gui.base.words import clock, count
 
 BLOCK = 1 << 17  # samples of each channel, decoded at a time
+_MOST_SENTENCES = 12  # of each kind; a file can have a fault in every frame
+_MORE = "There are more faults than these."
+_LARGEST_PADDING_BYTES = 4096  # a disk cluster, which is the most that writers round up to
+
+
+class Coding(NamedTuple):
+    """How some audio was stored."""
+
+    container: str
+    codec: str
+    lossy: bool
+
+
+class Block(NamedTuple):
+    """Consecutive samples, as they were stored."""
+
+    samples: Samples
+    """[channels, samples], with full scale at 1."""
+    rate_hz: int
+    coding: Coding
 
 
 @dataclass
 class Losses:
-    """The audio that a file lacks or that could not be read. It is filled in as blocks are read."""
+    """The account of a file's faults, filled in as its blocks are read."""
 
     gaps_s: list[Span] = field(default_factory=list)
     """Stretches that could not be read, and that silence stands in for."""
     notes: list[str] = field(default_factory=list)
+    """Other faults that limit the recording's fitness for comparison."""
+    remarks: list[str] = field(default_factory=list)
+    """What is unusual about the file, but cost no audio."""
+    origin_s: float = 0.0
+    """Where the joined file that is now being read starts. Decoders count their times from it."""
 
     def gap(self, start_s: float, end_s: float) -> None:
-        """Add a missing stretch, joined to the last if they touch."""
+        """Record that silence stands in for a stretch."""
+        start_s, end_s = start_s + self.origin_s, end_s + self.origin_s
         if self.gaps_s and start_s - self.gaps_s[-1][1] < 1e-6:
             start_s = self.gaps_s.pop()[0]
         self.gaps_s.append((start_s, end_s))
 
+    def time(self, time_s: float) -> str:
+        """A decoder's time as a position in the whole recording."""
+        return clock(self.origin_s + time_s, 2)
+
     def note(self, text: str) -> None:
-        """Add a sentence for the examiner, once."""
-        if text not in self.notes:
-            self.notes.append(text)
+        """Record a fault."""
+        _add(self.notes, text)
+
+    def remark(self, text: str) -> None:
+        """Record something that cost no audio."""
+        _add(self.remarks, text)
 
     def cut_short(self, read_s: float, promised_s: float) -> None:
-        """Note that the audio ends before the header says."""
+        """Record that there is less audio than the header says."""
         self.note(
-            f"The file is truncated: it ends at {clock(read_s, 2)}, but its header promises "
-            f"{clock(promised_s, 2)}."
+            f"The file is truncated: it ends at {self.time(read_s)}, but its header promises "
+            f"{self.time(promised_s)}."
         )
 
-    def unread(self, size_bytes: float) -> None:
-        """Note that the file has many bytes outside its declared audio."""
+    def understated(self, read_s: float, promised_s: float) -> None:
+        """Record that there is more audio than the header says."""
         self.note(
-            f"About {size_bytes / 1000:,.0f} kB lie outside the audio that the header declares. "
-            "If the recorder stopped unexpectedly, open the file as headerless audio to hear them."
+            f"The header says less than the file holds: {clock(promised_s, 2)} against "
+            f"{clock(read_s, 2)}, as when a recorder stops unexpectedly. All of it was read."
         )
+
+    def unread(self, size_bytes: int, where: str, *, blank: bool = False) -> None:
+        """Record bytes that are neither audio nor metadata. `blank` ones are all zero."""
+        if blank and size_bytes <= _LARGEST_PADDING_BYTES:
+            self.remark(f"It has {count(size_bytes, 'byte')} of padding {where}.")
+        elif blank:
+            self.note(f"It has {size_bytes:,} blank bytes {where}, where audio may have been lost.")
+        else:
+            self.note(f"{count(size_bytes, 'byte')} {where} could not be read as audio.")
 
     def describe(self) -> tuple[str, ...]:
-        """Every loss, in sentences for the examiner."""
+        """The gaps and the notes, in sentences."""
         if not self.gaps_s:
             return tuple(self.notes)
         places = [f"{clock(start, 2)} to {clock(end, 2)}" for start, end in self.gaps_s[:5]]
@@ -57,17 +100,30 @@ class Losses:
         return (gaps, *self.notes)
 
 
+def _add(sentences: list[str], text: str) -> None:
+    if text in sentences or len(sentences) > _MOST_SENTENCES:
+        return
+    sentences.append(text if len(sentences) < _MOST_SENTENCES else _MORE)
+
+
+class Decoding(NamedTuple):
+    """One file of one container, being decoded. Its blocks may differ in rate and channels."""
+
+    promised_s: float
+    """The header's duration, which may be wrong, or 0."""
+    blocks: Iterator[Block]
+
+
 @dataclass(frozen=True)
 class Stream:
-    """An open audio file: its format, and its samples, which can be read once."""
+    """A whole recording at one sample rate and number of channels."""
 
-    container: str
-    codec: str
-    lossy: bool
     rate_hz: int
     channels: int
     promised_s: float
-    """The header's duration, which may be wrong, or 0."""
+    """The duration that the headers lead one to expect, which may be wrong, or 0."""
     blocks: Iterator[Samples]
     """Each [channels, samples], with full scale at 1."""
     losses: Losses
+    codings: list[Coding]
+    """Each that has been met so far."""

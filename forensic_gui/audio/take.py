@@ -46,7 +46,9 @@ class WavWriter:
 
     def __init__(self, path: Path, rate_hz: int, bits: int, *, overwrite: bool) -> None:
         self._bits, self._width = bits, 2 if bits <= 16 else 3
-        self._file = path.open("wb" if overwrite else "xb")
+        if overwrite:  # and not by writing into it, which would reach whatever it is a link to
+            path.unlink(missing_ok=True)
+        self._file = path.open("xb")
         self._wave = wave.open(self._file, "wb")  # noqa: SIM115
         self._wave.setparams((1, self._width, rate_hz, 0, "NONE", ""))
 

@@ -1,5 +1,6 @@
 """Decoded audio and voice models on disk. Deleting it loses nothing and changes no result."""
 
+import errno
 import hashlib
 import hmac
 import json
@@ -24,6 +25,10 @@ from forensic_gui.base.places import user_folder
 from forensic_gui.base.versions import versions
 
 LIMIT_BYTES = 4 << 30
+RESERVE_BYTES = 32 << 20
+"""What the cache leaves free on its disk: several of the largest results that a case stores."""
+_CHECKED_EVERY_BYTES = 4 << 20
+_ABANDONED_AFTER_S = 60
 _MAPPED_FROM_BYTES = 16 << 20  # each mapping holds a file open, so short recordings are read
 _SUFFIX = ".entry"
 _TRAILER = struct.Struct("<Q32s")  # the bytes of samples, and the entry's signature
@@ -46,11 +51,44 @@ def _signature(signer: hmac.HMAC, size: int) -> bytes:
     return signer.digest()
 
 
+def make_room(place: Path, size_bytes: int, cache_folder: Path) -> bool:
+    """Drop the oldest entries until so many bytes, and the reserve, fit in the folder `place`.
+
+    They go from one cache and then from the user's, if on that disk. Gives whether any went.
+    """
+    dropped = False
+    for folder in (cache_folder, user_folder()):
+        with suppress(OSError):
+            lacking = size_bytes + RESERVE_BYTES - shutil.disk_usage(place).free
+            if lacking <= 0 or folder.stat().st_dev != place.stat().st_dev:
+                continue
+            for status, path in _entries(folder):
+                is_finished = path.endswith(_SUFFIX)
+                if lacking > 0 and (
+                    is_finished or time.time() - status.st_mtime > _ABANDONED_AFTER_S
+                ):
+                    with suppress(OSError):  # Windows keeps a mapped file
+                        Path(path).unlink()
+                        lacking, dropped = lacking - status.st_size, True
+    return dropped
+
+
+def _entries(folder: Path) -> list[tuple[os.stat_result, str]]:
+    """The oldest first."""
+    found = []
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in (entry for entry in entries if entry.name.endswith((_SUFFIX, PARTIAL))):
+            with suppress(OSError):  # another process may be trimming too
+                found.append((entry.stat(follow_symlinks=False), entry.path))
+    return sorted(found, key=lambda entry: entry[0].st_mtime)
+
+
 class EntryWriter:
     """Takes an entry's samples block by block, and then its description."""
 
-    def __init__(self, file: BinaryIO, signer: hmac.HMAC) -> None:
-        self._file, self._signer = file, signer
+    def __init__(self, file: BinaryIO, signer: hmac.HMAC, folder: Path) -> None:
+        self._file, self._signer, self._folder = file, signer, folder
+        self._allowed_bytes = 0
 
     def append(self, samples: Samples) -> None:
         self._write(samples.tobytes())
@@ -61,6 +99,12 @@ class EntryWriter:
         self._file.write(_TRAILER.pack(size, _signature(self._signer, size)))
 
     def _write(self, data: bytes) -> None:
+        if len(data) >= self._allowed_bytes:
+            self._allowed_bytes = len(data) + _CHECKED_EVERY_BYTES
+            make_room(self._folder, self._allowed_bytes, self._folder)
+            if shutil.disk_usage(self._folder).free < self._allowed_bytes + RESERVE_BYTES:
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        self._allowed_bytes -= len(data)
         self._signer.update(data)
         self._file.write(data)
 
@@ -111,13 +155,21 @@ class Cache:
 
     @contextmanager
     def writing(self, key: str) -> Iterator[EntryWriter]:
+        """Make an entry. It raises `OSError` sooner than use the disk's last `RESERVE_BYTES`."""
         path = self._path(key)
         self.folder.mkdir(0o700, parents=True, exist_ok=True)
-        with replacing(path, durable=False) as partial, partial.open("wb") as file:
-            yield EntryWriter(file, self._signer(path))
-            self._room_bytes -= file.tell()
+        try:
+            with replacing(path, durable=False) as partial, partial.open("wb") as file:
+                yield EntryWriter(file, self._signer(path), self.folder)
+                self._room_bytes -= file.tell()
+        except OSError as error:
+            if error.errno == errno.EDQUOT:  # a quota does not show in the disk's free space
+                self.clear()
+            raise
         if self._room_bytes < 0:
-            self._room_bytes = self._limit_bytes - self._trim(self._limit_bytes, spare_s=60)
+            self._room_bytes = self._limit_bytes - self._trim(
+                self._limit_bytes, spare_s=_ABANDONED_AFTER_S
+            )
 
     def array(self, key: str, make: Callable[[], ArrayLike]) -> Samples:
         """A read-only array in single precision, made only if it is not here already."""
@@ -136,10 +188,11 @@ class Cache:
             folder.mkdir(0o700, exist_ok=True)
         for path in self._used.copy():
             with suppress(OSError):  # what stays behind is only made again
-                shutil.move(path, folder / path.name)
+                if shutil.disk_usage(folder).free > path.stat().st_size + RESERVE_BYTES:
+                    shutil.move(path, folder / path.name)
 
     def size_bytes(self) -> int:
-        return sum(status.st_size for status, _ in self._entries())
+        return sum(status.st_size for status, _ in _entries(self.folder))
 
     def clear(self) -> None:
         self._trim(0, spare_s=-1)
@@ -157,17 +210,9 @@ class Cache:
         name = hmac.digest(self._secret, f"{versions()} {key}".encode(), hashlib.sha256).hex()
         return self.folder / (name + _SUFFIX)
 
-    def _entries(self) -> list[tuple[os.stat_result, str]]:
-        found = []
-        with suppress(OSError), os.scandir(self.folder) as entries:
-            for entry in (entry for entry in entries if entry.name.endswith((_SUFFIX, PARTIAL))):
-                with suppress(OSError):  # another process may be trimming too
-                    found.append((entry.stat(follow_symlinks=False), entry.path))
-        return sorted(found, key=lambda entry: entry[0].st_mtime)
-
     def _trim(self, limit_bytes: int, spare_s: float) -> int:
         """Drop the oldest entries, but none that a running job has just written."""
-        entries = self._entries()
+        entries = _entries(self.folder)
         size = sum(status.st_size for status, _ in entries)
         for status, path in entries:
             if size >= limit_bytes and time.time() - status.st_mtime > spare_s:

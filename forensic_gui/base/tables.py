@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Literal
 
 from forensic_gui.base.errors import Refusal
+from forensic_gui.base.outputs import note_read
+from forensic_gui.base.words import folded
 
 Cell = str | float | None
 TableRows = Iterable[Sequence[Cell]]
@@ -42,12 +44,23 @@ def unguarded(cell: str) -> str:
 
 def read_text(path: Path) -> str:
     """A text file as Praat, Audacity, Notepad or a spreadsheet saves it."""
+    return decoded(read_bounded(path))
+
+
+def read_bounded(path: Path) -> bytes:
+    """The bytes of a file that is meant to be small."""
     if path.stat().st_size > MAX_TEXT_BYTES:
         raise Refusal(f"it is larger than the limit of {MAX_TEXT_BYTES >> 20} MB for a text file.")
+    note_read(path)
+    return path.read_bytes()
+
+
+def decoded(data: bytes) -> str:
+    """Bytes as text, in whichever encoding they have."""
     from bs4 import UnicodeDammit
 
     encodings = ["utf-8", locale.getencoding(), "cp1252"]
-    return UnicodeDammit(path.read_bytes(), user_encodings=encodings).unicode_markup or ""
+    return UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
 
 
 def split_rows(text: str, delimiter: str, quoting: Literal[0, 3] = csv.QUOTE_MINIMAL) -> Rows:
@@ -72,4 +85,4 @@ def headed_rows(text: str) -> Iterator[tuple[list[str], Rows]]:
 
 def heading(cell: str) -> str:
     """A header's letters and digits, in lower case."""
-    return re.sub(r"[\W_]", "", cell.casefold())
+    return re.sub(r"[\W_]", "", folded(cell))

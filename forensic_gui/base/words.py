@@ -1,6 +1,7 @@
 """Numbers as they are written for people."""
 
 import re
+import unicodedata
 
 
 def count(number: int, noun: str) -> str:
@@ -38,3 +39,13 @@ def span_of(numbers: list[int]) -> str:
 def natural(name: str) -> list[str | int]:
     """A key by which “session 2” sorts before “session 10”."""
     return [int(part) if n % 2 else part for n, part in enumerate(re.split(r"(\d+)", name))]
+
+
+def normalised(text: str) -> str:
+    """One spelling for all that look alike: é is one character to Windows, and two to macOS."""
+    return unicodedata.normalize("NFC", text)
+
+
+def folded(text: str) -> str:
+    """What is compared of names and entries: neither spelling, case nor spacing matters."""
+    return " ".join(normalised(normalised(text).casefold()).split())

@@ -10,6 +10,7 @@ from typing import Literal, TypeVar
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.files import Sha256
 from forensic_gui.base.stored import stored
+from forensic_gui.base.words import folded
 from forensic_gui.case.diarization import Diarization
 from forensic_gui.case.population import Population
 from forensic_gui.methods.registry import AUTO, BUILT_IN, METHODS, most_accurate, require_method
@@ -162,7 +163,7 @@ def by_session(recordings: Iterable[Recording]) -> list[list[Recording]]:
     sessions: dict[str, list[Recording]] = {}
     names: dict[str, str] = {}
     for recording in recordings:
-        told = (recording.entries.session.strip() or recording.entries.date.strip()).casefold()
+        told = folded(recording.entries.session) or folded(recording.entries.date)
         name = names.setdefault(recording.sha256, told or recording.sha256)
         sessions.setdefault(name, []).append(recording)
     return list(sessions.values())
@@ -310,12 +311,17 @@ class Contents:
 
     def room(self, session: str) -> Room:
         return next(
-            (check.room for check in self.room_checks() if check.session == session), Room()
+            (
+                check.room
+                for check in self.room_checks()
+                if folded(check.session) == folded(session)
+            ),
+            Room(),
         )
 
     def room_checks(self) -> list[RoomCheck]:
         """The latest of each recording session."""
-        return list({check.session: check for check in self.all(RoomCheck)}.values())
+        return list({folded(check.session): check for check in self.all(RoomCheck)}.values())
 
     def loose_ends(self) -> list[str]:
         """The keys of items whose speaker or recording is missing. No edit leaves any."""

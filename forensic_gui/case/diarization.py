@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.stored import stored
 from forensic_gui.base.times import Span
+from forensic_gui.base.words import folded
 
 Doubt = Literal["", "doubtful", "overlap"]
 MOST_LANES = 12
@@ -59,11 +60,11 @@ class Diarization:
     def lane_named(self, text: str) -> int:
         """The index of a speaker who is given by name, or by number from 1."""
         for options in (
-            [n.casefold() for n in self.names],
+            [folded(n) for n in self.names],
             [str(n + 1) for n in range(len(self.names))],
         ):
-            if text.casefold() in options:
-                return options.index(text.casefold())
+            if folded(text) in options:
+                return options.index(folded(text))
         raise Refusal(f"There is no speaker “{text}”. Choose from {', '.join(self.names)}.")
 
     def with_new_lane(self) -> "Diarization":

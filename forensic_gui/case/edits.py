@@ -5,7 +5,7 @@ from dataclasses import fields, replace
 from typing import NamedTuple
 
 from forensic_gui.base.errors import Refusal
-from forensic_gui.base.words import clock, count
+from forensic_gui.base.words import clock, count, folded
 from forensic_gui.case.contents import (
     Contents,
     Details,
@@ -53,7 +53,7 @@ class Owner(NamedTuple):
 
 def find_speaker(contents: Contents, owner: Owner) -> Speaker | None:
     """The speaker with this role and name, in any letter case, or None."""
-    named = (s for s in contents.speakers(owner.role) if _folded(s.name) == _folded(owner.name))
+    named = (s for s in contents.speakers(owner.role) if folded(s.name) == folded(owner.name))
     return next(named, None)
 
 
@@ -64,15 +64,11 @@ def speaker_for(contents: Contents, owner: Owner, recording_name: str) -> Speake
     return find_speaker(contents, owner) or Speaker(contents.next_id(), owner.role, name)
 
 
-def _folded(name: str) -> str:
-    return " ".join(name.casefold().split())
-
-
 def unused_name(name: str, taken: Sequence[str]) -> str:
     """The name itself or, if it is taken, the first of “name (2)”, “name (3)”… that is not."""
-    folded = set(map(_folded, taken))
+    taken_folded = set(map(folded, taken))
     numbered = (f"{name} ({number})" for number in range(2, len(taken) + 3))
-    return next(option for option in (name, *numbered) if _folded(option) not in folded)
+    return next(option for option in (name, *numbered) if folded(option) not in taken_folded)
 
 
 def free_name(name: str, taken: Sequence[str]) -> str:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from forensic_gui.base.cache import make_room
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.files import PARTIAL, partial_in, replacing, sha256_of, sync
 from forensic_gui.base.progress import Progress
@@ -63,6 +64,7 @@ class CaseFolder:
         can_write = self.can_write()
         writable = writable and can_write
         if writable:
+            self.make_room(2 * self.database.stat().st_size)  # a migration copies it
             self._acquire()
         try:
             with database.storage_errors():
@@ -73,6 +75,7 @@ class CaseFolder:
                 writable = False
                 self.release()
             store = Store(connection, writable=writable)
+            store.make_room = self.make_room
             if writable:
                 self._discard_unconfirmed(store)
         except BaseException:
@@ -120,6 +123,7 @@ class CaseFolder:
     def importing(self, source: Path, store: Store, progress: Progress) -> Iterator[str]:
         """Copy a file in and give its hash. It stays only if the block records it in the store."""
         self.originals.mkdir(exist_ok=True)
+        self.make_room(source.stat().st_size)
         partial = partial_in(self.originals)
         marker = None
         try:
@@ -139,6 +143,10 @@ class CaseFolder:
             _delete(partial)
             if marker is not None:
                 self._settle(marker, store)
+
+    def make_room(self, size_bytes: int) -> None:
+        """Drop cached audio, which can be made again, until so much evidence fits."""
+        make_room(self.path, size_bytes, self.cache)
 
     def owns(self, path: Path) -> bool:
         return any(path.resolve().is_relative_to(part.resolve()) for part in self._parts())

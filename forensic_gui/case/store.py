@@ -77,6 +77,8 @@ class Store:
         self._connection = connection
         self._lock = threading.RLock()
         self.writable = writable
+        self.make_room: Callable[[int], object] = lambda _: None
+        """Called before each change, with the bytes that it needs beyond a log entry's."""
         with storage_errors(), connection:
             # One view of both tables, even while another program writes.
             connection.execute("BEGIN")
@@ -144,6 +146,7 @@ class Store:
             if self.last_result(kind, subject) == text:
                 return
             data = Data(sha256=text_sha256(text), kind=kind, subject=subject)
+            self.make_room(len(text) + sum(map(len, arrays.values())))
             with self._transaction("result", summary, data) as entry:
                 self._connection.execute("INSERT INTO results VALUES (?, ?)", (entry.number, text))
                 self._connection.executemany(
@@ -231,6 +234,7 @@ class Store:
         self, action: str, summary: str, data: Data, contents: Contents | None = None
     ) -> Iterator[Entry]:
         self.require_writable()
+        self.make_room(0)
         with self._lock:
             contents = self.snapshot.contents if contents is None else contents
             last = self.snapshot.log[-1] if self.snapshot.log else None

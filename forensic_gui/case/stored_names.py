@@ -62,7 +62,8 @@ def reading_name(reading: Reading) -> str:
             f"RawFormat(encoding='{reading.raw.encoding}', rate_hz={reading.raw.rate_hz}, "
             f"channels={reading.raw.channels})"
         )
-    return f"Reading(raw={raw}, track={reading.track})"
+    whole = ", ignore_edit_list=True" if reading.ignore_edit_list else ""
+    return f"Reading(raw={raw}, track={reading.track}{whole})"
 
 
 def speech_name(

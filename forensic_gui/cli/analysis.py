@@ -33,17 +33,18 @@ _CAUTIONS_SHOWN = 20
 @reading_options
 @output.json_option
 def info(file: str, as_json: bool, **options: Any) -> None:
-    """Show a file's hash, format and quality."""
+    """Show a file's hash, format and quality, and what it claims about itself."""
     from forensic_gui.features.quality.file_info import examine_file, file_json
 
     with output.progress_bar("Reading") as progress:
-        results = examine_file(file, choices_from(options), progress)
+        described = examine_file(file, choices_from(options), progress)
     if as_json:
-        output.print_json(file_json(results))
+        output.print_json(file_json(described))
         return
-    for found in results:
+    for found in described.examined:
         output.print_examined(found)
         output.say()
+    output.print_metadata(described.metadata)
 
 
 @click.command()

@@ -1,6 +1,7 @@
 """Commands that record takes."""
 
 import math
+import os
 import signal
 import sys
 import threading
@@ -27,10 +28,10 @@ from forensic_gui.cli.options import (
     case_argument,
     case_option,
     input_options,
-    out_path,
     session_option,
     setup_from,
 )
+from forensic_gui.cli.replacing import confirm_replacing
 from forensic_gui.options.capturing import Setup
 from forensic_gui.options.settings import DEFAULTS
 
@@ -95,10 +96,10 @@ def _require_whole(journal: "Journal") -> None:
 
 
 @click.command()
-@click.argument("out", required=False, type=out_path)
+@click.argument("out", required=False, type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--seconds", type=click.FloatRange(0.1, 86_400), help="[default: until Ctrl+C]")
 @click.option("--list-devices", is_flag=True, help="List the recording devices and stop.")
-@click.option("--overwrite", is_flag=True, help="Replace OUT if it exists.")
+@click.option("--overwrite", "--force", is_flag=True, help="Replace OUT if it exists.")
 @case_option
 @click.option("--questioned", is_flag=True, help="With --case: add the take as questioned.")
 @click.option("--suspect", metavar="NAME", help="With --case: add the take to this suspect.")
@@ -107,7 +108,7 @@ def _require_whole(journal: "Journal") -> None:
 def capture(out: Path | None, case: Path | None, as_json: bool, **options: Any) -> None:
     """Record to OUT.wav or into a case: 12 bits at 10 kHz, with the full stream beside it."""
     from forensic_gui.audio.devices import find_device, list_devices
-    from forensic_gui.features.capture.recorder import Capture, Purpose
+    from forensic_gui.features.capture.recorder import Capture, Purpose, take_paths
     from forensic_gui.features.capture.takes import record_take, shortcomings, todays_session
 
     if options["list_devices"]:
@@ -133,6 +134,11 @@ def capture(out: Path | None, case: Path | None, as_json: bool, **options: Any) 
     )
     if out is not None and out.suffix.lower() != ".wav":
         raise Refusal(f"{printable(out)}: end the name in .wav.")
+    overwrite = options["overwrite"]
+    if out is not None and not overwrite:
+        taken = [path for path in take_paths(out, setup_from(options)) if os.path.lexists(path)]
+        confirm_replacing(taken, "--overwrite")
+        overwrite = bool(taken)
     seconds = options["seconds"] or math.inf
     with ExitStack() as stack:
         session = stack.enter_context(open_case(case)) if case else None
@@ -143,7 +149,7 @@ def capture(out: Path | None, case: Path | None, as_json: bool, **options: Any) 
         )
         stack.enter_context(_metering(take))
         if session is None:
-            journal = take.run(out, seconds, overwrite=options["overwrite"])
+            journal = take.run(out, seconds, overwrite=overwrite)
         else:
             journal, kept = record_take(session, take, seconds)
             for warning in shortcomings(session, kept):

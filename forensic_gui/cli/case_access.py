@@ -7,6 +7,7 @@ import click
 
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.files import printable
+from forensic_gui.base.words import normalised
 from forensic_gui.case import edits
 from forensic_gui.case.contents import Contents, Recording
 from forensic_gui.cli import output
@@ -29,7 +30,7 @@ def open_case(path: Path, *, writable: bool = True) -> "Session":
 
 def find_recording(contents: Contents, text: str) -> Recording:
     """The one recording with this name, or with this number in `case show`."""
-    found = [r for r in contents.recordings if text in (r.name, str(r.id))]
+    found = [r for r in contents.recordings if normalised(text) in (normalised(r.name), str(r.id))]
     if len(found) != 1:
         cause = "several recordings have" if found else "no recording has"
         raise Refusal(f"{text}: {cause} that name. Give the number that `case show` lists.")

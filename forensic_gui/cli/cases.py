@@ -199,7 +199,7 @@ def compare(case: Path, out: Path | None, as_json: bool, **options: Any) -> None
     from forensic_gui.features.comparison.kind import compare_and_record, recalled_comparison
     from forensic_gui.features.comparison.other_versions import notes_on_other_versions
     from forensic_gui.features.comparison.result_tables import export_results
-    from forensic_gui.features.comparison.results import require_result
+    from forensic_gui.features.comparison.results import require_every_recording, require_result
 
     with open_case(case) as session, output.progress_bar("Comparing") as progress:
         settings = settings_from(options, session.contents.analysis.settings)
@@ -216,6 +216,7 @@ def compare(case: Path, out: Path | None, as_json: bool, **options: Any) -> None
         if comparison is None:
             comparison = compare_and_record(session, part(progress, 0.1, 1))
         require_result(comparison)
+        require_every_recording(comparison)
         for note in notes_on_other_versions(session, comparison):
             output.warn(note)
         if out:

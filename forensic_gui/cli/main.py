@@ -10,6 +10,7 @@ import click
 from forensic_gui import __version__
 from forensic_gui.base import manual
 from forensic_gui.base.errors import Refusal
+from forensic_gui.base.outputs import forget_reads
 from forensic_gui.cli import (
     analysis,
     capture,
@@ -26,6 +27,7 @@ from forensic_gui.cli import (
     speakers,
 )
 from forensic_gui.cli.output import json_option, print_comparison, print_table, warn
+from forensic_gui.cli.replacing import guard_outputs
 
 
 class _Commands(click.Group):
@@ -130,6 +132,7 @@ for _command in (
     room.room,
 ):
     commands.add_command(_command)
+guard_outputs(commands)
 
 
 def main() -> None:
@@ -140,6 +143,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # a name in any script must not abort the output
             stream.reconfigure(errors="backslashreplace")
+    forget_reads()
     try:
         commands(prog_name="forensic-gui")
     except Exception as error:

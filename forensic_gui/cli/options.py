@@ -23,7 +23,9 @@ Options = dict[str, Any]
 case_argument = click.argument("case", type=click.Path(path_type=Path))
 folder_path = click.Path(exists=True, file_okay=False, path_type=Path)
 span_type: Options = {"type": (float, float), "metavar": "START_S END_S"}
+# An option of either type gives its command `--force`, and the checks of `cli.replacing`.
 out_path = click.Path(dir_okay=False, path_type=Path)
+plots_path = click.Path(file_okay=False, path_type=Path)
 method_option = click.option(
     "--method",
     type=click.Choice([*METHODS, AUTO]),
@@ -79,14 +81,19 @@ def reading_options(command: F) -> F:
         click.option(
             "--raw",
             multiple=True,
-            metavar="[FILE=]ENCODING:RATE[:CHANNELS]",
+            metavar="[FILE=]ENCODING[:RATE[:CHANNELS]]",
             help=f"Read headerless audio, such as mulaw:8000. Encodings: {', '.join(ENCODINGS)}.",
         ),
         click.option(
             "--track",
             multiple=True,
             metavar="[FILE=]N",
-            help="The sound track to use, from 1, where a video has several.",
+            help="The sound track to use, from 1, where a video or a capture has several.",
+        ),
+        click.option(
+            "--ignore-edit-list",
+            is_flag=True,
+            help="Read all that an MP4 or M4A file holds, and not only what players show.",
         ),
     )(command)
 
@@ -113,7 +120,10 @@ def _from_one(text: str) -> int:
 
 def _raw(text: str) -> RawFormat:
     encoding, *numbers = text.split(":")
-    return RawFormat(encoding.lower(), *map(int, numbers))
+    encoding = encoding.lower()
+    if not numbers and encoding in ENCODINGS and (rate_hz := ENCODINGS[encoding].only_rate_hz):
+        return RawFormat(encoding, rate_hz)
+    return RawFormat(encoding, *map(int, numbers))
 
 
 def choices_from(options: Options) -> "Choices":
@@ -122,13 +132,15 @@ def choices_from(options: Options) -> "Choices":
 
     channels, tracks = (_by_file(options, name, _from_one) for name in ("channel", "track"))
     raws = _by_file(options, "raw", _raw)
-    everyone = Reading(raws.get(None), tracks.get(None))
+    everyone = Reading(raws.get(None), tracks.get(None), options["ignore_edit_list"])
     return Choices(
         channels.get(None),
         {path: number for path, number in channels.items() if path},
         everyone,
         {
-            path: Reading(raws.get(path, everyone.raw), tracks.get(path, everyone.track))
+            path: replace(
+                everyone, raw=raws.get(path, everyone.raw), track=tracks.get(path, everyone.track)
+            )
             for path in (*raws, *tracks)
             if path
         },

@@ -12,6 +12,7 @@ import click
 from forensic_gui.base.progress import Progress, unreported
 
 if TYPE_CHECKING:
+    from forensic_gui.audio.metadata import Metadata
     from forensic_gui.features.comparison.results import Comparison, Framework, Ranking
     from forensic_gui.features.quality.examination import Examined
 
@@ -68,11 +69,22 @@ def print_examined(found: "Examined") -> None:
     rows = [("File", found.name), ("SHA-256", found.sha256)]
     if found.format:
         rows.append(("Format", str(found.format)))
+        rows += [("Remark", remark) for remark in found.format.remarks]
     if found.quality:
         rows += [("Channel", str(found.channel)), *found.quality.measures()]
     losses = found.format.losses if found.format else ()
     rows.append(("Verdict", str(found.quality or " ".join([found.problem or "", *losses]))))
     print_table(rows)
+
+
+def print_metadata(metadata: "Metadata") -> None:
+    """Print what a file claims about itself, if anything."""
+    from forensic_gui.audio.metadata import CLAIMS, NOT_CHECKED
+
+    if rows := metadata.rows():
+        say(f"{CLAIMS}:")
+        print_table(rows)
+        say(NOT_CHECKED)
 
 
 def print_comparison(comparison: "Comparison", as_json: bool, **more: object) -> None:

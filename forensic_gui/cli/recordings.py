@@ -117,15 +117,16 @@ def assign(
 )
 @click.option("--note", multiple=True, metavar="LABEL", help="Keep this label as a note.")
 def labels(case: Path, recording: str, file: Path, tier: str | None, **meanings: Any) -> None:
-    """Import regions from a TextGrid, Audacity labels or CSV."""
+    """Import regions from a TextGrid, ELAN, subtitles, RTTM, Audacity labels or a table."""
     from forensic_gui.case.labels.files import read_labels
     from forensic_gui.engine.regions import REGION_KINDS, chosen_marks, require_within
 
     given = {label: kind for kind in REGION_KINDS for label in meanings[kind]}
-    marks = chosen_marks(read_labels(file), tier, given)
     with open_case(case) as session:
         found = find_recording(session.contents, recording)
-        require_within(marks, session.speech_store.format(found).duration_s)
+        duration_s = session.speech_store.format(found).duration_s
+        marks = chosen_marks(read_labels(file, duration_s), tier, given)
+        require_within(marks, duration_s)
         apply(session, edits.add_regions(found.id, marks, printable(file.name)))
 
 

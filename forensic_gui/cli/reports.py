@@ -12,7 +12,7 @@ from forensic_gui.base.files import printable
 from forensic_gui.base.progress import part
 from forensic_gui.cli import output
 from forensic_gui.cli.case_access import open_case
-from forensic_gui.cli.options import F, Options, all_of, case_argument, out_path
+from forensic_gui.cli.options import F, Options, all_of, case_argument, out_path, plots_path
 from forensic_gui.engine.preferences import Preferences, load_preferences, save_preferences
 from forensic_gui.options.layout import OPTIONAL_SECTIONS, Paper
 
@@ -61,9 +61,7 @@ def settings(as_json: bool, **options: Any) -> None:
     help="Leave a section out.",
 )
 @click.option("--date", type=click.DateTime(["%Y-%m-%d"]), help="[default: today]")
-@click.option(
-    "--plots", type=click.Path(file_okay=False, path_type=Path), help="Also save each plot here."
-)
+@click.option("--plots", type=plots_path, help="Also save each plot here.")
 @click.option("--plot-format", type=click.Choice(["png", "svg"]), default="png", show_default=True)
 @_laboratory_options
 @output.json_option

@@ -97,16 +97,26 @@ def diarize(file: str, **options: Any) -> None:
 @case_commands.command()
 @case_argument
 @recording_argument
-@click.option("--from", "source", type=click.Path(path_type=Path), help="Take the turns from RTTM.")
+@click.option(
+    "--from", "source", type=click.Path(path_type=Path), help="Take the turns from a label file."
+)
+@click.option(
+    "--tier",
+    "tiers",
+    multiple=True,
+    help="With --from: the tier whose labels are the speakers, or each speaker's own tier.",
+)
 @_separating_options
-def separate(case: Path, recording: str, source: Path | None, **options: Any) -> None:
+def separate(
+    case: Path, recording: str, source: Path | None, tiers: tuple[str, ...], **options: Any
+) -> None:
     """Propose who speaks when. Nothing is used until `case accept`."""
     from forensic_gui.features.diarization.turn_files import read_turns
 
     with open_case(case) as session:
         own = find_recording(session.contents, recording)
         found = (
-            read_turns(session.speech_store, own, source)
+            read_turns(session.speech_store, own, source, tiers)
             if source
             else _separate(session, own, options)
         )

@@ -14,7 +14,7 @@ from forensic_gui.options.reading import Reading
 _COMPANIONS = {
     ".csv", ".db", ".doc", ".docx", ".eaf", ".htm", ".html", ".ini", ".jpeg", ".jpg", ".json",
     ".lab", ".log", ".md", ".md5", ".odt", ".pdf", ".png", ".rttm", ".sha256", ".textgrid", ".tsv",
-    ".txt", ".xls", ".xlsx", ".xml",
+    ".srt", ".txt", ".vtt", ".xls", ".xlsx", ".xml",
 }  # fmt: skip
 
 

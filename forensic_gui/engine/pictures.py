@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from forensic_gui.audio.decode import open_audio
+from forensic_gui.audio.decode import read_audio
+from forensic_gui.audio.stream import Stream
 from forensic_gui.base.arrays import Floats, Samples
 from forensic_gui.base.errors import naming
 from forensic_gui.base.progress import Progress, part, steps, unreported
@@ -117,10 +118,14 @@ class Preview:
 
 def preview(arrival: Arrival, reading: Reading) -> Preview:
     """How a file sounds if it is read in this way."""
-    with naming(arrival.name), open_audio(arrival.path, reading) as stream:
+
+    def start_of(stream: Stream) -> Preview:
         wanted, blocks = _PREVIEW_S * stream.rate_hz, []
         for block in stream.blocks:
             blocks.append(block[0])
             if sum(map(len, blocks)) >= wanted:
                 break
-    return Preview(np.concatenate(blocks)[:wanted], stream.rate_hz, stream.promised_s)
+        return Preview(np.concatenate(blocks)[:wanted], stream.rate_hz, stream.promised_s)
+
+    with naming(arrival.name):
+        return read_audio(arrival.path, reading, start_of)

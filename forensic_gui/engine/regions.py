@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import get_args
 
 from forensic_gui.base.errors import Refusal
-from forensic_gui.base.words import clock
+from forensic_gui.base.words import clock, folded, normalised
 from forensic_gui.case.contents import Recording, Region, RegionKind
 from forensic_gui.case.edits import Mark
 from forensic_gui.case.labels.files import label_writer
+from forensic_gui.case.labels.speakers import choose_one, tier_for_each_speaker, tiers_named
 from forensic_gui.case.labels.tier import Interval, Tier
 from forensic_gui.dsp.segments import Segmentation
 from forensic_gui.engine.session import Session
@@ -36,20 +37,36 @@ def chosen_marks(
     """The regions for a typed choice of tier and meanings. The label * stands for the rest."""
     if tier is None and not meanings and all(map(evident_meaning, tiers)):
         return [mark for t in tiers for mark in marks_from(t, _same_for_all(t, evident_meaning(t)))]
-    numbered = list(enumerate(tiers, 1))
-    chosen = [t for number, t in numbered if tier in (None, t.name, str(number))]
+    meanings = {normalised(label): kind for label, kind in meanings.items()}
+    by_folded = {folded(label): kind for label, kind in meanings.items()}
+    wanted = set(by_folded) - {"*"}
+    chosen = _evident_tiers(tiers, wanted) if tier is None else tiers_named(tiers, tier)
     if len(chosen) != 1:
-        listed = ", ".join(f"{number} {t.name} ({len(t.intervals)})" for number, t in numbered)
-        raise Refusal(f"Choose one tier by its name or number: {listed}.")
+        raise choose_one(tiers)
     present = _same_for_all(chosen[0], meanings.get("*"))
-    folded = {label.casefold(): kind for label, kind in meanings.items()}
-    if not meanings or set(folded) - {"*"} - {label.casefold() for label in present}:
+    if not meanings or wanted - set(map(folded, present)):
         listed = ", ".join(f"“{label}”" for label in list(present)[:30])
         raise Refusal(f"Say which labels to include or exclude. The tier has {listed}.")
     return marks_from(
         chosen[0],
-        {k: meanings.get(k) or folded.get(k.casefold(), rest) for k, rest in present.items()},
+        {k: meanings.get(k) or by_folded.get(folded(k), rest) for k, rest in present.items()},
     )
+
+
+def _evident_tiers(tiers: Sequence[Tier], wanted: set[str]) -> list[Tier]:
+    """Those that could be meant when none is named: one, if the labels leave no doubt."""
+    if len(tiers) > 1 and len({tuple(i[:2] for i in tier.intervals) for tier in tiers}) == 1:
+        if not wanted:  # any would give the same stretches
+            return [tiers[0]]
+    elif (speakers := tier_for_each_speaker(tiers)) and wanted <= _folded_labels(speakers):
+        return [speakers]
+    if len(tiers) == 1 or not wanted:
+        return list(tiers)
+    return [tier for tier in tiers if wanted <= _folded_labels(tier)]
+
+
+def _folded_labels(tier: Tier) -> set[str]:
+    return {folded(interval.label) for interval in tier.intervals}
 
 
 def _same_for_all(tier: Tier, kind: RegionKind | None) -> dict[str, RegionKind | None]:

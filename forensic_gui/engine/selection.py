@@ -5,6 +5,7 @@ from pathlib import Path
 import soundfile
 
 from forensic_gui.audio.decode import open_audio
+from forensic_gui.audio.joining import Shape
 from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.progress import Progress, unreported
 from forensic_gui.base.times import Span
@@ -31,11 +32,12 @@ def export_selection(
             raise Refusal(f"the selection must lie between 0 and {clock(found.duration_s)}.")
     span_s = span_s[0], min(span_s[1], found.duration_s)
     start, end = (round(time_s * found.sample_rate) for time_s in span_s)
+    shape = Shape(found.sample_rate, found.channels)
 
     def write(target: Path) -> None:
         container = "WAV" if end - start < _LARGEST_WAV else "RF64"
         with (
-            open_audio(excerpt.source.path, recording.reading, progress) as stream,
+            open_audio(excerpt.source.path, recording.reading, progress, shape) as stream,
             target.open("wb") as file,
             soundfile.SoundFile(
                 file.fileno(), "w", stream.rate_hz, 1, "FLOAT", format=container, closefd=False

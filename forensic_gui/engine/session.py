@@ -8,9 +8,10 @@ from typing import Self
 
 from forensic_gui.audio.decode import require_file
 from forensic_gui.audio.library import Altered, Library, Source
-from forensic_gui.base.cache import Cache
+from forensic_gui.base.cache import Cache, make_room
 from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.files import printable, replacing, sha256_of
+from forensic_gui.base.outputs import require_not_read
 from forensic_gui.base.places import user_folder
 from forensic_gui.base.progress import Progress, part, steps, unreported
 from forensic_gui.base.stored import from_json, to_json
@@ -20,15 +21,18 @@ from forensic_gui.case.contents import Analysis, Contents, Details
 from forensic_gui.case.database import storage_errors
 from forensic_gui.case.folder import CaseFolder
 from forensic_gui.case.integrity import record_problems
+from forensic_gui.case.population import Population
 from forensic_gui.case.store import Store, text_sha256
 from forensic_gui.engine.arrays import StoredArray
 from forensic_gui.engine.external import ExternalSources
 from forensic_gui.engine.intake import Arrival, Rejection
+from forensic_gui.engine.preferences import load_preferences
 from forensic_gui.engine.results import R, Result, ResultKind
 from forensic_gui.engine.speech_store import SpeechStore
 from forensic_gui.methods.registry import AUTO
 from forensic_gui.models import installation
 
+_LARGEST_EXPORT_BYTES = 4 << 30
 _CHANGED = "it changed while it was being read. Wait until it is complete, and add it again."
 
 
@@ -243,20 +247,37 @@ class Session:
         """Write a file whole or not at all, never over evidence, and log it with its hash."""
         with naming(printable(path)):
             self.require_harmless(path)
-            with replacing(path) as partial:
-                write(partial)
-                sha256 = sha256_of(partial)
+            try:
+                sha256 = _written(path, write)
+            except (OSError, Refusal):  # its size is not known beforehand
+                if not self.make_room(path.absolute().parent, _LARGEST_EXPORT_BYTES):
+                    raise
+                sha256 = _written(path, write)
         if self.store.writable:
             self.store.note("export", f"Exported {what} to {path.absolute()}", sha256)
 
+    def make_room(self, place: Path, size_bytes: int) -> bool:
+        """Drop cached audio until so much fits in a folder. Gives whether any was dropped."""
+        return make_room(place, size_bytes, self.speech_store.library.cache.folder)
+
     def require_harmless(self, path: Path) -> None:
+        """Refuse to write over the case, a copy of its audio, or any file that has been read."""
         if self.folder is not None and self.folder.owns(path):
             raise Refusal("that is one of the case's own files. Choose another name.")
-        if path.is_file() and (
-            any(known.exists() and path.samefile(known) for known in self._paths.values())
-            or self.store.has_original(sha256_of(path))
-        ):
+        if not path.is_file():
+            return
+        sha256 = sha256_of(path)
+        members = (member for each in self.contents.all(Population) for member in each.members)
+        if self.store.has_original(sha256) or any(member.sha256 == sha256 for member in members):
             raise Refusal("that is a recording in use, and evidence is never overwritten.")
+        require_not_read(path, [Path(load_preferences().logo)])
+
+
+def _written(path: Path, write: Callable[[Path], object]) -> str:
+    """Write a file whole or not at all, and give its hash."""
+    with replacing(path) as partial:
+        write(partial)
+        return sha256_of(partial)
 
 
 def _voucher(result: str) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from forensic_gui.audio.library import Channel, Format, Library, Source
+from forensic_gui.audio.metadata import Metadata
 from forensic_gui.base.arrays import Floats, Indices, Samples
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.memo import Memo
@@ -115,6 +116,10 @@ class SpeechStore:
 
     def format(self, recording: Recording, progress: Progress = unreported) -> Format:
         return self.channel(self.source(recording), recording.channel or 1, progress).format
+
+    def metadata(self, recording: Recording) -> Metadata:
+        """What the recording's file claims about itself."""
+        return self.library.metadata(self.source(recording))
 
     def excerpt(
         self, contents: Contents, recording: Recording, progress: Progress = unreported

@@ -8,6 +8,7 @@ from typing import Any
 
 from forensic_gui.base.arrays import Samples
 from forensic_gui.base.errors import Refusal
+from forensic_gui.base.outputs import note_read
 from forensic_gui.models.kinds import Shape
 
 
@@ -20,6 +21,7 @@ class Runtime:
         import onnxruntime
 
         onnxruntime.disable_telemetry_events()
+        note_read(path)
         data = path.read_bytes()  # a model that is given as bytes cannot name files beside it
         if hashlib.sha256(data).hexdigest() != sha256:
             raise Refusal("The model file no longer matches its SHA-256. Import it again.")

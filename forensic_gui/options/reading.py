@@ -1,23 +1,51 @@
 """What the examiner must say about a file that does not describe itself."""
 
 from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.stored import stored
 
+
+class Encoding(NamedTuple):
+    """A way in which headerless audio may be coded."""
+
+    title: str
+    decoder: str
+    """libsndfile's subtype, or FFmpeg's demuxer."""
+    endian: str = "FILE"
+    library: Literal["sndfile", "ffmpeg"] = "sndfile"
+    mono: bool = False
+    only_rate_hz: int | None = None
+    bits: int | None = None
+    """For each sample of G.726."""
+
+
+def _g726(kbit_s: int, demuxer: str, packing: str) -> Encoding:
+    title = f"G.726, {kbit_s} kbit/s, {packing}"
+    return Encoding(title, demuxer, library="ffmpeg", mono=True, bits=kbit_s // 8)
+
+
 ENCODINGS = {
-    "s16le": ("16-bit PCM, little-endian", "PCM_16", "LITTLE"),
-    "s16be": ("16-bit PCM, big-endian", "PCM_16", "BIG"),
-    "mulaw": ("μ-law (G.711)", "ULAW", "FILE"),
-    "alaw": ("A-law (G.711)", "ALAW", "FILE"),
-    "u8": ("8-bit PCM, unsigned", "PCM_U8", "FILE"),
-    "s8": ("8-bit PCM, signed", "PCM_S8", "FILE"),
-    "s24le": ("24-bit PCM, little-endian", "PCM_24", "LITTLE"),
-    "s32le": ("32-bit PCM, little-endian", "PCM_32", "LITTLE"),
-    "f32le": ("32-bit float, little-endian", "FLOAT", "LITTLE"),
-    "gsm": ("GSM 06.10", "GSM610", "FILE"),
+    "s16le": Encoding("16-bit PCM, little-endian", "PCM_16", "LITTLE"),
+    "s16be": Encoding("16-bit PCM, big-endian", "PCM_16", "BIG"),
+    "mulaw": Encoding("μ-law (G.711)", "ULAW"),
+    "alaw": Encoding("A-law (G.711)", "ALAW"),
+    "u8": Encoding("8-bit PCM, unsigned", "PCM_U8"),
+    "s8": Encoding("8-bit PCM, signed", "PCM_S8"),
+    "s24le": Encoding("24-bit PCM, little-endian", "PCM_24", "LITTLE"),
+    "s32le": Encoding("32-bit PCM, little-endian", "PCM_32", "LITTLE"),
+    "f32le": Encoding("32-bit float, little-endian", "FLOAT", "LITTLE"),
+    "gsm": Encoding("GSM 06.10", "GSM610", mono=True),
+    "vox": Encoding("Dialogic ADPCM (VOX)", "VOX_ADPCM", mono=True),
+    "g722": Encoding("G.722", "g722", library="ffmpeg", mono=True, only_rate_hz=16_000),
+    "g723": Encoding("G.723.1", "g723_1", library="ffmpeg", mono=True, only_rate_hz=8000),
+    "g729": Encoding("G.729", "g729", library="ffmpeg", mono=True, only_rate_hz=8000),
+    **{f"g726-{n}": _g726(n, "g726", "high bits first") for n in (16, 24, 32, 40)},
+    **{f"g726le-{n}": _g726(n, "g726le", "low bits first") for n in (16, 24, 32, 40)},
 }
-"""Headerless encodings: their title, and libsndfile's subtype and byte order."""
+HIDDEN_BY_EDIT_LIST = "An edit list hides part of the audio"
+"""How the note starts on a file that `Reading.ignore_edit_list` would open further."""
 
 MIN_RATE_HZ = 4_000
 MAX_RATE_HZ = 384_000
@@ -33,17 +61,21 @@ class TrackNeeded(Refusal):
     """The file has several sound tracks."""
 
 
-def check_limits(rate_hz: float, channels: int = 1, duration_s: float = 0) -> None:
-    """Refuse a sample rate, number of channels or duration that the product does not take."""
+class OverLimit(Refusal):
+    """The file is beyond one of the limits."""
+
+
+def check_limits(rate_hz: float = MIN_RATE_HZ, channels: int = 1, duration_s: float = 0) -> None:
+    """Refuse audio whose rate, channels or length are beyond the limits."""
     if not MIN_RATE_HZ <= rate_hz <= MAX_RATE_HZ:
-        raise Refusal(
+        raise OverLimit(
             f"its sample rate of {rate_hz:,} Hz is outside the limits of {MIN_RATE_HZ // 1000} "
             f"to {MAX_RATE_HZ // 1000} kHz."
         )
     if not 1 <= channels <= MAX_CHANNELS:
-        raise Refusal(f"it has {channels} channels, and the limit is {MAX_CHANNELS}.")
+        raise OverLimit(f"it has {channels} channels, and the limit is {MAX_CHANNELS}.")
     if duration_s > MAX_DURATION_S:
-        raise Refusal(
+        raise OverLimit(
             f"it lasts, or claims to last, more than the limit of {MAX_DURATION_S // 3600} hours. "
             "Split it into shorter files."
         )
@@ -62,9 +94,14 @@ class RawFormat:
         if self.encoding not in ENCODINGS:
             raise Refusal(f"the encoding must be one of {', '.join(ENCODINGS)}.")
         check_limits(self.rate_hz, self.channels)
+        encoding = ENCODINGS[self.encoding]
+        if encoding.only_rate_hz not in (None, self.rate_hz):
+            raise Refusal(f"{encoding.title} always has a rate of {encoding.only_rate_hz} Hz.")
+        if encoding.mono and self.channels != 1:
+            raise Refusal(f"{encoding.title} always has one channel.")
 
 
-@stored("raw", "track")
+@stored("raw", "track", "ignore_edit_list")
 @dataclass(frozen=True)
 class Reading:
     """How to read a file. Most need nothing said."""
@@ -72,3 +109,5 @@ class Reading:
     raw: RawFormat | None = None
     track: int | None = None
     """Which of several sound tracks, from 1."""
+    ignore_edit_list: bool = False
+    """Whether to read all that an MP4 file holds, and not only what players show."""

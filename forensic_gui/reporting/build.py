@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 
 from forensic_gui.base.errors import Refusal, naming
+from forensic_gui.base.outputs import note_read
 from forensic_gui.base.progress import Progress, steps, unreported
 from forensic_gui.base.stored import stored, to_json
 from forensic_gui.base.words import listed
@@ -64,6 +65,7 @@ def read_logo(path: Path) -> bytes:
     with naming(path):
         if path.stat().st_size > _LARGEST_LOGO_BYTES:
             raise Refusal(f"it is larger than {_LARGEST_LOGO_BYTES >> 20} MB.")
+        note_read(path)
         logo = path.read_bytes()
         Typesetter(Document("", "", "", "", "2000-01-01", "a4", (), ()), logo).pdf()
         return logo

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import fields
 from importlib import metadata
 
+from forensic_gui.audio.metadata import CLAIMS, NOT_CHECKED
+from forensic_gui.base.errors import naming
 from forensic_gui.base.words import clock, count, listed
 from forensic_gui.case.contents import Entries, Recording, Speaker
 from forensic_gui.dsp.lpc import Framing
@@ -25,6 +27,7 @@ def recordings(material: Material) -> Iterator[Block]:
     for speaker in contents.speakers("questioned") + contents.speakers("suspect"):
         for recording in contents.recordings_of(speaker.id):
             yield _recording(material, speaker, recording, examined[recording.id])
+    yield Paragraph(NOT_CHECKED, "small")
     for check in contents.room_checks():
         yield Paragraph(f"Room check for the recording session “{check.session}”", "heading")
         rows = [[*found[:3], found.verdict] for found in check.room.findings()]
@@ -42,6 +45,10 @@ def _recording(
         )
         track = f"; sound track {recording.reading.track}" if recording.reading.track else ""
         rows.append(("Format", f"{found.format}{channel}{track}"))
+        rows.append(("Remarks", " ".join(found.format.remarks)))
+        with naming(recording.name):
+            claims = material.speech_store.metadata(recording).rows()
+        rows.append((CLAIMS, "\n".join(f"{title}: {claim}" for title, claim in claims)))
     rows += [
         (text.metadata["label"], getattr(recording.entries, text.name)) for text in fields(Entries)
     ]

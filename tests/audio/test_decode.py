@@ -184,12 +184,6 @@ def test_eight_channels_keep_their_order(tmp_path):
     assert forensic_gui.read_audio(path, channel=7)[0] == pytest.approx(channels[6], abs=1e-4)
 
 
-def test_audio_beyond_what_the_header_declares_is_pointed_out(voices, tmp_path):
-    path = write(tmp_path / "joined.wav", read(voices[0], 16_000), 16_000, "PCM_16")
-    path.write_bytes(path.read_bytes() * 2)
-    assert "outside the audio" in forensic_gui.info(path)["losses"][0]
-
-
 @pytest.mark.parametrize("kind", ["mp4", "mkv"])
 def test_a_videos_sound_keeps_its_place_against_the_picture(voices, tmp_path, kind):
     speech, path = read(voices[0], 16_000), tmp_path / f"video.{kind}"

@@ -217,6 +217,7 @@ def test_a_damaged_model_file_is_imported_only_if_it_runs(tmp_path):
 @given(seed=st.integers(0, 10**6))
 def test_a_damaged_label_file_is_read_or_refused(shared, tmp_path, seed):
     sources = [*(shared / "labels").glob("*.[Tt][ex][xt]*"), *shared.glob("speech/meetings/*.rttm")]
+    sources += (shared / "faults" / "labels").iterdir()
     for source in sources:
         (path := tmp_path / source.name).write_bytes(harmed(source.read_bytes(), seed))
         try:

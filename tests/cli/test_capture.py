@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -12,8 +13,11 @@ import pytest
 import soundfile
 import soxr
 
+from forensic_gui.audio import devices
+from forensic_gui.audio.devices import Device
 from forensic_gui.audio.microphone import DropoutFinder
-from tests.sounds import COMMAND, located, read
+from tests.sounds import COMMAND, located, noise, read
+from tests.virtual_device import VirtualDevice
 
 
 def start(device, *arguments, **options):
@@ -76,6 +80,32 @@ def test_two_microphones_stay_apart_in_another_format(device, run, tmp_path):
         samples, rate = soundfile.read(tmp_path / f"t-{number}.wav")
         spectrum = np.abs(np.fft.rfft(samples[-17_000:-1000]))
         assert (rate, spectrum[own] > 1000 * spectrum[other]) == (16_000, True)
+
+
+@pytest.mark.parametrize("system_tells", [True, False])
+def test_a_source_of_8_khz_is_not_logged_as_48(run, case, tmp_path, system_tells):
+    with closing(VirtualDevice(microphone_rate=8000)) as narrow:
+        speaker = narrow.speak(0.1 * noise(30 * 8000))
+        if not system_tells:
+            narrow.environment["PATH"] = str(tmp_path)
+        take = start(narrow, "capture", "--case", case, "--questioned", "--seconds", 2)
+        warning = take.communicate()[1]
+        speaker.kill()
+    assert "nothing above 4" in warning or "nothing above 3.9" in warning
+    log = run("case", "log", case).out
+    if system_tells:
+        assert "source mic.monitor, channel 1, at 8 kHz" in log
+        assert "uses 16 bits" in log
+    else:
+        assert "may have resampled it. What arrived reaches 4" in log
+
+
+def test_two_devices_with_one_name_are_told_apart(monkeypatch):
+    twins = [Device(n, name, 1, False, 48_000) for n, name in ((3, "USB"), (4, "In"), (7, "USB"))]
+    monkeypatch.setattr(devices, "_as_the_system_names_them", lambda _: list(twins))
+    names = [device.name for device in devices.list_devices("input")]
+    assert names == ["USB, 1 of 2", "In", "USB, 2 of 2"]
+    assert [devices.find_device("input", name).number for name in names] == [3, 4, 7]
 
 
 def test_an_existing_file_is_never_overwritten_unasked(device, run, tmp_path):

@@ -52,11 +52,13 @@ def wrong_and_assigned(path, truth):
 
 
 def test_a_call_is_separated_without_any_model(run, call, tmp_path):
-    found = run("diarize", call, "--out", tmp_path / "t.rttm", "--json").json
+    found = run("diarize", call, "--out", tmp_path / "t.rttm", "--force", "--json").json
     assert (len(found["speakers"]), "built-in" in found["proposed_by"]) == (2, True)
     wrong, assigned = wrong_and_assigned(tmp_path / "t.rttm", call.with_suffix(".rttm"))
     assert wrong < 0.04 < 0.6 < assigned
-    run("diarize", call, "--speakers", 2, "--keep-doubtful", "--out", tmp_path / "t.rttm")
+    run(
+        "diarize", call, "--speakers", 2, "--keep-doubtful", "--out", tmp_path / "t.rttm", "--force"
+    )
     assert wrong_and_assigned(tmp_path / "t.rttm", call.with_suffix(".rttm"))[1] > assigned
 
 
@@ -66,7 +68,9 @@ def test_the_neural_models_separate_a_meeting_and_mark_overlap(
     run("model", "import", segmentation, "--role", "segmentation")
     assert model.name in run("model", "import", model, "--role", "segmentation", status=2).err
     meeting = shared / "speech/meetings/dev01.flac"
-    found = run("diarize", meeting, "--speakers", 2, "--out", tmp_path / "t.rttm", "--json").json
+    found = run(
+        "diarize", meeting, "--speakers", 2, "--out", tmp_path / "t.rttm", "--force", "--json"
+    ).json
     assert any(t["doubt"] == "overlap" and 16 < t["start_s"] < 17.6 for t in found["turns"])
     assert wrong_and_assigned(tmp_path / "t.rttm", meeting.with_suffix(".rttm"))[0] < 0.1
     assert (
@@ -85,6 +89,7 @@ def test_find_this_voice_keeps_to_the_sample(run, call, tmp_path):
             *max(own, key=lambda t: t[1] - t[0])[:2],
             "--out",
             tmp_path / "t.rttm",
+            "--force",
         )
         found = cells(read_labels(tmp_path / "t.rttm")[0].intervals) != ""
         assert np.mean(cells(own)[found] == speaker) > 0.95
@@ -132,7 +137,7 @@ def test_two_voices_are_flagged_until_one_is_accepted(run, call, shared, tmp_pat
     ) == ("M2078", False)
     run("case", "accept", case, name, "M174", "--questioned")
     assert run("compare", case, "--json").json["ranking"][0]["suspect"] == "M174"
-    run("report", case, "--out", tmp_path / "r.pdf")
+    run("report", case, "--out", tmp_path / "r.pdf", "--force")
     assert f"marked *, by the file {call.stem}.rttm; accepted by the examiner" in text_of(
         tmp_path / "r.pdf"
     )
@@ -177,7 +182,7 @@ def test_a_proposal_can_be_corrected_and_undone(run, conversation, tmp_path):
     run("case", "add", case, conversation, "--questioned")
     first = run("case", "separate", case, 2, "--speakers", 2, "--json").json
     assert turns("--rename", 2, "Ann Lee", "--merge", 1, "ann lee")["speakers"] == ["Ann Lee"]
-    assert len(turns("--split", 1, "--out", tmp_path / "t.rttm")["speakers"]) == 2
+    assert len(turns("--split", 1, "--out", tmp_path / "t.rttm", "--force")["speakers"]) == 2
     assert "Ann_Lee" in (tmp_path / "t.rttm").read_text()
     assert wrong_and_assigned(tmp_path / "t.rttm", conversation.with_suffix(".rttm"))[0] < 0.05
     for _ in range(3):
@@ -215,10 +220,11 @@ def test_rttm_is_read_however_it_is_spaced_and_never_guessed(tmp_path):
         plain.lower(),
     ):
         assert labels(text) == ((0.5, 1.75, "a"), (2, 3, "b"))
+    assert labels(plain.replace(" b ", " Bo Li "))[1].label == "Bo Li"
     for text, cause in (
         (plain.replace("f 1 2", "g 1 2"), "several files"),
         (plain.replace("1.25", "-1"), "line 1"),
-        (plain.replace(" b ", " Bo Li "), "line 2"),
+        (plain.replace(" b <NA> <NA>", " Bo Li Jr <NA>"), "line 2"),
     ):
         with pytest.raises(Refusal, match=cause):
             labels(text)
@@ -226,9 +232,9 @@ def test_rttm_is_read_however_it_is_spaced_and_never_guessed(tmp_path):
 
 def test_phonetic_measures_follow_regions_settings_and_corrections(run, case, tmp_path):
     def voices():
-        return run("phonetics", "--case", case, "--tracks", tmp_path / "t.csv", "--json").json[
-            "voices"
-        ]
+        return run(
+            "phonetics", "--case", case, "--tracks", tmp_path / "t.csv", "--force", "--json"
+        ).json["voices"]
 
     def frames():
         rows = csv.DictReader((tmp_path / "t.csv").read_text().splitlines())
@@ -372,7 +378,7 @@ def test_a_silent_suspect_stops_no_one_elses_measures_and_only_pitch_is_halved(r
     before = run("phonetics", "--case", case, "--json").json["voices"][0]
     assert "Only the pitch" in run(*halve, "--track", "F1", status=2).err
     run(*halve)
-    outcome = run("phonetics", "--case", case, "--tracks", tmp_path / "t.csv", "--json")
+    outcome = run("phonetics", "--case", case, "--tracks", tmp_path / "t.csv", "--force", "--json")
     after = outcome.json["voices"][0]
     assert (len(outcome.json["voices"]), "hush.wav" in outcome.err) == (4, True)
     assert (after["f1_mean"], after["corrections"]) == (before["f1_mean"], 1)

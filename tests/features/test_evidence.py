@@ -238,7 +238,7 @@ def test_strangers_and_doubles_are_flagged(run, model, corpora, tmp_path):
 def test_the_report_has_the_ratios_and_marks_a_late_change(run, corpora, tmp_path):
     case, pdf = corpora.case(run, tmp_path / "case"), tmp_path / "r.pdf"
     run("case", "population", case, *corpora.real, "--different", "Another man from *Leeds*")
-    found = run("report", case, "--out", pdf, "--json").json
+    found = run("report", case, "--out", pdf, "--force", "--json").json
     assert all(row["lr_sentence"] in pages(pdf)[0] for row in found["ranking"])
     assert "Another man from *Leeds*" in text_of(pdf)
     assert "logged before any likelihood ratio was shown" in text_of(pdf)
@@ -250,7 +250,9 @@ def test_the_report_has_the_ratios_and_marks_a_late_change(run, corpora, tmp_pat
         "In use: 0–8000 Hz, no codec, SNR 20 dB"
         in run("case", "condition", case, name, "--snr-db", 20).out
     )
-    assert run("report", case, "--out", pdf, "--json").json["ranking"][0]["lr_indicative"]
+    assert run("report", case, "--out", pdf, "--force", "--json").json["ranking"][0][
+        "lr_indicative"
+    ]
     assert "After a likelihood ratio had been seen, 1 change" in pages(pdf)[0]
     assert "Changes made after seeing a result" in text_of(pdf)
 
@@ -263,7 +265,7 @@ def test_a_disclosure_verifies_on_another_machine(
 ):
     case, sent = corpora.case(run, tmp_path / "case"), tmp_path / "sent"
     run("case", "population", case, *corpora.real, "--method", method)
-    run("report", case, "--out", tmp_path / "r.pdf")
+    run("report", case, "--out", tmp_path / "r.pdf", "--force")
     run("disclose", case, "--out", sent, *["--with-audio"] * audio)
     assert len((sent / "validation-1.csv").read_text().splitlines()) == 1 + 44 + 1848
 
@@ -411,9 +413,9 @@ def test_regions_are_a_late_change_and_a_new_suspect_is_not(run, corpora, tmp_pa
     assert now["Suspect A"]["log10_lr_raw"] == pytest.approx(first["Suspect A"]["log10_lr_raw"])
     assert "Choose the population again" in now["Suspect C"]["lr_problem"]
     (tmp_path / "away").rename(own)
-    run("report", case, "--out", pdf, "--without", "phonetics")
+    run("report", case, "--out", pdf, "--force", "--without", "phonetics")
     assert "and not changed" in text_of(pdf)
     run("case", "edit", case, corpora.lineup()[1].name, "--exclude", 0, 1)
-    run("report", case, "--out", pdf, "--without", "phonetics")
+    run("report", case, "--out", pdf, "--force", "--without", "phonetics")
     assert "1 change to its basis" in pages(pdf)[0]
     assert "The LRs at log entry" in text_of(pdf)

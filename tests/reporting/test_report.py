@@ -23,7 +23,7 @@ from tests.sounds import read, write
 @pytest.fixture
 def report(run, case, tmp_path):
     def report(*options, of=case):
-        run("report", of, "--out", tmp_path / "report.pdf", *options)
+        run("report", of, "--out", tmp_path / "report.pdf", "--force", *options)
         return tmp_path / "report.pdf"
 
     return report

@@ -1,1 +1,1 @@
-"""Label files: Praat TextGrids, Audacity labels and CSV."""
+"""Label files: TextGrids, ELAN, subtitles, RTTM, Audacity labels and tables."""

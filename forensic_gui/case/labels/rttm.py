@@ -7,11 +7,17 @@ from pathlib import Path
 from forensic_gui.base.errors import Refusal
 from forensic_gui.case.labels.tier import Interval, Tier
 
-_SECONDS = r"\d*[.,]?\d+(?:e[+-]?\d+)?|\d+\."
-_START = re.compile(r"^\s*SPEAKER\s+\S+\s+\d+\s", re.MULTILINE | re.IGNORECASE)
-_LINE = re.compile(
-    rf"speaker (\S+ \S+) ({_SECONDS}) ({_SECONDS}) \S+ \S+ (\S+)( \S+){{0,2}}", re.IGNORECASE
+_SECONDS = r"(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?"
+_START = re.compile(
+    r"^[ \t]*SPEAKER[ \t].{1,500}?[ \t]\d+[ \t]+[\d.]", re.MULTILINE | re.IGNORECASE
 )
+# A file's name may have spaces and numbers, so the times are known by the two fields after them.
+_LINE = re.compile(
+    rf"speaker (.+? \S+) ({_SECONDS}) ({_SECONDS}) [^\s\d.]\S* [^\s\d.]\S* "
+    r"(?:(.+?) <NA> <NA>|(\S+)(?: <NA>| [-\d.,]+){0,2})",
+    re.IGNORECASE,
+)
+_LONGEST_LINE = 1000
 
 
 def is_rttm(text: str) -> bool:
@@ -23,14 +29,16 @@ def read_rttm(text: str) -> Tier:
     """The SPEAKER lines of an RTTM file, as one tier."""
     intervals, files = [], set()
     for number, line in enumerate(text.splitlines(), 1):
-        if (words := line.split()) and words[0].upper() == "SPEAKER":
-            if not (found := _LINE.fullmatch(" ".join(words))):
+        words = line.lstrip("\ufeff").split()  # joined files keep their byte order marks
+        is_comment = not words or words[0].startswith((";", "#"))
+        if not is_comment and "SPEAKER" in words[0].upper():
+            if not (found := _LINE.fullmatch(" ".join(words)[:_LONGEST_LINE])):
                 raise Refusal(
                     f"line {number} is not RTTM. After SPEAKER it needs the file, the channel, the "
-                    "start and the duration in seconds, two more fields, and a name without spaces."
+                    "start and the duration in seconds, two more fields, and a name."
                 )
             start_s, length_s = (float(found[n].replace(",", ".")) for n in (2, 3))
-            intervals.append(Interval(start_s, round(start_s + length_s, 6), found[4]))
+            intervals.append(Interval(start_s, round(start_s + length_s, 6), found[4] or found[5]))
             files.add(found[1])
     if len(files) > 1:
         raise Refusal(

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import statistics
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, get_args
@@ -9,7 +10,7 @@ from typing import NamedTuple, get_args
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.tables import Rows, headed_rows, heading, split_rows, unguarded, write_csv
 from forensic_gui.case.contents import RegionKind
-from forensic_gui.case.labels.tier import Interval, Tier
+from forensic_gui.case.labels.tier import Interval, Tier, whole_numbers_unit_s
 
 _HEADINGS = {
     "start": r"(start|begin|from|onset|tmin|xmin)(time)?",
@@ -19,14 +20,14 @@ _HEADINGS = {
     "file": r"file|filename|recording",
 }
 _UNITS = {"": 1, "s": 1, "sec": 1, "secs": 1, "seconds": 1, "ms": 0.001, "milliseconds": 0.001}
+_UNITS |= {"msec": 0.001, "ssmsec": 1, "hhmmssms": 1}  # ELAN's
 _TIME = re.compile(
     r"(-?)(?:(?:(\d+):)?(\d+):)?((?:\d[\d.,]*|[.,]\d+)(?:e[+-]?\d+)?)", re.IGNORECASE
 )
 _KIND = re.compile(rf"({'|'.join(get_args(RegionKind))})(?:: (.*))?", re.DOTALL | re.IGNORECASE)
-_NO_LABELS = (
-    "no labels were found. It must be a TextGrid, Audacity labels, or a table with columns headed "
-    "start and end, in seconds."
-)
+_WHISPER = {"start", "end", "text"}  # its TSV counts milliseconds, and does not say so
+_MOST_TITLE_ROWS = 6
+_TIMED_LINE = re.compile(r"^\W*\d+:\d\d|\d:\d\d.*\d:\d\d|^\s*[<{\[]")
 
 
 class _Column(NamedTuple):
@@ -37,12 +38,41 @@ class _Column(NamedTuple):
         return cells[self.place] if self.place < len(cells) else ""
 
 
-def read_table(text: str) -> list[Tier]:
-    """The tiers in a delimited table of times and labels."""
+def read_headed(text: str, duration_s: float | None) -> list[Tier] | None:
+    """The tiers of a table, if it has a header that names its times."""
     for cells, rows in headed_rows(text):
         columns = _header(cells)
         if "start" in columns and ("end" in columns or "duration" in columns):
-            return _tiers(rows, columns, cells)
+            if set(map(heading, cells)) >= _WHISPER:
+                unit_s = _whisper_unit_s(rows, columns, duration_s)
+                columns = {name: own._replace(unit_s=unit_s) for name, own in columns.items()}
+            tiers = _tiers(rows, columns, cells)
+            if len(tiers) > 1 and _is_elan_heading(columns["start"].of(cells)):
+                # A column for each tier is empty in the rows of the other tiers.
+                labelled = (tuple(i for i in tier.intervals if i.label) for tier in tiers)
+                return [Tier(tier.name, own) for tier, own in zip(tiers, labelled, strict=True)]
+            return tiers
+    return None
+
+
+def _whisper_unit_s(rows: Rows, columns: dict[str, _Column], duration_s: float | None) -> float:
+    spans = [(columns["start"].of(cells), columns["end"].of(cells)) for _, cells in rows]
+    try:
+        whole = [(float(a), float(b)) for a, b in spans if _is_time(a) and _is_time(b)]
+    except ValueError:  # minutes and seconds, or a decimal comma
+        return 1
+    if not whole or not all(time.is_integer() for span in whole for time in span):
+        return 1
+    usual_length = statistics.median(end - start for start, end in whole)
+    return whole_numbers_unit_s(usual_length, max(end for _, end in whole), duration_s)
+
+
+def _is_elan_heading(cell: str) -> bool:
+    return " time - " in cell.casefold()
+
+
+def read_headless(text: str) -> list[Tier] | None:
+    """The tier of a table whose rows start with two times, if that is what the text is."""
     # Audacity writes no header and no quotes, and puts a label's frequencies after a backslash.
     spaced = [
         (n, line.split(None, 2)) for n, line in enumerate(text.splitlines(), 1) if line.strip()
@@ -60,11 +90,15 @@ def read_table(text: str) -> list[Tier]:
             headed = any(
                 re.match(_HEADINGS["start"], cells[0].casefold()) for _, cells in rows[:first]
             )
+            # Words that happen to start with two numbers are no label, in a file of another kind.
+            titles = [" ".join(cells) for _, cells in rows[:first]]
+            if first > _MOST_TITLE_ROWS or any(_TIMED_LINE.search(t[:200]) for t in titles):
+                break
             # A third number may be the end, after a row number.
             if headed or ("\t" not in text and any(map(_is_time, rows[first][1][2:3]))):
                 break
             return _tiers(rows[first:], {"start": _Column(0), "end": _Column(1)}, ["", "", ""])
-    raise Refusal(_NO_LABELS)
+    return None
 
 
 def _is_time(cell: str) -> bool:
@@ -77,7 +111,8 @@ def _header(cells: list[str]) -> dict[str, _Column]:
         letters = heading(cell)
         for name, pattern in _HEADINGS.items():
             if match := re.fullmatch(rf"(?:{pattern})(?P<unit>{'|'.join(_UNITS)})", letters):
-                if name in columns and name in ("start", "end"):
+                # ELAN gives a time in every format that was ticked.
+                if name in columns and name in ("start", "end") and not _is_elan_heading(cell):
                     raise Refusal(f"two columns could be the {name}. Remove or rename one.")
                 columns.setdefault(name, _Column(place, _UNITS[match["unit"]]))
     return columns

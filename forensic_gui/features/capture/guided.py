@@ -12,6 +12,7 @@ import msgspec
 from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.places import data_folder, resource
 from forensic_gui.base.tables import read_text
+from forensic_gui.base.words import folded
 from forensic_gui.case import edits
 from forensic_gui.case.contents import Contents, Entries, Recording
 from forensic_gui.engine.session import Session
@@ -92,13 +93,13 @@ class GuidedSession:
         return [
             r
             for r in own
-            if r.entries.session == self.session
+            if folded(r.entries.session) == folded(self.session)
             and r.entries.task
-            and task in (None, r.entries.task)
+            and (task is None or folded(task) == folded(r.entries.task))
         ]
 
     def net_speech_s(self, session: Session) -> float:
-        tasks = {recording.entries.task for recording in self.takes(session.contents)}
+        tasks = {folded(recording.entries.task) for recording in self.takes(session.contents)}
         return sum(_most_speech_s(session, self.takes(session.contents, task)) for task in tasks)
 
     def supersede(self, session: Session, retake: Sequence[Recording]) -> list[str]:

@@ -15,10 +15,12 @@ import numpy as np
 from forensic_gui.audio.devices import find_device
 from forensic_gui.audio.filters import live_resampler
 from forensic_gui.audio.microphone import Dropout, Microphone
+from forensic_gui.audio.origin import Measured, SignalMeter, origin_of
 from forensic_gui.audio.take import FULL_BITS, TakeFiles, WavWriter, quantise
 from forensic_gui.base.arrays import Samples
 from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.files import printable, replacing
+from forensic_gui.base.outputs import require_new
 from forensic_gui.base.stored import stored, to_json
 from forensic_gui.base.words import clock, count
 from forensic_gui.case.contents import Entries, Role
@@ -28,6 +30,7 @@ from forensic_gui.options.settings import Settings
 
 JOURNAL = ".capture.json"
 _SYNC_S = 0.5
+_NARROW_BELOW_HZ = 4500  # a rate of 8 kHz, with room for the skirt of a resampler
 
 
 @stored("role", "speaker", "entries", "microphones")
@@ -41,7 +44,18 @@ class Purpose:
     microphones: tuple[str, ...] = ()
 
 
-@stored("purpose", "setup", "device_rate_hz", "started", "seconds", "dropouts", "interruption")
+@stored(
+    "purpose",
+    "setup",
+    "device_rate_hz",
+    "started",
+    "seconds",
+    "dropouts",
+    "interruption",
+    "source",
+    "source_rate_hz",
+    "measured",
+)
 @dataclass(frozen=True)
 class Journal:
     """What is known about a take, kept in a file beside it."""
@@ -49,19 +63,27 @@ class Journal:
     purpose: Purpose
     setup: Setup
     device_rate_hz: int
+    """At which the samples arrived."""
     started: str
     seconds: float | None = None
     """None if the program never saw the take end."""
     dropouts: tuple[Dropout, ...] = ()
     interruption: str | None = None
+    source: str | None = None
+    """The sound server's name for what stood behind the device."""
+    source_rate_hz: int | None = None
+    """The device's own rate, where the operating system tells it."""
+    measured: tuple[Measured, ...] = ()
+    """For each channel, once the take has ended."""
 
     def describe(self, channel: int) -> str:
         setup, places = self.setup, "; ".join(map(str, self.dropouts))
+        source = f" with the source {self.source}" if self.source else ""
         text = (
-            f"Recorded live at {self.started} from {setup.device}, channel {channel}, at "
+            f"Recorded live at {self.started} from {setup.device}{source}, channel {channel}, at "
             f"{self.device_rate_hz / 1000:g} kHz, and converted to {setup.rate_hz / 1000:g} kHz "
-            f"and {setup.bits} bits. {count(len(self.dropouts), 'dropout')}"
-            + (f": {places}." if places else ".")
+            f"and {setup.bits} bits. {self._what_arrived(channel)} "
+            f"{count(len(self.dropouts), 'dropout')}" + (f": {places}." if places else ".")
         )
         ending = (
             "Recovered after the program was interrupted."
@@ -70,8 +92,33 @@ class Journal:
         )
         return f"{text} {ending}" if ending else text
 
+    def _what_arrived(self, channel: int) -> str:
+        if self.source_rate_hz is None:
+            rate = "The system does not tell the device's own rate, and may have resampled it."
+        elif self.source_rate_hz == self.device_rate_hz:
+            rate = "The system gives the first as the device's own rate."
+        else:
+            rate = f"The system resampled it from the device's {self.source_rate_hz / 1000:g} kHz."
+        measured = dict(zip(self.setup.channels, self.measured, strict=False)).get(channel)
+        if measured is None:
+            return rate
+        if measured.bandwidth_hz is None:
+            return f"{rate} Only digital silence arrived."
+        return (
+            f"{rate} What arrived reaches {measured.bandwidth_hz / 1000:g} kHz, and uses "
+            f"{measured.bits} bits."
+        )
+
     def warnings(self, clipped_at_s: float | None) -> list[str]:
         found = [f"Dropout at {dropout}." for dropout in self.dropouts]
+        limits_hz = [each.bandwidth_hz for each in self.measured if each.bandwidth_hz]
+        if self.source_rate_hz is not None:
+            limits_hz.append(self.source_rate_hz // 2)
+        if limits_hz and min(limits_hz) < min(_NARROW_BELOW_HZ, 0.9 * self.setup.rate_hz / 2):
+            found.append(
+                f"The device gave nothing above {min(limits_hz) / 1000:g} kHz, as a telephone or "
+                "a wireless headset does. Use another microphone if you can."
+            )
         if clipped_at_s is not None:
             found.append(f"The input clipped, last at {clock(clipped_at_s)}. Turn it down.")
         if self.interruption:
@@ -108,11 +155,18 @@ class Capture:
     ) -> Journal:
         """Once audio is on the disk a failure does not raise: the journal says what ended it."""
         setup = self._setup
-        microphone = Microphone(find_device("input", setup.device), setup.channels, setup.rate_hz)
+        origin = origin_of(device := find_device("input", setup.device))
+        microphone = Microphone(device, setup.channels, setup.rate_hz, origin.rate_hz)
+        meters = [SignalMeter(microphone.rate_hz) for _ in setup.channels]
         self.monitor.start()
         now = datetime.now().astimezone().isoformat(timespec="seconds")
         journal = Journal(
-            self._purpose, replace(setup, device=microphone.device.name), microphone.rate_hz, now
+            self._purpose,
+            replace(setup, device=device.name),
+            microphone.rate_hz,
+            now,
+            source=origin.name,
+            source_rate_hz=origin.rate_hz,
         )
         done, wanted = 0, seconds * microphone.rate_hz
         with ExitStack() as stack:
@@ -126,6 +180,8 @@ class Capture:
                 for block in blocks:
                     block = block[:, : round(min(wanted - done, block.shape[1]))]
                     writer.write(block, tuple(microphone.dropouts))
+                    for meter, samples in zip(meters, block, strict=True):
+                        meter.push(samples)
                     if (done := done + block.shape[1]) >= wanted - 0.5:
                         break
             except Refusal as cause:
@@ -133,15 +189,17 @@ class Capture:
                     raise
                 journal = replace(journal, interruption=str(cause))
             journal = replace(
-                journal, seconds=done / microphone.rate_hz, dropouts=tuple(microphone.dropouts)
+                journal,
+                seconds=done / microphone.rate_hz,
+                dropouts=tuple(microphone.dropouts),
+                measured=tuple(meter.measured() for meter in meters),
             )
             return writer.finish(journal)
 
 
 def _require_free(out: Path, setup: Setup) -> None:
     for path in take_paths(out, setup):
-        if path.exists():
-            raise Refusal(f"{printable(path)} exists. Choose another name, or give --overwrite.")
+        require_new(path, "--overwrite")
 
 
 class _Writer:

@@ -22,6 +22,7 @@ from forensic_gui.features.quality.examination import examine
 
 _DROPOUT_MARGIN_S = 0.03  # left out on either side of a dropout. Set by judgement
 _EMPTY_BYTES = 100
+_ROOM_FOR_A_TAKE_BYTES = 1 << 30  # an hour at 48 kHz, and its copy among the originals
 
 
 def record_take(
@@ -38,6 +39,7 @@ def record_take(
         )
     with naming(session.folder.takes):
         session.folder.takes.mkdir(exist_ok=True)
+    session.folder.make_room(_ROOM_FOR_A_TAKE_BYTES)
     out = session.folder.takes / f"{secrets.token_hex(8)}.wav"
     journal = capture.run(out, seconds, started=started)
     try:

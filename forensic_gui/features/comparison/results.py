@@ -185,3 +185,10 @@ def require_result(comparison: Comparison) -> None:
         "\n".join(dict.fromkeys(problems))
         or "There is nothing to compare. Add a questioned recording and at least one suspect."
     )
+
+
+def require_every_recording(comparison: Comparison) -> None:
+    """Refuse a comparison that lacks a recording through a fault of this machine or its disk."""
+    if causes := [found.problem for found in comparison.recordings if found.unavailable]:
+        lines = [*filter(None, causes), "The comparison would be incomplete, so none was stored."]
+        raise Refusal("\n".join(dict.fromkeys(lines)))

@@ -1,5 +1,6 @@
 """A proposal of who speaks when, to and from label files."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from forensic_gui.case.contents import Recording
 from forensic_gui.case.diarization import Diarization, Doubt, Turn, joined
 from forensic_gui.case.edits import Mark
 from forensic_gui.case.labels.files import label_writer, read_labels
+from forensic_gui.case.labels.speakers import speakers_tier
 from forensic_gui.case.labels.tier import Interval, Tier
 from forensic_gui.dsp import spans
 from forensic_gui.engine.regions import require_within
@@ -19,19 +21,20 @@ from forensic_gui.engine.speech_store import SpeechStore
 from forensic_gui.features.diarization.separating import in_units
 
 
-def read_turns(speech_store: SpeechStore, recording: Recording, path: Path) -> Diarization:
-    """From RTTM, or any label file whose labels are the speakers. Overlap is marked as such."""
-    tiers = read_labels(path)
+def read_turns(
+    speech_store: SpeechStore, recording: Recording, path: Path, chosen_tiers: Sequence[str] = ()
+) -> Diarization:
+    """From any label file whose labels, or tiers, are the speakers. Overlap is marked as such."""
+    duration_s = speech_store.format(recording).duration_s
+    tiers = read_labels(path, duration_s)
     with naming(printable(path.name)):
         doubts = [tier for tier in tiers if tier.name in ("doubtful", "overlap") and len(tiers) > 1]
-        if len(own := [tier for tier in tiers if tier not in doubts]) != 1:
-            raise Refusal(f"it has {len(own)} tiers. Keep only the one with the speakers.")
+        speakers = speakers_tier([tier for tier in tiers if tier not in doubts], chosen_tiers)
         marks = [
-            Mark(a, b, "include", label) for a, b, label in own[0].intervals if b > a and label
+            Mark(a, b, "include", label) for a, b, label in speakers.intervals if b > a and label
         ]
         if not marks:
             raise Refusal("it has no turn with a length and a speaker.")
-        duration_s = speech_store.format(recording).duration_s
         require_within(marks, duration_s)
         names = tuple(dict.fromkeys(mark.label for mark in marks))
         lanes = [in_units([m[:2] for m in marks if m.label == n], 1000) for n in names]

@@ -8,6 +8,7 @@ from statistics import median
 
 import numpy as np
 
+from forensic_gui.base.words import folded
 from forensic_gui.dsp.band import FULL_BAND
 from forensic_gui.features.likelihood.case_side import SIMILAR_LENGTH, CaseSide
 from forensic_gui.features.likelihood.cohort import MemberSession
@@ -132,11 +133,11 @@ class PopulationProfile:
     def flags(self, side: CaseSide) -> Iterator[str]:
         """What the examiner should know, though the validation may still hold."""
         for entry, title in (("language", "language"), ("style", "speaking style")):
-            counts = Counter(getattr(labels, entry).casefold() for labels in self._labels)
+            counts = Counter(folded(getattr(labels, entry)) for labels in self._labels)
             commonest = max(sorted(counts), key=counts.__getitem__)
             for recording, _ in side.person.parts:
                 entered = getattr(recording.entries, entry).strip()
-                if entered and commonest and counts[entered.casefold()] < counts.total() / 2:
+                if entered and commonest and counts[folded(entered)] < counts.total() / 2:
                     yield (
                         f"The {title} of {recording.name} is {entered}, and the population's is "
                         f"{commonest}."

@@ -8,7 +8,7 @@ from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.files import printable, sha256_of
 from forensic_gui.base.progress import Progress, part, unreported
 from forensic_gui.base.threads import parallel_map
-from forensic_gui.base.words import listed
+from forensic_gui.base.words import folded, listed
 from forensic_gui.case.population import (
     ALL_SAME,
     DIFFERENT,
@@ -187,9 +187,7 @@ def _filtered(items: list[CorpusFile], **wanted: str) -> list[CorpusFile]:
     for name, value in wanted.items():
         present = sorted({getattr(item.labels, name) for item in items} - {""})
         if value:
-            items = [
-                i for i in items if getattr(i.labels, name).casefold() == value.strip().casefold()
-            ]
+            items = [i for i in items if folded(getattr(i.labels, name)) == folded(value)]
         if not items:
             raise Refusal(
                 f"No recording of the population has the {name} “{value}”. Its table gives "

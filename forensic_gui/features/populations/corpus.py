@@ -6,10 +6,13 @@ from pathlib import Path, PurePosixPath
 
 import numpy as np
 
+from forensic_gui.audio.decode import read_audio
 from forensic_gui.audio.library import Format, decode_channel
+from forensic_gui.audio.stream import Stream
 from forensic_gui.base.arrays import Samples
 from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.files import printable
+from forensic_gui.base.words import normalised
 from forensic_gui.case.population import Labels
 from forensic_gui.engine.intake import recordings_in, subfolders
 from forensic_gui.features.populations.corpus_table import labelled, told_by_table
@@ -34,7 +37,7 @@ class CorpusFile:
 
     @property
     def stem(self) -> PurePosixPath:
-        return PurePosixPath(self.name).with_suffix("")
+        return PurePosixPath(normalised(self.name)).with_suffix("")
 
 
 def read_corpus(folders: Sequence[Path]) -> list[CorpusFile]:
@@ -62,7 +65,7 @@ def read_corpus(folders: Sequence[Path]) -> list[CorpusFile]:
 
 def _session_of(name: str) -> str:
     """A file is a recording session, unless it lies in a folder of its own within the speaker's."""
-    path = PurePosixPath(name)
+    path = PurePosixPath(normalised(name))
     return path.parts[1] if len(path.parts) > 2 else path.stem
 
 
@@ -82,7 +85,7 @@ def _read_folder(folder: Path) -> list[CorpusFile]:
         found = {}
         for path in paths:
             name = printable(path.relative_to(folder).as_posix())
-            found[name] = Labels(name.partition("/")[0], _session_of(name))
+            found[name] = Labels(normalised(name.partition("/")[0]), _session_of(name))
         told = told_by_table(folder, found)
     return [
         CorpusFile(
@@ -96,10 +99,12 @@ def load(path: Path) -> Signal:
     """The start of a corpus's recording, in memory: a corpus would overflow the cache."""
 
     def decoded(number: int) -> tuple[Format, list[Samples]]:
-        blocks: list[Samples] = []
-        return decode_channel(path, Reading(), number, None, blocks.append, most_s=MOST_S)[
-            0
-        ], blocks
+        def gathered(stream: Stream) -> tuple[Format, list[Samples]]:
+            blocks: list[Samples] = []
+            found, _, _ = decode_channel(stream, number, None, blocks.append, most_s=MOST_S)
+            return found, blocks
+
+        return read_audio(path, Reading(), gathered)
 
     found, blocks = decoded(1)
     if found.only_signal is None:

@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.files import printable
 from forensic_gui.base.tables import headed_rows, heading, read_text, unguarded
+from forensic_gui.base.words import folded
 from forensic_gui.case.population import Labels
 
 _HEADINGS = {
@@ -86,9 +87,9 @@ def _rows(text: str) -> list[_Row] | None:
 
 def _key(text: str) -> str:
     """A spreadsheet drops a number's leading zeros, and may give it decimals."""
-    text = unicodedata.normalize("NFKC", text)  # macOS spells a folder's accents its own way
+    text = unicodedata.normalize("NFKC", text)  # and an input method may widen the digits
     number = re.fullmatch(r"0*(\d+)(?:[.,]0+)?", text.strip())
-    return number[1] if number else " ".join(text.casefold().split())
+    return number[1] if number else folded(text)
 
 
 def _applied(rows: list[_Row], found: dict[str, Labels]) -> dict[str, dict[str, str]]:

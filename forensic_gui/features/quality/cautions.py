@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields
 from typing import Literal
 
 from forensic_gui.base.stored import stored
+from forensic_gui.base.words import folded
 from forensic_gui.case.contents import Entries, Recording
 from forensic_gui.dsp import copies, spans
 from forensic_gui.dsp.reverberation import REVERBERANT_S
@@ -79,9 +80,9 @@ def cautions(
             "same recording",
             f"{both} are parts of one recording. Its channel makes their voices seem closer.",
         )
-    elif (
-        session := first.entries.session.strip()
-    ) and session.casefold() == second.entries.session.strip().casefold():
+    elif (session := first.entries.session.strip()) and folded(session) == folded(
+        second.entries.session
+    ):
         yield Caution(
             "same recording",
             f"{both} are entered as one recording session ({session}), whose channel makes their "
@@ -151,7 +152,7 @@ def share_audio(one: Excerpt, other: Excerpt) -> bool:
 def _entered_differences(first: Entries, second: Entries) -> Iterator[str]:
     for entry in fields(Entries):
         ours, theirs = getattr(first, entry.name).strip(), getattr(second, entry.name).strip()
-        if entry.name in _MUST_AGREE and ours and theirs and ours.casefold() != theirs.casefold():
+        if entry.name in _MUST_AGREE and ours and theirs and folded(ours) != folded(theirs):
             yield f"{entry.metadata['label'].lower()} ({ours} against {theirs})"
     # Only the year is read, so the order of day and month does not matter.
     years = [re.search(r"(?<!\d)(19|20)\d\d", entries.date) for entries in (first, second)]

@@ -1,9 +1,10 @@
 """The format and quality of a file that belongs to no case."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
+from forensic_gui.audio.metadata import Metadata
+from forensic_gui.base.errors import naming
 from forensic_gui.base.progress import Progress, part, unreported
 from forensic_gui.base.stored import to_stored
 from forensic_gui.engine.files import Choices, opened
@@ -18,19 +19,29 @@ def describe(found: Examined) -> dict[str, Any]:
     return described | {"channel": found.channel, "problem": found.problem}
 
 
-def file_json(results: Sequence[Examined]) -> dict[str, Any]:
-    """What was found in a file and in each of its channels, under the documented JSON keys."""
-    return describe(results[0]) | {"each_channel": [describe(found) for found in results[1:]]}
+@dataclass(frozen=True)
+class FileInfo:
+    """What was found in a file, and what it claims about itself."""
+
+    examined: list[Examined]
+    """Of the file, and then of each channel where they differ and none is chosen."""
+    metadata: Metadata
 
 
-def examine_file(file: str, choices: Choices, progress: Progress = unreported) -> list[Examined]:
-    """One result, or one for each channel where they differ and none is chosen."""
+def file_json(info: FileInfo) -> dict[str, Any]:
+    """What `info --json` prints."""
+    whole, *channels = map(describe, info.examined)
+    return whole | {"each_channel": channels, "metadata": to_stored(info.metadata)}
+
+
+def examine_file(file: str, choices: Choices, progress: Progress = unreported) -> FileInfo:
+    """Decode a file, assess it, and read its metadata."""
     with opened(file, choices, part(progress, 0, 0.5)) as (session, recording):
-        found, _ = examine(session.speech_store, session.contents, recording, progress)
-        if found.format is None or found.channel is not None:
-            return [found]
-        each = (replace(recording, channel=n + 1) for n in range(found.format.channels))
-        return [
-            found,
-            *(examine(session.speech_store, session.contents, r, progress)[0] for r in each),
-        ]
+        speech_store, contents = session.speech_store, session.contents
+        found, _ = examine(speech_store, contents, recording, progress)
+        examined = [found]
+        if found.format is not None and found.channel is None:
+            each = (replace(recording, channel=n + 1) for n in range(found.format.channels))
+            examined += [examine(speech_store, contents, own, progress)[0] for own in each]
+        with naming(recording.name):
+            return FileInfo(examined, speech_store.metadata(recording))

@@ -1,13 +1,18 @@
 """One recording: what was measured, what the examiner knows, and its regions."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QAbstractItemView
+from PySide6.QtWidgets import QAbstractItemView, QSizePolicy
 
+from forensic_gui.audio.metadata import CLAIMS, NOT_CHECKED, Metadata
+from forensic_gui.base.errors import naming
+from forensic_gui.base.progress import Progress
 from forensic_gui.base.words import clock
 from forensic_gui.case import edits
 from forensic_gui.case.contents import Entries, Recording, Region
+from forensic_gui.engine.jobs import Lane
 from forensic_gui.ui import widgets
 from forensic_gui.ui.shell.controller import CaseController
+from forensic_gui.ui.shell.latest_job import LatestJob
 from forensic_gui.ui.widgets.forms import TextForm
 from forensic_gui.ui.widgets.lazy import LazyPanel
 from forensic_gui.ui.widgets.tables import Cell, TableView
@@ -29,13 +34,28 @@ class RecordingPanel(LazyPanel):
         self.verdict, self.measures = widgets.label(), widgets.label()
         self._hash = widgets.Line(quiet=True)
         self.measures.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._claims_title = widgets.label(CLAIMS, bold=True)
+        self._claims_title.setToolTip(NOT_CHECKED)
+        self.claims = widgets.label()
+        self.claims.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        # A tag may be one long word, which must not widen the panel.
+        self.claims.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._claims_job = LatestJob(controller, Lane.DETAIL, tell=self.claims.setText)
         self.form = TextForm(Entries)
         self.form.finished.connect(self._save)
         self.regions = TableView("Regions")
         self.regions.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.regions.chosen.connect(self.region_chosen)
         self.buttons = widgets.row(None)
-        facts = widgets.column(self._name, self.verdict, self.measures, self._hash, None)
+        facts = widgets.column(
+            self._name,
+            self.verdict,
+            self.measures,
+            self._hash,
+            self._claims_title,
+            self.claims,
+            None,
+        )
         self.setLayout(
             widgets.row(
                 (widgets.scrolling(facts), 1),
@@ -64,11 +84,12 @@ class RecordingPanel(LazyPanel):
         self._name.setText(recording.name if recording else "No recording")
         self._hash.setText(f"SHA-256 {recording.sha256}" if recording else "")
         found = controller.examined().get(recording.id) if recording else None
-        lines = [str(found.format)] if found and found.format else []
+        lines = [str(found.format), *found.format.remarks] if found and found.format else []
         if found and found.quality:
             lines += [f"{name}: {value}" for name, value in found.quality.measures()]
         self.verdict.setText(str(found.quality or found.problem) if found else "")
         self.measures.setText("\n".join(lines))
+        self._ask_for_claims(recording)
         regions = controller.contents.regions_of(recording.id) if recording else ()
         if regions != self._regions:
             self._regions = regions
@@ -85,6 +106,25 @@ class RecordingPanel(LazyPanel):
                 for r in regions
             ]
             self.regions.show_rows(_HEADERS, rows, (12, 12, 10))
+
+    def _ask_for_claims(self, recording: Recording | None) -> None:
+        session = self._controller.session
+        if not self._claims_job.changed(recording and (recording.sha256, recording.reading)):
+            return
+        self._show_claims(Metadata())
+        if recording is None or session is None:
+            return
+
+        def read(_: Progress) -> Metadata:
+            with naming(recording.name):
+                return session.speech_store.metadata(recording)
+
+        self._claims_job.run(read, self._show_claims)
+
+    def _show_claims(self, metadata: Metadata) -> None:
+        lines = [f"{title}: {claim}" for title, claim in metadata.rows()]
+        self._claims_title.setVisible(bool(lines))
+        self.claims.setText("\n".join([*lines, NOT_CHECKED] if lines else []))
 
     def _save(self, texts: dict[str, str]) -> None:
         if self._recording is not None:

@@ -9,17 +9,18 @@ from PySide6.QtWidgets import QWidget
 
 from forensic_gui.base.files import printable
 from forensic_gui.base.progress import Progress
-from forensic_gui.case.edits import Owner
+from forensic_gui.case.contents import Recording, Speaker
+from forensic_gui.case.edits import Owner, remove_recordings
 from forensic_gui.engine.intake import Arrival, Rejection, dropped
 from forensic_gui.engine.jobs import Lane
 from forensic_gui.engine.session import Session
-from forensic_gui.options.reading import TrackNeeded, UnknownFormat
+from forensic_gui.options.reading import HIDDEN_BY_EDIT_LIST, TrackNeeded, UnknownFormat
 from forensic_gui.ui import widgets
 from forensic_gui.ui.shell.actions import Actions
 from forensic_gui.ui.shell.case_dialogs import ask_owner
 from forensic_gui.ui.shell.controller import CaseController
 from forensic_gui.ui.shell.playback import Playback
-from forensic_gui.ui.shell.reading_dialog import ReadingDialog
+from forensic_gui.ui.shell.reading_dialog import Question, ReadingDialog
 from forensic_gui.ui.widgets import asking
 
 _IMPORTING = "Importing"
@@ -70,6 +71,7 @@ class Intake:
             "Add headerless audio…",
             lambda: self._ask_owner(self._ask_headerless),
         )
+        add("file.open_hidden_audio", "Open hidden audio…", self._ask_edit_list, when=self._trimmed)
         controller.session_changed.connect(lambda: self._offer([]))
 
     @property
@@ -121,9 +123,49 @@ class Intake:
 
     def _explain_next(self) -> None:
         rejection = self._unread[-1]
-        self._ask_reading(rejection.arrival, headerless=isinstance(rejection.cause, UnknownFormat))
+        headerless = isinstance(rejection.cause, UnknownFormat)
+        self._ask_reading(rejection.arrival, Question.ENCODING if headerless else Question.TRACK)
 
-    def _ask_reading(self, arrival: Arrival, *, headerless: bool) -> None:
+    def _trimmed(self) -> Recording | None:
+        """A recording on show that an edit list trims: the one last used, if both are such."""
+        controller, examined = self._controller, self._controller.examined()
+        on_show = controller.shown(), controller.shown("questioned"), controller.shown("suspect")
+        for recording in filter(None, on_show if controller.writable else ()):
+            found = examined.get(recording.id)
+            losses = found.format.losses if found and found.format else ()
+            if any(loss.startswith(HIDDEN_BY_EDIT_LIST) for loss in losses):
+                return recording
+        return None
+
+    def _ask_edit_list(self) -> None:
+        session, trimmed = self._controller.session, self._trimmed()
+        if session is None or trimmed is None:
+            return
+        speaker = self._controller.contents.get(Speaker, trimmed.speaker)
+        arrival = Arrival(
+            session.locate(trimmed.sha256),
+            Owner(speaker.role, speaker.name),
+            trimmed.name,
+            trimmed.reading,
+            trimmed.channel,
+            entries=trimmed.entries,
+            origin="The same file, with its edit list ignored",
+        )
+
+        def put_in_its_place(
+            whole: Arrival, session: Session, progress: Progress
+        ) -> list[Rejection]:
+            if not (rejected := session.add([whole], progress)):
+                session.store.apply(remove_recordings([trimmed.id]))
+            return rejected
+
+        def given(whole: Arrival) -> None:
+            self._import(partial(put_in_its_place, whole))
+
+        runner = self._controller.runner
+        ReadingDialog(self._window, runner, self._playback, arrival, given, Question.EDIT_LIST)
+
+    def _ask_reading(self, arrival: Arrival, question: Question) -> None:
         def given(explained: Arrival) -> None:
             for rejection in self._unread:
                 if rejection.arrival is arrival:
@@ -137,7 +179,7 @@ class Intake:
             self._playback,
             arrival,
             given,
-            headerless=headerless,
+            question,
         )
 
     def _ask_files(self, title: str, owner: Owner) -> None:
@@ -151,6 +193,6 @@ class Intake:
             self._window,
             "Add headerless audio",
             lambda path: self._ask_reading(
-                Arrival(path, owner, printable(path.name)), headerless=True
+                Arrival(path, owner, printable(path.name)), Question.ENCODING
             ),
         )

@@ -13,6 +13,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QTextBrowser, QWidget
 
 from forensic_gui.base import manual
+from forensic_gui.base.words import folded
 from forensic_gui.ui import widgets
 
 _PICTURE_WIDTH = 760
@@ -121,7 +122,7 @@ class Manual(QDialog):
 
     def _filter(self, wanted: str) -> None:
         for row, name in enumerate(self._names):
-            self.contents.setRowHidden(row, wanted.casefold() not in manual.text(name).casefold())
+            self.contents.setRowHidden(row, folded(wanted) not in folded(manual.text(name)))
         self._nothing.setVisible(all(map(self.contents.isRowHidden, range(len(self._names)))))
 
     def _find(self) -> None:

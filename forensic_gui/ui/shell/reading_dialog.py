@@ -1,9 +1,11 @@
-"""How to read a file that does not say: its encoding if it has no header, or its sound track."""
+"""How to read a file that does not say: its encoding, its sound track, or its edit list."""
 
 from collections.abc import Callable
 from dataclasses import replace
+from enum import Enum
 
-from PySide6.QtWidgets import QComboBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QSpinBox, QWidget
 
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.words import clock
@@ -26,8 +28,23 @@ from forensic_gui.ui.widgets.asking import Dialog
 from forensic_gui.ui.widgets.forms import add_field
 
 
+class Question(Enum):
+    """What the examiner is asked, by the dialog's title."""
+
+    ENCODING = "Headerless audio"
+    TRACK = "Sound track"
+    EDIT_LIST = "Hidden audio"
+
+
+_HINTS = {
+    Question.ENCODING: "Speech shows bursts and pauses; a wrong encoding fills the whole height.",
+    Question.TRACK: "",
+    Question.EDIT_LIST: "It takes the place of the trimmed recording, without its regions.",
+}
+
+
 class ReadingDialog(Dialog):
-    """Asks for a file's encoding or sound track, with a preview of what that gives."""
+    """Asks for a file's encoding, sound track or edit list, with a preview of the outcome."""
 
     def __init__(
         self,
@@ -36,29 +53,39 @@ class ReadingDialog(Dialog):
         playback: Playback,
         arrival: Arrival,
         given: Callable[[Arrival], object],
-        *,
-        headerless: bool,
+        question: Question,
     ) -> None:
-        super().__init__(parent, "Headerless audio" if headerless else "Sound track")
-        self._runner, self._arrival, self._headerless = runner, arrival, headerless
+        super().__init__(parent, question.value)
+        self._runner, self._arrival, self._question = runner, arrival, question
         self.preview: Preview | None = None
         self.encoding = QComboBox()
-        for name, (title, _, _) in ENCODINGS.items():
-            self.encoding.addItem(title, name)
+        for name, encoding in ENCODINGS.items():
+            self.encoding.addItem(encoding.title, name)
         self.rate = QSpinBox(
             minimum=MIN_RATE_HZ, maximum=MAX_RATE_HZ, singleStep=1000, suffix=" Hz"
         )
         self.rate.setValue(8000)
         self.channels, self.track = (QSpinBox(minimum=1, maximum=MAX_CHANNELS) for _ in range(2))
         form = QFormLayout()
-        raw = {"Encoding": self.encoding, "Sample rate": self.rate, "Channels": self.channels}
-        for title, box in (raw if headerless else {"Sound track": self.track}).items():
+        self.ignore_edit_list = QCheckBox("Ignore it, and read all that the file holds")
+        self.ignore_edit_list.setChecked(True)
+        fields: dict[Question, dict[str, QWidget]] = {
+            Question.ENCODING: {
+                "Encoding": self.encoding,
+                "Sample rate": self.rate,
+                "Channels": self.channels,
+            },
+            Question.TRACK: {"Sound track": self.track},
+            Question.EDIT_LIST: {"Edit list": self.ignore_edit_list},
+        }
+        for title, box in fields[question].items():
             add_field(form, title, box)
         self.strip = Strip("Preview", playback)
         self.strip.setMinimumSize(560, 130)
         self.outcome = widgets.label(quiet=True)
         self.footer = widgets.row((self.outcome, 1), self.strip.play_button())
-        self.encoding.currentIndexChanged.connect(self._ask_for_preview)
+        self.encoding.currentIndexChanged.connect(self._take_encoding)
+        self.ignore_edit_list.toggled.connect(self._ask_for_preview)
         for number in (self.rate, self.channels, self.track):
             number.valueChanged.connect(self._ask_for_preview)
         self.finished.connect(lambda: runner.drop("preview"))
@@ -71,11 +98,25 @@ class ReadingDialog(Dialog):
         )
 
     def _reading(self) -> Reading:
-        if not self._headerless:
-            return Reading(track=self.track.value())
+        if self._question is Question.TRACK:
+            return replace(self._arrival.reading, track=self.track.value())
+        if self._question is Question.EDIT_LIST:
+            return replace(
+                self._arrival.reading, ignore_edit_list=self.ignore_edit_list.isChecked()
+            )
         return Reading(
             RawFormat(self.encoding.currentData(), self.rate.value(), self.channels.value())
         )
+
+    def _take_encoding(self) -> None:
+        """Some encodings have only one rate, or only one channel."""
+        encoding = ENCODINGS[self.encoding.currentData()]
+        with QSignalBlocker(self.rate), QSignalBlocker(self.channels):
+            self.rate.setValue(encoding.only_rate_hz or self.rate.value())
+            self.channels.setValue(1 if encoding.mono else self.channels.value())
+        self.rate.setEnabled(encoding.only_rate_hz is None)
+        self.channels.setEnabled(not encoding.mono)
+        self._ask_for_preview()
 
     def _ask_for_preview(self) -> None:
         reading = self._reading()
@@ -90,12 +131,9 @@ class ReadingDialog(Dialog):
 
     def _show(self, found: Preview) -> None:
         self.preview = found
-        self.ok.setEnabled(True)
+        self.ok.setEnabled(self._reading() != self._arrival.reading)
         self.strip.show_outline(Outline(found.samples), found.rate_hz)
-        text = f"It would last {clock(found.duration_s)}."
-        if self._headerless:
-            text += " Speech shows bursts and pauses; a wrong encoding fills the whole height."
-        self.outcome.setText(text)
+        self.outcome.setText(f"It would last {clock(found.duration_s)}. {_HINTS[self._question]}")
 
     def _refuse(self, cause: Refusal) -> None:
         self.preview = None

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from PySide6.QtWidgets import QComboBox, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from forensic_gui.base.words import count
 from forensic_gui.case.contents import RegionKind
 from forensic_gui.case.edits import Mark
+from forensic_gui.case.labels.speakers import tier_for_each_speaker
 from forensic_gui.case.labels.tier import Tier
 from forensic_gui.engine.regions import REGION_KINDS, chosen_marks, evident_meaning, marks_from
 from forensic_gui.ui import widgets
@@ -31,13 +33,16 @@ class LabelsDialog(Dialog):
         self, parent: QWidget, tiers: Sequence[Tier], given: Callable[[list[Mark]], object]
     ) -> None:
         super().__init__(parent, "Import regions")
+        named_for_kinds = all(map(evident_meaning, tiers))
+        if not named_for_kinds and (speakers := tier_for_each_speaker(tiers)):
+            tiers = [replace(speakers, name="Every tier, as a speaker"), *tiers]
         self._tiers = tiers
         self.tier = QComboBox()
         self.tier.setAccessibleName("Tier")
         for tier in tiers:
             size = count(len(tier.intervals), "point" if tier.points else "interval")
             self.tier.addItem(f"{tier.name} ({size})")
-        if all(map(evident_meaning, tiers)):
+        if named_for_kinds:
             self.tier.addItem("Every tier, as its name says")
             self.tier.setCurrentIndex(len(tiers))
         self.rest = _meaning_box("Meaning of every label")

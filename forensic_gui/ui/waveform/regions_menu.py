@@ -172,8 +172,9 @@ class Regions:
 
     def _import(self, path: Path) -> None:
         add = self._adder(printable(path.name))
+        picture = self._workspace.view.picture
         self._controller.runner.submit(
             Lane.FILES,
-            lambda _: read_labels(path),
+            lambda _: read_labels(path, picture.duration_s if picture else None),
             lambda tiers: LabelsDialog(self._window, tiers, add),
         )

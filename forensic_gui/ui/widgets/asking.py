@@ -1,5 +1,6 @@
 """Questions that never block the event loop: each calls back with its answer."""
 
+import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLayout, QMessageBox, QWidget
 
 from forensic_gui.base.errors import Refusal
+from forensic_gui.base.files import printable
 from forensic_gui.case.edits import Edit
 from forensic_gui.ui import widgets
 from forensic_gui.ui.shell.controller import CaseController
@@ -65,9 +67,14 @@ class Dialog(QDialog):
 
 
 def choose(
-    parent: QWidget, text: str, answers: Mapping[str, Callable[[], object]], dismiss: str = "Cancel"
+    parent: QWidget,
+    text: str,
+    answers: Mapping[str, Callable[[], object]],
+    dismiss: str = "Cancel",
+    *,
+    risky: bool = False,
 ) -> None:
-    """Ask a question with a button for each answer. The first is the default."""
+    """Ask a question with a button for each answer. The first is the default, unless `risky`."""
     box = QMessageBox(parent)
     box.setWindowTitle("Forensic GUI")
     box.setTextFormat(Qt.TextFormat.PlainText)
@@ -77,9 +84,9 @@ def choose(
         box.addButton(name, QMessageBox.ButtonRole.AcceptRole): then
         for name, then in answers.items()
     }
-    box.setEscapeButton(box.addButton(dismiss, QMessageBox.ButtonRole.RejectRole))
-    for button in list(buttons)[:1]:
-        box.setDefaultButton(button)
+    box.setEscapeButton(dismissing := box.addButton(dismiss, QMessageBox.ButtonRole.RejectRole))
+    if buttons:
+        box.setDefaultButton(dismissing if risky else next(iter(buttons)))
     box.finished.connect(lambda: buttons.get(box.clickedButton(), lambda: None)())  # type: ignore[call-overload]
     box.open()
 
@@ -119,9 +126,17 @@ def ask_target(
     parent: QWidget, title: str, name: str, kinds: str, chosen: Callable[[Path], object]
 ) -> None:
     """Where to write. The dialog adds the extension, and asks before it replaces a file."""
-    dialog = _file_dialog(
-        parent, title, QFileDialog.FileMode.AnyFile, lambda paths: chosen(paths[0])
-    )
+
+    def confirm(paths: list[Path]) -> None:
+        if kinds and os.path.lexists(paths[0]):
+            text = f"{printable(paths[0].name)} exists in {printable(paths[0].parent)}. Replace it?"
+            choose(parent, text, {"Replace": lambda: chosen(paths[0])}, risky=True)
+        else:
+            chosen(paths[0])
+
+    dialog = _file_dialog(parent, title, QFileDialog.FileMode.AnyFile, confirm)
+    # A system's own dialog would ask about the name as typed, before the extension is added.
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     if kinds:
 

@@ -30,6 +30,7 @@ from PySide6.QtWidgets import (
 )
 
 from forensic_gui.base.tables import as_text
+from forensic_gui.base.words import folded
 from forensic_gui.report import colours
 from forensic_gui.ui.widgets import tooltip
 from forensic_gui.ui.widgets.theme import icon, tinted
@@ -227,7 +228,7 @@ class TableView(QTableView):
         ):
             rows = sorted(
                 rows,
-                key=lambda r: ((c := r[1][column]).value is None, c.value or 0, c.text.casefold()),
+                key=lambda r: ((c := r[1][column]).value is None, c.value or 0, folded(c.text)),
                 reverse=self.horizontalHeader().sortIndicatorOrder()
                 == Qt.SortOrder.DescendingOrder,
             )

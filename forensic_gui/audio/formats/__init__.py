@@ -1,0 +1,1 @@
+"""File formats: where their audio lies, and how it is decoded."""
