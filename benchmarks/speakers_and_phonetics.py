@@ -25,7 +25,7 @@ from forensic_gui.features.diarization.separating import DiarizationRequest
 from forensic_gui.features.phonetics.tracks import find_tracks
 from forensic_gui.features.populations import corpus
 from forensic_gui.methods.speech import Speech
-from forensic_gui.methods.windows import has_several_voices
+from forensic_gui.methods.windows import second_voice
 from forensic_gui.models import fetching, installation
 from forensic_gui.options.tracking import Tracking
 
@@ -84,7 +84,7 @@ def diarization() -> None:
     for name, paths in (
         groups | {n: files(n) for n in ("known", "clean", "telephone", "room")}
     ).items():
-        flagged = parallel_map(lambda path: has_several_voices(Speech(corpus.load(path))), paths)
+        flagged = parallel_map(lambda path: len(second_voice(Speech(corpus.load(path)))) > 0, paths)
         row(name, f"{sum(flagged)} of {len(paths)}")
 
 

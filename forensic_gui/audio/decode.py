@@ -83,8 +83,25 @@ def open_audio(
             check_limits(*shape)
             codings: list[Coding] = []
             samples = joined(itertools.chain([first], blocks), shape, reader.losses, codings)
-            checked = _checked(samples, shape.rate_hz, reader.promised_s, progress)
-            yield Stream(*shape, reader.promised_s, checked, reader.losses, codings)
+            rate_hz = reading.rate_hz or shape.rate_hz
+            if rate_hz != shape.rate_hz:
+                samples = _at_true_rate(samples, shape.rate_hz, rate_hz, reader.losses)
+            promised_s = reader.promised_s * (shape.rate_hz / rate_hz)
+            checked = _checked(samples, rate_hz, promised_s, progress)
+            yield Stream(rate_hz, shape.channels, promised_s, checked, reader.losses, codings)
+
+
+def _at_true_rate(
+    blocks: Iterator[Samples], stated_hz: int, true_hz: int, losses: Losses
+) -> Iterator[Samples]:
+    """The same samples. Once all are read, the account of the file is brought into line."""
+    yield from blocks
+    stretch = stated_hz / true_hz
+    losses.gaps_s[:] = [(start_s * stretch, end_s * stretch) for start_s, end_s in losses.gaps_s]
+    remark = f"The examiner set its sample rate to {true_hz:,} Hz. The file states {stated_hz:,} Hz"
+    if losses.notes or losses.remarks:
+        remark += ", and the times in the other notes on it are at that rate"
+    losses.remarks.insert(0, f"{remark}.")
 
 
 class _Reader:

@@ -7,8 +7,10 @@ from numpy.typing import NDArray
 
 Samples = NDArray[np.float32]
 Floats = NDArray[np.floating[Any]]
+Complex = NDArray[np.complex128]
 Indices = NDArray[np.int64]
 Mask = NDArray[np.bool_]
+Bits = NDArray[np.uint64]
 
 A = TypeVar("A", bound=NDArray[Any])
 

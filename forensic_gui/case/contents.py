@@ -17,6 +17,7 @@ from forensic_gui.methods.registry import AUTO, BUILT_IN, METHODS, most_accurate
 from forensic_gui.models import installation
 from forensic_gui.models.pins import SPEAKER, UNRECORDED, ModelLabel, NamedModel, pinned_label
 from forensic_gui.options.condition import Condition
+from forensic_gui.options.detections import Detection
 from forensic_gui.options.reading import Reading
 from forensic_gui.options.room import Room
 from forensic_gui.options.settings import DEFAULTS, Settings
@@ -130,7 +131,7 @@ class Speaker:
 
 @stored(
     "id", "speaker", "name", "sha256", "reading", "channel", "entries", "full_quality", "hidden",
-    "condition", "one_voice",
+    "condition", "one_voice", "overruled",
 )  # fmt: skip
 @dataclass(frozen=True)
 class Recording:
@@ -151,6 +152,8 @@ class Recording:
     """What the examiner says the population must be put through to sound like this recording."""
     one_voice: str = ""
     """`Contents.scope` of what the examiner listened to and found to be one voice."""
+    overruled: tuple[Detection, ...] = ()
+    """The other detections that the examiner listened to, and found wrong."""
 
     @property
     def originals(self) -> tuple[str, ...]:

@@ -187,12 +187,13 @@ def choose_channel(identifier: int, channel: int) -> Edit:
             *filter(None, [contents.diarization(identifier)]),
         ]
         heard += [region for region in contents.regions_of(identifier) if region.proposed]
+        after = replace(before, channel=channel, overruled=())
         if before.channel == channel:
-            heard = []
+            heard, after = [], before
         summary = f"Chose channel {channel} of {before.name}"
-        if heard:
+        if heard or after.overruled != before.overruled:
             summary += ", and dropped what was proposed or corrected on the other"
-        return Change("edit", summary, contents.put(replace(before, channel=channel)).drop(heard))
+        return Change("edit", summary, contents.put(after).drop(heard))
 
     return edit
 

@@ -8,6 +8,7 @@ leave it as it is while the new field has its default.
 from collections.abc import Sequence
 
 from forensic_gui.options.condition import Condition
+from forensic_gui.options.detections import Detection
 from forensic_gui.options.reading import Reading
 from forensic_gui.options.settings import DEFAULTS, Settings
 
@@ -63,11 +64,19 @@ def reading_name(reading: Reading) -> str:
             f"channels={reading.raw.channels})"
         )
     whole = ", ignore_edit_list=True" if reading.ignore_edit_list else ""
-    return f"Reading(raw={raw}, track={reading.track}{whole})"
+    rate = f", rate_hz={reading.rate_hz}" if reading.rate_hz else ""
+    return f"Reading(raw={raw}, track={reading.track}{whole}{rate})"
 
 
 def speech_name(
-    originals: Sequence[str], reading: Reading, channel: int, included: list[list[int]]
+    originals: Sequence[str],
+    reading: Reading,
+    channel: int,
+    included: list[list[int]],
+    overruled: Sequence[Detection] = (),
 ) -> str:
     """The included spans, in samples, of one channel of the originals with these hashes."""
-    return f"{tuple(originals)} {reading_name(reading)} {channel} {included}"
+    name = f"{tuple(originals)} {reading_name(reading)} {channel} {included}"
+    for detection in overruled:
+        name += f" not {detection.kind} {detection.start_s:.2f}-{detection.end_s:.2f}"
+    return name

@@ -91,6 +91,12 @@ def reading_options(command: F) -> F:
             help="The sound track to use, from 1, where a video or a capture has several.",
         ),
         click.option(
+            "--sample-rate",
+            multiple=True,
+            metavar="[FILE=]HZ",
+            help="The true sample rate, where a file's header states a wrong one.",
+        ),
+        click.option(
             "--ignore-edit-list",
             is_flag=True,
             help="Read all that an MP4 or M4A file holds, and not only what players show.",
@@ -107,7 +113,7 @@ def _by_file(options: Options, name: str, parse: Callable[[str], T]) -> dict[Pat
             values[Path(file) if file else None] = parse(value)
         except (ValueError, TypeError):
             raise click.BadParameter(
-                f"{text!r} is not understood.", param_hint=f"--{name}"
+                f"{text!r} is not understood.", param_hint=f"--{name.replace('_', '-')}"
             ) from None
     return values
 
@@ -132,16 +138,22 @@ def choices_from(options: Options) -> "Choices":
 
     channels, tracks = (_by_file(options, name, _from_one) for name in ("channel", "track"))
     raws = _by_file(options, "raw", _raw)
-    everyone = Reading(raws.get(None), tracks.get(None), options["ignore_edit_list"])
+    rates = _by_file(options, "sample_rate", _from_one)
+    everyone = Reading(
+        raws.get(None), tracks.get(None), options["ignore_edit_list"], rates.get(None)
+    )
     return Choices(
         channels.get(None),
         {path: number for path, number in channels.items() if path},
         everyone,
         {
             path: replace(
-                everyone, raw=raws.get(path, everyone.raw), track=tracks.get(path, everyone.track)
+                everyone,
+                raw=raws.get(path, everyone.raw),
+                track=tracks.get(path, everyone.track),
+                rate_hz=rates.get(path, everyone.rate_hz),
             )
-            for path in (*raws, *tracks)
+            for path in (*raws, *tracks, *rates)
             if path
         },
     )

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from forensic_gui.base.progress import Progress, unreported
+from forensic_gui.options.detections import listing
 
 if TYPE_CHECKING:
     from forensic_gui.audio.metadata import Metadata
@@ -72,6 +73,7 @@ def print_examined(found: "Examined") -> None:
         rows += [("Remark", remark) for remark in found.format.remarks]
     if found.quality:
         rows += [("Channel", str(found.channel)), *found.quality.measures()]
+        rows += listing(found.quality.detections)
     losses = found.format.losses if found.format else ()
     rows.append(("Verdict", str(found.quality or " ".join([found.problem or "", *losses]))))
     print_table(rows)

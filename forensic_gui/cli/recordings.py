@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from forensic_gui.base.errors import naming
+from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.files import printable
 from forensic_gui.base.times import Span
-from forensic_gui.case import edits
-from forensic_gui.case.contents import Entries, Speaker
+from forensic_gui.case import edits, overruling
+from forensic_gui.case.contents import Entries, Recording, Speaker
 from forensic_gui.case.sharing import share_channel, share_stretch
 from forensic_gui.cli import output
 from forensic_gui.cli.case_access import (
@@ -28,6 +28,11 @@ from forensic_gui.cli.options import (
     text_options,
     texts_from,
 )
+from forensic_gui.options.detections import DETECTION_KINDS
+from forensic_gui.options.reading import MAX_DURATION_S, MAX_RATE_HZ, MIN_RATE_HZ
+
+if TYPE_CHECKING:
+    from forensic_gui.engine.session import Session
 
 
 @case_commands.command()
@@ -40,20 +45,43 @@ from forensic_gui.cli.options import (
 @click.option("--label", default="", help="The label of the regions marked.")
 @click.option("--clear-regions", is_flag=True, help="First remove the recording's regions.")
 @click.option("--one-voice", is_flag=True, help="Confirm that you listened, and heard one voice.")
+@click.option(
+    "--sample-rate",
+    type=click.IntRange(MIN_RATE_HZ, MAX_RATE_HZ),
+    metavar="HZ",
+    help="The true sample rate, where the file states a wrong one. Regions move with the audio.",
+)
+@click.option(
+    "--overrule",
+    multiple=True,
+    type=click.Choice(DETECTION_KINDS),
+    help="Say that you listened, and that what was detected of this kind is ordinary speech.",
+)
+@click.option(
+    "--restore", multiple=True, type=click.Choice(DETECTION_KINDS), help="Take that back."
+)
+@click.option("--within", help="Overrule or restore only here.", **span_type)
 @text_options(Entries)
 def edit(case: Path, recording: str, channel: int | None, label: str, **options: Any) -> None:
-    """Change a recording's channel, regions or entries."""
+    """Change a recording's channel, regions or entries, or overrule what was detected in it."""
     from forensic_gui.engine.regions import REGION_KINDS, require_within
+    from forensic_gui.engine.sample_rate import rate_correction
 
     marks = [
         edits.Mark(a, b, kind, printable(label)) for kind in REGION_KINDS for a, b in options[kind]
     ]
+    if options["within"] and not (options["overrule"] or options["restore"]):
+        raise click.UsageError("--within goes with --overrule or --restore.")
+    if options["sample_rate"] and (marks or options["within"]):
+        raise click.UsageError("--sample-rate changes every time, so give regions afterwards.")
     with open_case(case) as session:
         found = find_recording(session.contents, recording)
         duration_s = session.speech_store.format(
             replace(found, channel=channel or found.channel)
         ).duration_s
         changes = [edits.set_entries(found.id, texts_from(options, Entries))]
+        if options["sample_rate"]:
+            changes.append(rate_correction(session.speech_store, found, options["sample_rate"]))
         if channel:
             changes.append(edits.choose_channel(found.id, channel))
         if options["clear_regions"] and (regions := session.contents.regions_of(found.id)):
@@ -63,7 +91,33 @@ def edit(case: Path, recording: str, channel: int | None, label: str, **options:
             changes.append(edits.add_regions(found.id, marks))
         if options["one_voice"]:
             changes.append(edits.confirm_one_voice(found.id))
+        if options["overrule"] or options["restore"]:
+            changes += _overrulings(session, found, changes, options)
         apply(session, *changes)
+
+
+def _overrulings(
+    session: "Session", recording: Recording, earlier: list[edits.Edit], options: dict[str, Any]
+) -> list[edits.Edit]:
+    """The edits for `--overrule` and `--restore`, on what is detected after the earlier edits."""
+    from forensic_gui.features.quality.detecting import detections
+
+    contents = session.contents
+    for change in earlier:
+        contents = change(contents).contents
+    with naming(recording.name), output.progress_bar("Analysing") as progress:
+        recording = contents.get(Recording, recording.id)
+        excerpt = session.speech_store.excerpt(contents, recording, progress)
+        found = overruling.within(detections(excerpt), options["within"] or (0, MAX_DURATION_S))
+        changes = []
+        for option, edit in (("overrule", overruling.overrule), ("restore", overruling.restore)):
+            for kind in dict.fromkeys(options[option]):
+                chosen = [d for d in found if (d.kind, d.overruled) == (kind, option == "restore")]
+                if not chosen:
+                    there = " there" if options["within"] else ""
+                    raise Refusal(f"it has nothing marked as {kind} to {option}{there}.")
+                changes.append(edit(recording.id, chosen))
+    return changes
 
 
 @case_commands.command()

@@ -1,6 +1,6 @@
 """The band that a recording's speech really fills, judged from the signal."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,6 +42,10 @@ class Band:
     def width_hz(self) -> int:
         return self.high_hz - self.low_hz
 
+    def covers(self, other: "Band") -> bool:
+        """Whether all of the other band lies within this one."""
+        return self.low_hz <= other.low_hz and other.high_hz <= self.high_hz
+
     def __str__(self) -> str:
         return f"{self.low_hz}–{self.high_hz} Hz"
 
@@ -55,6 +59,14 @@ def common_band(bands: Iterable[Band]) -> Band:
     """The frequencies that all the bands share, or the full band if none is given."""
     listed = [FULL_BAND, *bands]
     return Band(max(band.low_hz for band in listed), min(band.high_hz for band in listed))
+
+
+def majority_band(bands: Sequence[Band]) -> Band:
+    """The widest of some bands that more than half of them cover."""
+    shared = (
+        band for band in set(bands) if 2 * sum(own.covers(band) for own in bands) > len(bands)
+    )
+    return max(shared, key=lambda band: band.width_hz, default=common_band(bands))
 
 
 def find_band(samples: Samples, included: Indices, voiced: Mask) -> Band:

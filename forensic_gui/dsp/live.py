@@ -36,7 +36,7 @@ class LiveSegments:
         cells = -(-len(self._samples) // CELL) if last else len(self._samples) // CELL - LOOK_AHEAD
         if cells <= known:
             return np.zeros(0, bool)
-        new = find_voicing(self._samples, spans.whole(len(self._samples)), first_cell=known)
+        new = find_voicing(self._samples, first_cell=known)
         self._voicing = self._voicing.followed_by(new[: cells - known])
         # The gate has judged a frame once it has judged the cell at the frame's centre.
         self._measure(None if last else cells * CELL + (self.framing.length - 1) // 2)

@@ -75,7 +75,7 @@ def fit(samples: Samples, starts: Indices, offsets: Samples, framing: Framing) -
     models = Models(
         np.empty_like(correlation), correlation, np.empty_like(correlation), correlation[0].copy()
     )
-    _durbin(correlation, models.predictor, models.residual)
+    durbin(correlation, models.predictor, models.residual)
     _correlate_predictor(models.predictor, models.predictor_correlation)
     correlation /= models.residual
     return models
@@ -191,7 +191,8 @@ def _autocorrelate(
 
 
 @kernel
-def _durbin(correlation: Floats, predictor: Floats, residual: Floats) -> None:
+def durbin(correlation: Floats, predictor: Floats, residual: Floats) -> None:
+    """Fill in the predictors. `residual` comes in as lag 0, and goes out as b²."""
     count = len(residual)
     reflection = np.empty(count)
     for n in range(count):

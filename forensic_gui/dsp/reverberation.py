@@ -2,18 +2,42 @@
 
 import numpy as np
 
-from forensic_gui.base.arrays import Indices, Samples
+from forensic_gui.base.arrays import Indices, Samples, read_only
 from forensic_gui.dsp.filterbank import Filterbank
+from forensic_gui.dsp.spectrogram import cut_frames
 from forensic_gui.dsp.voicing import CELL
 from forensic_gui.options.settings import RATE_HZ
 
 REVERBERANT_S = 0.5  # parts the two longer estimates from the two shorter
+COLOURED_DB = 1.2
+"""Nine in ten dry recordings lie below this, and speech in a real living room above it."""
+_SIZE, _BINS, _SMOOTH_BINS = 1024, slice(75, 335), 15  # 730 to 3,300 Hz, in steps of 10 Hz
+_LEAST_FRAMES = 30
 _BANDS = Filterbank(RATE_HZ, 5, 400, 3200)
 _LAG_CELLS = 10  # the time over which a fall in level is measured
 # Read off speech in simulated rooms: a fall of less than so many dB, and the time that it means.
 _STEPS = ((10, 1.0), (14, 0.6), (18, 0.3))
 # Noise alone ends a fall at about this much more than the SNR. Set by judgement.
 _FALL_BEYOND_SNR_DB = 6
+
+
+def colouration_db(samples: Samples, cells: Indices) -> float:
+    """How ragged the spectrum of some cells of speech is, in the same way from start to end.
+
+    Reflections cancel some frequencies and add at others, every few Hz. That shows even in a small
+    room, whose echoes die too soon to slow the falls in level. A voice's harmonics move, so what
+    they add to one half of the speech is unrelated to what they add to the other.
+    """
+    starts = cells[:: _SIZE // CELL // 2] * CELL - _SIZE // 2
+    if len(starts) < _LEAST_FRAMES:
+        return 0.0
+    frames = np.zeros((len(starts), _SIZE), np.float32)
+    cut_frames(read_only(samples), starts, np.hanning(_SIZE).astype(np.float32), frames)
+    power = np.abs(np.fft.rfft(frames, norm="forward")[:, _BINS]).astype(float) ** 2
+    halves = np.array_split(10 * np.log10(power + 1e-30), 2)
+    detail = np.eye(1, _SMOOTH_BINS, _SMOOTH_BINS // 2)[0] - 1 / _SMOOTH_BINS
+    first, second = (np.convolve(half.mean(axis=0), detail, "valid") for half in halves)
+    return float(np.sqrt(max(np.mean(first * second), 0)))
 
 
 def reverberation_s(samples: Samples, cells: Indices, snr_db: float) -> float:

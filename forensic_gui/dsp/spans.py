@@ -1,8 +1,11 @@
 """Stretches of a recording, as arrays of [start, end) rows in order."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from forensic_gui.base.arrays import Floats, Indices, Mask, Samples
+from forensic_gui.base.times import Span
 
 
 def runs(mask: Mask) -> Indices:
@@ -70,3 +73,31 @@ def coverage(stretches: Floats, start: float, end: float, count: int) -> Floats:
 def whole(length: int) -> Indices:
     """The one span that covers a signal of `length` samples."""
     return np.array([[0, length]], np.int64)
+
+
+def none() -> Indices:
+    """No spans."""
+    return np.zeros((0, 2), np.int64)
+
+
+def union(*several: Indices) -> Indices:
+    """What any of them covers."""
+    return subtract(np.concatenate([none(), *several]), none())
+
+
+def widened(spans: Indices, margin: int, length: int) -> Indices:
+    """The spans with a margin at both ends, within a signal of some length."""
+    return union(np.clip(spans + np.array([-margin, margin]), 0, length))
+
+
+def mask(spans: Indices, length: int) -> Mask:
+    """Whether each place lies within a span. The inverse of `runs`."""
+    covered = np.zeros(length, bool)
+    for start, end in spans.tolist():
+        covered[start:end] = True
+    return covered
+
+
+def in_units(spans_s: Sequence[Span], per_second: int) -> Indices:
+    """[spans, 2], counted in samples or cells."""
+    return np.asarray(np.round(np.reshape(spans_s, (-1, 2)) * per_second), np.int64)

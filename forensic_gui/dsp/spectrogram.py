@@ -31,7 +31,7 @@ def power_spectra(samples: Samples, times_s: Floats, window_s: float) -> Samples
     def transform(first: int) -> None:
         block = slice(first, first + _BLOCK)
         frames = np.zeros((len(starts[block]), size), np.float32)
-        _cut(read_only(samples), starts[block], window, frames)
+        cut_frames(read_only(samples), starts[block], window, frames)
         # Unnormalised, NumPy takes single precision through a slow cast.
         np.square(np.abs(np.fft.rfft(frames, norm="forward")), out=power[block])
 
@@ -40,7 +40,8 @@ def power_spectra(samples: Samples, times_s: Floats, window_s: float) -> Samples
 
 
 @kernel
-def _cut(samples: Samples, starts: np.ndarray, window: Samples, frames: Samples) -> None:
+def cut_frames(samples: Samples, starts: np.ndarray, window: Samples, frames: Samples) -> None:
+    """Fill in the windowed frames that begin at `starts`. Beyond the signal, they stay zero."""
     for index in range(len(starts)):
         skipped = min(max(-starts[index], 0), len(window))
         x = samples[max(starts[index], 0) : max(starts[index] + len(window), 0)]

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forensic_gui.base.arrays import Floats, Indices, Mask, Samples
+from forensic_gui.base.arrays import Floats, Mask, Samples
 from forensic_gui.base.progress import Progress, unreported
 from forensic_gui.base.threads import parallel_map
 from forensic_gui.dsp import spans
@@ -67,6 +67,10 @@ class Voicing:
     def __getitem__(self, cells: slice) -> "Voicing":
         return Voicing(self.voiced[cells], self.mechanical[cells], self.offset[cells])
 
+    def within(self, cells: Mask) -> "Voicing":
+        """The verdict on some cells. Nothing passes in the others."""
+        return Voicing(self.voiced & cells, self.mechanical & cells, self.offset)
+
     def followed_by(self, later: "Voicing") -> "Voicing":
         """These cells and then those of `later`."""
         return Voicing(
@@ -77,9 +81,9 @@ class Voicing:
 
 
 def find_voicing(
-    samples: Samples, included: Indices, progress: Progress = unreported, *, first_cell: int = 0
+    samples: Samples, progress: Progress = unreported, *, first_cell: int = 0
 ) -> Voicing:
-    """Judge the cells of a 10 kHz signal from `first_cell` on, hearing only what is included."""
+    """Judge the cells of a 10 kHz signal from `first_cell` on."""
     count = -(-len(samples) // CELL) - first_cell
     result = Voicing(np.zeros(count, bool), np.zeros(count, bool), np.zeros(count, np.float32))
 
@@ -87,7 +91,7 @@ def find_voicing(
         cells = slice(first, min(first + _PIECE_CELLS, count))
         history = min(HISTORY, first_cell + first + _RUN_IN)
         start, end = first_cell + first - history, first_cell + cells.stop + LOOK_AHEAD
-        piece = spans.read(samples, included, start * CELL, end * CELL)
+        piece = spans.read(samples, spans.whole(len(samples)), start * CELL, end * CELL)
         judged = slice(history, -LOOK_AHEAD)
         voiced, mechanical, offset = _judge(piece)
         result.voiced[cells], result.mechanical[cells] = voiced[judged], mechanical[judged]
@@ -115,7 +119,7 @@ def _judge(piece: Samples) -> tuple[Mask, Mask, Floats]:
     power, periodicity, beyond_lines, change = np.zeros((4, count))
     _describe_cells(products, power, periodicity, beyond_lines, change)
 
-    # Digital silence and excluded audio say nothing about the background.
+    # Digital silence says nothing about the background.
     heard = lowest(sounding, 7, ahead=3) > 0
     background = lowest(np.where(heard, power, np.inf), _BACKGROUND_CELLS, ahead=5)
     peak = _highest(power, _BACKGROUND_CELLS, ahead=5)

@@ -18,6 +18,7 @@ from forensic_gui.case.stored_names import speech_name
 from forensic_gui.dsp import spans
 from forensic_gui.dsp.levels import POWER
 from forensic_gui.engine.external import ExternalSources
+from forensic_gui.methods.scan import Scan
 from forensic_gui.methods.speech import Speech
 from forensic_gui.options.reading import Reading
 from forensic_gui.options.settings import RATE_HZ
@@ -86,6 +87,7 @@ class SpeechStore:
         """For what a feature keeps between requests, such as a population's speech."""
         self._locate = locate
         self._channels: dict[tuple[str, Reading, int, int], Channel] = {}
+        self._scans: dict[tuple[str, str], Scan] = {}
         self._excerpts: dict[int, tuple[object, Excerpt]] = {}
 
     def source(self, recording: Recording) -> Source:
@@ -125,8 +127,15 @@ class SpeechStore:
         self, contents: Contents, recording: Recording, progress: Progress = unreported
     ) -> Excerpt:
         regions = contents.cuts_of(recording.id)
-        one_voice = contents.is_one_voice(recording)
-        key = (recording.sha256, recording.reading, recording.channel, regions, one_voice)
+        one_voice, overruled = contents.is_one_voice(recording), recording.overruled
+        key = (
+            recording.sha256,
+            recording.reading,
+            recording.channel,
+            regions,
+            one_voice,
+            overruled,
+        )
         known = self._excerpts.get(recording.id)
         if known is not None and known[0] == key:
             return known[1]
@@ -144,10 +153,15 @@ class SpeechStore:
         sound = _Decoded(
             channel, lambda rate_hz, report: self.library.channel(best, number, report, rate_hz)
         )
-        name = speech_name(recording.originals, recording.reading, number, included.tolist())
-        excerpt = Excerpt(
-            source, number, channel, Speech(sound, included, self.library.cache, name), one_voice
+        whole = speech_name(recording.originals[:1], recording.reading, number, [])
+        scan = self._scans.setdefault(
+            (source.sha256, whole), Scan(sound, self.library.cache, whole)
         )
+        name = speech_name(
+            recording.originals, recording.reading, number, included.tolist(), overruled
+        )
+        speech = Speech(sound, included, self.library.cache, name, scan=scan, overruled=overruled)
+        excerpt = Excerpt(source, number, channel, speech, one_voice)
         self._excerpts[recording.id] = (key, excerpt)
         return excerpt
 
@@ -159,3 +173,4 @@ class SpeechStore:
         hashes = {sha256 for r in contents.recordings for sha256 in r.originals}
         self._excerpts = {k: v for k, v in self._excerpts.copy().items() if k in identifiers}
         self._channels = {k: v for k, v in self._channels.copy().items() if k[0] in hashes}
+        self._scans = {k: v for k, v in self._scans.copy().items() if k[0] in hashes}

@@ -27,10 +27,10 @@ _LONGEST_SILENCE_CELLS = 80  # a pause of up to 0.8 s is kept
 
 def cepstra(speech: Speech) -> Samples:
     """[frames, 1 + 10]: each frame's number in time, and its LPC cepstrum."""
-    spoken = np.zeros(len(speech.included_cells()), bool)
+    spoken = np.zeros(len(speech.used_cells()), bool)
     spoken[speech.spoken()] = True
     kept = np.zeros_like(spoken)
-    bridged = quality.bridge(spoken, _LONGEST_SILENCE_CELLS + 1) & speech.included_cells()
+    bridged = quality.bridge(spoken, _LONGEST_SILENCE_CELLS + 1) & speech.used_cells()
     kept[subsample(np.flatnonzero(bridged))] = True
     samples, tables, place = speech.samples, [np.zeros((0, 1 + _FRAMING.order))], 0
     for start, end in spans.runs(kept) * CELL:

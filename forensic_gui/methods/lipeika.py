@@ -25,6 +25,17 @@ def band_for(voices: Sequence[Voice], settings: Settings) -> Band:
     return common_band(speech.band_alone(settings) for voice in voices for speech in voice)
 
 
+def pair_band(questioned: Voice, known: Voice, context: Context) -> Band | None:
+    """The band in which two voices are compared, or None if the known one is too narrow for it.
+
+    A narrower band gives smaller distances, so the pairs of one questioned voice must share one.
+    """
+    if context.known_band is None:
+        return band_for([questioned, known], context.settings)
+    band = common_band([band_for([questioned], context.settings), context.known_band])
+    return band if band_for([known], context.settings).covers(band) else None
+
+
 def frame_count(
     voice: Voice, settings: Settings, band: Band, progress: Progress = unreported
 ) -> int:
@@ -66,7 +77,7 @@ class ClusterDistance:
         context: Context,
         progress: Progress,
     ) -> Floats:
-        """Voices that are not ranked together are compared in each pair's own band."""
+        """Voices that are not ranked together are compared in their `pair_band`."""
         settings, voices = context.settings, [*questioned, *known]
         common = band_for(voices, settings) if context.together else None
         counts = [frame_count(voice, settings, common) for voice in known] if common else []
@@ -78,7 +89,9 @@ class ClusterDistance:
 
         def score(pair: tuple[int, int], report: Progress) -> float:
             one, other = pair[0], len(questioned) + pair[1]
-            band = common or band_for([voices[one], voices[other]], settings)
+            band = common or pair_band(voices[one], voices[other], context)
+            if band is None:
+                return np.nan
             questioned_frames, known_frames = frames(one, band), frames(other, band)
             if min(len(questioned_frames), len(known_frames)) < MIN_FRAMES:
                 return np.nan

@@ -9,6 +9,7 @@ import numpy as np
 from forensic_gui.base.arrays import Floats
 from forensic_gui.base.progress import Progress
 from forensic_gui.base.threads import parallel_jobs
+from forensic_gui.dsp.band import Band
 from forensic_gui.inference.normalisation import unit
 from forensic_gui.methods.speech import Speech
 from forensic_gui.options.settings import DEFAULTS, Settings
@@ -47,6 +48,9 @@ class Context:
     depends on any voice but its own two."""
     embedder: Embedder | None = None
     """For a method that compares embeddings."""
+    known_band: Band | None = None
+    """For a table of 1993 distances: the band that most of its known voices share. Each questioned
+    voice is then compared in one band with all of them."""
 
 
 class Method(Protocol):

@@ -29,6 +29,8 @@ class Registration:
     """Whether the best other reference speaker's value is taken from it."""
     robust: bool = False
     """Whether it survives a change of channel."""
+    ignores_background: bool = False
+    """Whether music or a room that two recordings share leaves their voices apart."""
     embedder: str = ""
     """Where its `Embedder` is, if it compares embeddings. That is made from the case's model."""
 
@@ -90,6 +92,7 @@ METHODS = {
         "cosine:cosine_scores",
         close=0.05,
         robust=True,
+        ignores_background=True,
         embedder="neural:NeuralEmbedder",
     ),
 }

@@ -9,7 +9,9 @@ import numpy as np
 from forensic_gui.base.arrays import Floats, Indices, Samples
 from forensic_gui.base.progress import Progress, unreported
 from forensic_gui.base.threads import parallel_map
+from forensic_gui.dsp import spans
 from forensic_gui.dsp.mixture import Mixture
+from forensic_gui.dsp.quality import bridge
 from forensic_gui.dsp.reverberation import REVERBERANT_S
 from forensic_gui.inference.normalisation import unit
 from forensic_gui.methods import ubm
@@ -33,6 +35,7 @@ _BUILT_IN_GAP = 0.45
 _REVERBERANT_GAP = 0.08
 _LEAST_FOR_A_LOOK = 1000  # cells: under 10 s, no second voice is looked for. Set by judgement
 _MOST_FOR_A_LOOK = 150  # windows, which keeps the look quick
+_PAUSE_CELLS = 100  # a shorter one does not end a stretch of the second voice
 
 
 Embed = Callable[[slice], Floats]
@@ -132,19 +135,30 @@ class Windows:
         return bool(gaps[np.triu_indices(len(within), 1)].min() > 1)
 
 
-def has_several_voices(speech: Speech) -> bool:
-    """A quick look by the built-in model, so that every recording can have it."""
+def second_voice(speech: Speech) -> Indices:
+    """The spans of cells that seem to be someone else's: the smaller of two distinct clusters.
 
-    def look() -> list[bool]:
+    It is a quick look by the built-in model, so that every recording can have it.
+    """
+
+    def look() -> Indices:
         cells = subsample(speech.spoken())
         if len(cells) < _LEAST_FOR_A_LOOK:
-            return [False]
+            return spans.none()
         number = min(2 * len(cells) // WINDOW_CELLS, _MOST_FOR_A_LOOK)
         embed = by_background(fine_features(speech, cells)[1])
         windows = Windows.of(speech, len(cells), number, embed, neural=False)
-        return [windows.are_distinct(windows.clusters(2))]
+        labels = windows.clusters(2)
+        if not windows.are_distinct(labels):
+            return spans.none()
+        # Each cell goes with the window whose middle is nearest.
+        borders = (windows.starts[:-1] + windows.starts[1:] + WINDOW_CELLS) / 2
+        of_cells = labels[np.searchsorted(borders, np.arange(len(cells)))]
+        other = np.zeros(cells[-1] + 1, bool)
+        other[cells[of_cells == np.argmin(np.bincount(labels))]] = True
+        return spans.runs(bridge(other, _PAUSE_CELLS))
 
-    return bool(speech.cached(f"voices {ubm.shipped().sha256}", look)[0])
+    return speech.cached(f"second voice {ubm.shipped().sha256}", look).astype(np.int64)
 
 
 def _k_means(likeness: Floats, number: int, random: np.random.Generator) -> tuple[float, Indices]:

@@ -47,6 +47,20 @@ ENCODINGS = {
 HIDDEN_BY_EDIT_LIST = "An edit list hides part of the audio"
 """How the note starts on a file that `Reading.ignore_edit_list` would open further."""
 
+COMMON_RATES_HZ = (
+    4000,
+    6000,
+    8000,
+    11_025,
+    12_000,
+    16_000,
+    22_050,
+    24_000,
+    32_000,
+    44_100,
+    48_000,
+    96_000,
+)
 MIN_RATE_HZ = 4_000
 MAX_RATE_HZ = 384_000
 MAX_CHANNELS = 32
@@ -101,7 +115,7 @@ class RawFormat:
             raise Refusal(f"{encoding.title} always has one channel.")
 
 
-@stored("raw", "track", "ignore_edit_list")
+@stored("raw", "track", "ignore_edit_list", "rate_hz")
 @dataclass(frozen=True)
 class Reading:
     """How to read a file. Most need nothing said."""
@@ -111,3 +125,9 @@ class Reading:
     """Which of several sound tracks, from 1."""
     ignore_edit_list: bool = False
     """Whether to read all that an MP4 file holds, and not only what players show."""
+    rate_hz: int | None = None
+    """The true sample rate, where the file states a wrong one."""
+
+    def __post_init__(self) -> None:
+        if self.rate_hz is not None:
+            check_limits(self.rate_hz)

@@ -6,6 +6,8 @@ SEGMENT = "#009E73"
 THRESHOLD = "#C2579A"
 CAUTION = "#E69F00"
 NEUTRAL = "#8A8F98"
+TREATMENTS = {"overruled": SEGMENT, "suspected": CAUTION, "left out": "#565B64"}
+"""For what the program detected in a recording, by what becomes of it."""
 SERIES = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
 """For curves that a key explains."""
 PITCH = "#00A5E0"

@@ -9,7 +9,6 @@ from forensic_gui.features.comparison.material import Material
 from forensic_gui.features.comparison.other_versions import differing_versions
 from forensic_gui.features.diarization.views import differences
 from forensic_gui.features.quality.cautions import TITLES
-from forensic_gui.features.quality.fitness import OVERRULED
 from forensic_gui.methods.registry import BUILT_IN
 from forensic_gui.report.document import Block, Bullets
 
@@ -74,7 +73,7 @@ def _of_the_recordings(material: Material) -> Iterator[str]:
         if examined.problem:
             yield f"Not used: {examined.problem}"
         elif examined.quality and examined.quality.verdict != "fit":
-            grave = examined.quality.verdict == "unfit" or OVERRULED in examined.quality.reasons
+            grave = examined.quality.verdict == "unfit" or examined.quality.detections
             if recording.speaker in unknown or grave:
                 yield f"{recording.name}: {examined.quality}"
             else:
@@ -113,6 +112,6 @@ def _of_the_choices(material: Material) -> Iterator[str]:
     if removed := [r.name + owners.get(r.speaker, "") for r in contents.all(Recording) if r.hidden]:
         yield f"Imported but later removed from the comparison: {listed(removed)}."
     yield (
-        "The program's check for a second voice can miss one, and it does not check that a "
-        "recording is genuine."
+        "The program's checks for a second voice and for music can miss them, and it does not "
+        "check that a recording is genuine."
     )

@@ -14,6 +14,7 @@ from forensic_gui.features.comparison import summaries
 from forensic_gui.features.comparison.material import Material
 from forensic_gui.features.quality.examination import Examined
 from forensic_gui.methods.registry import METHODS
+from forensic_gui.options.detections import listing
 from forensic_gui.options.settings import DEFAULTS, PARAMETERS, RATE_HZ
 from forensic_gui.report.document import Block, Bullets, Facts, Paragraph, Signatures, Table
 
@@ -80,6 +81,7 @@ def _recording(
         rows.append(
             ("Measured", "; ".join(f"{name} {value}" for name, value in found.quality.measures()))
         )
+        rows += listing(found.quality.detections)
     rows.append(("Verdict", str(found.quality or found.problem)))
     who = "" if speaker.name == recording.name else f"{speaker.name}, "
     return Facts(rows, f"{speaker.role.capitalize()}: {who}{recording.name}")

@@ -13,7 +13,7 @@ from tests.forgery import query, reseal, sql, tamper
 from tests.synthetic import FORMAT_1
 
 # Whether this version computes what 0.3.0 did: 0 if so, and 3 if not.
-STATUS_FOR_FORMAT_1 = 0
+STATUS_FOR_FORMAT_1 = 3
 
 
 @pytest.fixture

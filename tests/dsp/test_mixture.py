@@ -62,7 +62,7 @@ def test_only_silences_over_the_papers_limit_are_removed(golden):
     def frames(pause_s):
         speech, hush = read(golden[0])[7000:47_000], np.full(int(pause_s * 10_000), 1e-5, "f4")
         hush *= np.random.default_rng(0).normal(size=len(hush)).astype("f4")
-        return len(gmm.features([Speech(np.concatenate([speech, hush, speech]))], DEFAULTS))
+        return len(gmm.features([Speech(np.concatenate([speech, hush, speech[::-1]]))], DEFAULTS))
 
     assert frames(0.4) - frames(0.1) == pytest.approx(0.3 / 0.015, abs=6)
     assert frames(5) == pytest.approx(frames(1), abs=6)

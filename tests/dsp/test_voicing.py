@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from forensic_gui import find_segments
 from forensic_gui.base.errors import Refusal
-from forensic_gui.dsp import spans
 from forensic_gui.dsp.voicing import CELL, find_voicing
 from forensic_gui.methods.speech import Speech
 from tests.sounds import noise, not_voices, read
@@ -15,7 +14,7 @@ NOT_VOICES = not_voices()
 
 
 def voiced(samples):
-    return find_voicing(samples, spans.whole(len(samples))).voiced
+    return find_voicing(samples).voiced
 
 
 @pytest.mark.parametrize("name", NOT_VOICES)

@@ -66,7 +66,7 @@ def test_a_telephone_threat_against_five_suspects_ends_in_a_verified_ratio(user,
     assert first.log10_lr_raw == pytest.approx(
         float(slope) * first.score + float(sign.replace("−", "-") + offset), abs=0.01
     )
-    assert "The examiner listened, and confirmed one." in report
+    assert "The examiner listened, and heard only one person." in report
     assert "logged before any likelihood ratio was shown" in report
 
 

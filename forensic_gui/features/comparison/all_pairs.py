@@ -1,6 +1,6 @@
 """Every file of one folder against every file of another."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
@@ -13,6 +13,7 @@ from forensic_gui.base.progress import Progress, part, unreported
 from forensic_gui.base.tables import write_csv
 from forensic_gui.case.contents import Analysis, Contents, Role
 from forensic_gui.case.edits import Owner
+from forensic_gui.dsp.band import majority_band
 from forensic_gui.engine.files import Choices
 from forensic_gui.engine.intake import Arrival, recordings_in
 from forensic_gui.engine.session import Session
@@ -25,6 +26,7 @@ from forensic_gui.features.populations.choosing import PopulationRequest
 from forensic_gui.features.scoring.lineup import Lineup, Person, speech_shortage
 from forensic_gui.features.scoring.scorer import NO_REFERENCES, raw_scores
 from forensic_gui.methods import lipeika
+from forensic_gui.methods.method import Context
 from forensic_gui.methods.registry import METHODS
 
 
@@ -77,16 +79,16 @@ def _arrivals(folder: Path, role: Role) -> list[Arrival]:
 
 
 def score_all(lineup: Lineup, contents: Contents, progress: Progress = unreported) -> PairScores:
-    """Each pair is compared in its own band, and depends on no other file."""
+    """No score depends on another file, but for the band of the 1993 distances."""
     scorer, method, settings = lineup.scorer, contents.analysis.method, contents.analysis.settings
     questioned, known = (
         [p for p in side if p.parts] for side in (lineup.questioned, lineup.suspects)
     )
     ours, theirs = ([person.voice for person in side] for side in (questioned, known))
     share = 0.3 if contents.population else 1
-    raw = raw_scores(
-        method, ours, theirs, scorer.context(settings, method), part(progress, 0, share / 2)
-    )
+    known_band = majority_band([lipeika.band_for([voice], settings) for voice in theirs])
+    context = replace(scorer.context(settings, method), known_band=known_band)
+    raw = raw_scores(method, ours, theirs, context, part(progress, 0, share / 2))
     table = (
         raw - scorer.baseline(method, raw, ours, settings, part(progress, share / 2, share)).values
     )
@@ -100,7 +102,7 @@ def score_all(lineup: Lineup, contents: Contents, progress: Progress = unreporte
     values, cautions = {}, set()
     for (row, one), (column, other) in product(enumerate(questioned), enumerate(known)):
         if not np.isfinite(score := float(table[row, column])):
-            problems += _shortages((one, other), contents.analysis)
+            problems += _why_no_score(one, other, method, context)
             continue
         lr = ratios[row][column]
         values[one.files, other.files] = score, lr
@@ -110,14 +112,22 @@ def score_all(lineup: Lineup, contents: Contents, progress: Progress = unreporte
     )
 
 
-def _shortages(pair: Sequence[Person], analysis: Analysis) -> Iterator[str]:
-    band = lipeika.band_for([person.voice for person in pair], analysis.settings)
+def _why_no_score(
+    questioned: Person, known: Person, method: str, context: Context
+) -> Iterator[str]:
+    settings, pair = context.settings, (questioned, known)
+    if not METHODS[method].distance:
+        yield from filter(None, map(speech_shortage, pair))
+        return
+    band = lipeika.pair_band(questioned.voice, known.voice, context)
+    if band is None:
+        yield (
+            f"{known.files}: its band ({lipeika.band_for([known.voice], settings)}) is narrower "
+            f"than that of most known files ({context.known_band}), so its 1993 distances would "
+            "be too small beside theirs. It has none from a wider questioned file. Use another "
+            "method, or rank them."
+        )
+        return
     for person in pair:
-        if METHODS[analysis.method].distance:
-            problem = shortage(
-                person, lipeika.frame_count(person.voice, analysis.settings, band), band
-            )
-        else:
-            problem = speech_shortage(person)
-        if problem:
+        if problem := shortage(person, lipeika.frame_count(person.voice, settings, band), band):
             yield problem

@@ -25,6 +25,7 @@ def compared_parts(contents: Contents, recording: Recording) -> object:
         [getattr(recording.entries, name) for name in COMPARED_ENTRIES],
         [(own.start_s, own.end_s, own.kind) for own in contents.cuts_of(recording.id)],
         contents.is_one_voice(recording),
+        recording.overruled,
     )
 
 

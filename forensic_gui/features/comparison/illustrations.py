@@ -1,17 +1,20 @@
 """The report's figures: waveforms and spectra."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
 
 from forensic_gui.base.words import clock, count
+from forensic_gui.dsp import spans
 from forensic_gui.dsp.band import Band
 from forensic_gui.dsp.outline import time_step_s
 from forensic_gui.features.comparison.material import Material
 from forensic_gui.features.comparison.spectra import MeanSpectrum, mean_spectrum
+from forensic_gui.features.quality.fitness import assess
 from forensic_gui.features.scoring.lineup import Person
 from forensic_gui.methods.speech import Speech
+from forensic_gui.options.detections import Detection
 from forensic_gui.options.settings import RATE_HZ
 from forensic_gui.report import colours
 from forensic_gui.report.document import Block, Paragraph, Plot, Plots
@@ -24,7 +27,10 @@ def waveforms(material: Material) -> Iterator[Block]:
     """The report's waveforms, with the segments that were compared."""
     yield Paragraph(
         "The signal as analysed, at 10 kHz. Green marks the pseudostationary segments: the moments "
-        "of steady sound that were compared. Grey marks what was left out. FS is full scale.",
+        "of steady sound that were compared. Grey marks what was left out. A bar along the bottom "
+        "marks what the program detected: dark grey if it was left out, orange if it is only "
+        "suspected, green if the examiner overruled it. "
+        "The section on the recordings gives the times. FS is full scale.",
         "small",
     )
     drawn: dict[tuple[int, Band], Person] = {}
@@ -47,6 +53,7 @@ def _waveforms(material: Material, person: Person, band: Band) -> Iterator[Plot]
         draw = partial(
             _waveform,
             excerpt.speech,
+            assess(excerpt).detections,
             times_s,
             colours.QUESTIONED if questioned else colours.SUSPECT,
         )
@@ -57,7 +64,12 @@ def _waveforms(material: Material, person: Person, band: Band) -> Iterator[Plot]
 
 
 def _waveform(
-    speech: Speech, segments_s: np.ndarray, colour: str, span_s: Range, title: str
+    speech: Speech,
+    detections: Sequence[Detection],
+    segments_s: np.ndarray,
+    colour: str,
+    span_s: Range,
+    title: str,
 ) -> Plot:
     outline = speech.outline()
     places, low, high = outline.columns(span_s[0] * RATE_HZ, span_s[1] * RATE_HZ, COLUMNS)
@@ -70,6 +82,10 @@ def _waveform(
         colours.NEUTRAL,
         0.7,
     )
+    for treatment, bar_colour in colours.TREATMENTS.items():
+        spans_s = [own.span_s for own in detections if own.treatment == treatment]
+        bars_s = spans.union(spans.in_units(spans_s, RATE_HZ)) / RATE_HZ
+        figure.shade(bars_s, bar_colour, 1, rows=(-peak, -0.8 * peak))
     return figure.plot(title, "Time", "Level (FS)", x_ticks=time_ticks(span_s))
 
 

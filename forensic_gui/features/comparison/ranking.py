@@ -19,6 +19,8 @@ from forensic_gui.methods.method import LEAST_SPEECH_S, net_speech_s
 from forensic_gui.methods.registry import BUILT_IN, DISTANCES, METHODS
 from forensic_gui.options.settings import Settings
 
+_MOST_NAMED = 5
+
 
 def rank(
     questioned: Person,
@@ -80,6 +82,8 @@ def rank(
     rows.sort(key=lambda row: (row.rank, row.name))
     notes += [problem for person in (questioned, *admitted) for problem in person.problems]
     notes += _limits([row for row in rows if row.frames], settings)
+    if framed:
+        notes += _narrowing([questioned, *framed], band, settings)
     if not by_distance:
         notes += [f"No 1993 distances for {out.name}. {out.problem}" for out in unframed]
         notes += _unlike_channels(questioned, admitted)
@@ -110,6 +114,19 @@ def _ordering(
             f"Ordered by the 1993 method, since the others need {LEAST_SPEECH_S} s of speech."
         ]
     return method, []
+
+
+def _narrowing(people: Sequence[Person], band: Band, settings: Settings) -> list[str]:
+    """Which recordings narrow the band of the 1993 distances, if others are wider."""
+    recordings = [part for person in people for part in person.parts]
+    names = [own.name for own, excerpt in recordings if excerpt.speech.band_alone(settings) == band]
+    if not 0 < len(names) < len(recordings):
+        return []
+    shown = sorted(set(names))[:_MOST_NAMED]
+    if (more := len(set(names)) - len(shown)) > 0:
+        shown.append(count(more, "other recording"))
+    verb = "narrows" if len(shown) == 1 else "narrow"
+    return [f"{listed(shown)} {verb} the band of the 1993 distances to {band} for everyone."]
 
 
 def _unlike_channels(questioned: Person, others: Sequence[Person]) -> list[str]:

@@ -98,15 +98,18 @@ def warnings(ranking: Ranking) -> list[str]:
 
 
 def _unreliable(ranking: Ranking) -> Iterator[str]:
-    every = [row for row in ranking.rows if row.unreliable(BUILT_IN)]
-    papers = [
-        row for row in ranking.rows if row.unreliable(DISTANCES[0]) and not row.unreliable(BUILT_IN)
-    ]
-    both = " and the GMM score" if any(METHODS[name].referenced for name in ranking.methods) else ""
-    for rows, method, subject in (
-        (every, BUILT_IN, "All methods are"),
-        (papers, DISTANCES[0], f"The 1993 distances{both} are"),
-    ):
+    """A caution that defeats a method also defeats all that are less accurate."""
+    papers = "The 1993 distances are"
+    if any(METHODS[name].referenced for name in ranking.methods):
+        papers = "The 1993 distances and the GMM score are"
+    subjects = {BUILT_IN: "All methods are", DISTANCES[0]: papers}
+    if METHODS[best := ranking.methods[-1]].ignores_background:
+        subjects = {best: "All methods are"} | subjects
+        subjects[BUILT_IN] = f"All methods but the {METHODS[best].phrase} are"
+    remaining = ranking.rows
+    for method, subject in subjects.items():
+        rows = [row for row in remaining if row.unreliable(method)]
+        remaining = tuple(row for row in remaining if not row.unreliable(method))
         kinds = dict.fromkeys(c.kind for row in rows for c in row.cautions if c.defeats(method))
         some = listed([row.name for row in rows]) if len(rows) <= 2 else count(len(rows), "suspect")
         who = "every suspect" if len(rows) == len(ranking.rows) else some

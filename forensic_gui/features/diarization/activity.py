@@ -33,16 +33,16 @@ class Activity:
 
 def built_in_activity(speech: Speech) -> Activity:
     """It cannot hear overlap."""
-    cells = quality.bridge(speech.speech_cells(), _PAUSE_CELLS) & speech.included_cells()
+    cells = quality.bridge(speech.speech_cells(), _PAUSE_CELLS) & speech.used_cells()
     return Activity(cells, np.zeros_like(cells), np.zeros(len(cells)))
 
 
 def neural_activity(speech: Speech, model: Model, progress: Progress) -> Activity:
     """Speech, overlap and changes of speaker, as the segmentation model detects them."""
-    included = speech.included_cells()
+    included = speech.used_cells()
     samples = speech.sound.samples(WIDE_RATE_HZ, part(progress, 0, 0.1))
     segmenter = Segmenter(*model)
-    heard = np.minimum(speech.included * WIDE_RATE_HZ // RATE_HZ, len(samples))
+    heard = np.minimum(speech.used() * WIDE_RATE_HZ // RATE_HZ, len(samples))
     starts = range(0, max(len(included) - HEARD_CELLS // 2, 1), HEARD_CELLS // 2)
     starts_in_use = [start for start in starts if included[start : start + HEARD_CELLS].any()]
     weight = np.hamming(HEARD_CELLS)

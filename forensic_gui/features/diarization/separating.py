@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from forensic_gui.base.arrays import Indices
 from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.progress import Progress, part, unreported
 from forensic_gui.base.stored import stored
@@ -60,7 +59,7 @@ def _scope(
     own = [region for region in contents.regions_of(recording.id) if not region.proposed]
     included = included_spans(own, excerpt.channel.format, len(excerpt.speech.samples))
     same = np.array_equal(included, excerpt.speech.included)
-    return excerpt.speech if same else Speech(excerpt.speech.sound, included)
+    return excerpt.speech if same else excerpt.speech.including(included)
 
 
 def separate(
@@ -80,8 +79,8 @@ def separate(
     with naming(recording.name):
         speech = _scope(speech_store, contents, recording, part(progress, 0, 0.05))
         if request.within_s is not None:
-            within = in_units(list(request.within_s), RATE_HZ)
-            speech = Speech(speech.sound, spans.intersect(speech.included, within))
+            within = spans.in_units(list(request.within_s), RATE_HZ)
+            speech = speech.including(spans.intersect(speech.included, within))
         heard = speech.stage(
             "conversation",
             networks,
@@ -100,11 +99,6 @@ def separate(
         )
         found = _proposal(heard.find(sample, part(progress, 0.9, 1)), recording, origin)
         return replace(found, names=("This voice",))
-
-
-def in_units(spans_s: list[Span], per_second: int) -> Indices:
-    """[spans, 2], counted in samples or cells."""
-    return np.asarray(np.round(np.reshape(spans_s, (-1, 2)) * per_second), np.int64)
 
 
 def _proposal(voices: Voices, recording: Recording, origin: str) -> Diarization:

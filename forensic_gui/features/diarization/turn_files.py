@@ -18,7 +18,6 @@ from forensic_gui.dsp import spans
 from forensic_gui.engine.regions import require_within
 from forensic_gui.engine.session import Session
 from forensic_gui.engine.speech_store import SpeechStore
-from forensic_gui.features.diarization.separating import in_units
 
 
 def read_turns(
@@ -37,7 +36,7 @@ def read_turns(
             raise Refusal("it has no turn with a length and a speaker.")
         require_within(marks, duration_s)
         names = tuple(dict.fromkeys(mark.label for mark in marks))
-        lanes = [in_units([m[:2] for m in marks if m.label == n], 1000) for n in names]
+        lanes = [spans.in_units([m[:2] for m in marks if m.label == n], 1000) for n in names]
         whole, turns = spans.whole(int(duration_s * 1000)), list[Turn]()
         for lane, said in enumerate(spans.intersect(own, whole) for own in lanes):
             others = np.vstack([whole[:0], *lanes[:lane], *lanes[lane + 1 :]])

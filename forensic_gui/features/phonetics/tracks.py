@@ -17,6 +17,7 @@ from forensic_gui.dsp.formants import track_formants
 from forensic_gui.dsp.pitch import track_pitch
 from forensic_gui.dsp.voicing import CELL, CELLS_PER_S, near
 from forensic_gui.engine.speech_store import SpeechStore
+from forensic_gui.features.quality.detecting import has_no_pitch
 from forensic_gui.features.quality.measures import measure
 from forensic_gui.methods.speech import Speech, subsample
 from forensic_gui.options.condition import WIDE_RATE_HZ
@@ -89,11 +90,13 @@ def find_tracks(speech: Speech, tracking: Tracking, progress: Progress = unrepor
     def make() -> Tracks:
         cells = speech.spoken()
         cells = cells[
-            spans.inside(speech.included, cells * CELL - _REACH, (cells + 1) * CELL + _REACH)
+            spans.inside(speech.used(), cells * CELL - _REACH, (cells + 1) * CELL + _REACH)
         ]
         limits_hz = _pitch_range(speech, tracking)
         pitch = track_pitch(speech.samples, cells, *limits_hz, part(progress, 0, 0.4))
         voiced = np.isfinite(pitch) & near(speech.voicing().voiced, 3)[cells]
+        if has_no_pitch(speech):
+            voiced[:] = False
         cells, pitch = cells[voiced], pitch[voiced]
         high = len(pitch) > 0 and np.median(pitch) > _LOW_VOICE_HZ
         wanted_hz = tracking.formant_ceiling_hz or _CEILINGS_HZ[int(high)]

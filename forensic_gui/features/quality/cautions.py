@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from typing import Literal
 
+import numpy as np
+
 from forensic_gui.base.stored import stored
 from forensic_gui.base.words import folded
 from forensic_gui.case.contents import Entries, Recording
 from forensic_gui.dsp import copies, spans
 from forensic_gui.dsp.reverberation import REVERBERANT_S
+from forensic_gui.dsp.voicing import CELLS_PER_S
 from forensic_gui.engine.speech_store import Excerpt
 from forensic_gui.features.quality.fitness import QUIET_FROM_DB, assess
 from forensic_gui.methods.registry import METHODS
@@ -25,6 +28,8 @@ Kind = Literal[
     "conditions",
     "unfit",
     "voices",
+    "music",
+    "reverberation",
 ]
 TITLES: dict[Kind, str] = {
     "same audio": "same audio on both sides",
@@ -37,12 +42,15 @@ TITLES: dict[Kind, str] = {
     "conditions": "different conditions",
     "unfit": "unfit recording",
     "voices": "several voices",
+    "music": "music under the speech",
+    "reverberation": "reverberation on both sides",
 }
 
 # From what difference in SNR, share of clipping and time between recordings a pair gets a caution.
 # Set by judgement.
 _NOISE_GAP_DB = 10
 _HEAVILY_CLIPPED = 0.01
+_MUSIC_FROM = 0.05  # of the net speech; set by judgement
 _YEARS_APART = 3
 _MUST_AGREE = ("language", "accent", "style", "effort")
 COMPARED_ENTRIES = (*_MUST_AGREE, "date", "session")
@@ -58,10 +66,11 @@ class Caution:
 
     def defeats(self, method: str) -> bool:
         """Whether the method says little or nothing about the speaker because of it."""
-        mismatch = self.kind in ("channel", "noise", "room", "clipping")
-        return self.kind in ("same audio", "unfit", "voices") or (
-            mismatch and not METHODS[method].robust
-        )
+        if self.kind in ("channel", "noise", "room", "clipping"):
+            return not METHODS[method].robust
+        if self.kind in ("music", "reverberation"):
+            return not METHODS[method].ignores_background
+        return self.kind in ("same audio", "unfit", "voices")
 
 
 def cautions(
@@ -104,7 +113,13 @@ def cautions(
                 " The two papers' methods then measure the noise more than the voice.",
             )
     rooms_s = sorted(own.speech.reverberation_s() for own in (one, other))
-    if rooms_s[0] == 0 and rooms_s[1] >= REVERBERANT_S:
+    if one.speech.is_reverberant() and other.speech.is_reverberant():
+        yield Caution(
+            "reverberation",
+            f"{both} are both reverberant. Like rooms make different voices seem closer, to every "
+            "method but the neural one.",
+        )
+    elif rooms_s[0] == 0 and rooms_s[1] >= REVERBERANT_S:
         yield Caution(
             "room",
             f"{both} differ in reverberation (one has about {rooms_s[1]:g} s). The two papers' "
@@ -124,11 +139,30 @@ def cautions(
         )
     for difference in _entered_differences(first.entries, second.entries):
         yield Caution("conditions", f"{both} differ in {difference}.")
-    for recording, measured in ((first, ours), (second, theirs)):
+    for (recording, excerpt), measured in ((questioned, ours), (known, theirs)):
+        if _share_with_music(excerpt) >= _MUSIC_FROM:
+            yield Caution(
+                "music",
+                f"{recording.name} seems to have music under its speech, which every method but "
+                "the neural one takes for part of the voice. Listen, and exclude it if you can.",
+            )
         if measured.verdict == "unfit":
             yield Caution("unfit", f"{recording.name} is not fit. {measured.reasons[0]}")
         if measured.several_voices:
             yield Caution("voices", several_voices(recording))
+
+
+def _share_with_music(excerpt: Excerpt) -> float:
+    """The share of the net speech that has music under it."""
+    if not assess(excerpt).suspects("background-music"):
+        return 0.0
+    music_s = [
+        detection.span_s
+        for detection in assess(excerpt).detections
+        if detection.kind == "background-music" and not detection.overruled
+    ]
+    times_s = excerpt.speech.spoken() / CELLS_PER_S
+    return float(np.ptp(np.searchsorted(times_s, music_s), axis=1).sum() / len(times_s))
 
 
 def several_voices(recording: Recording) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 from forensic_gui.dsp.band import FULL_BAND, Band
 from forensic_gui.dsp.pitch import track_pitch
 from forensic_gui.dsp.reverberation import REVERBERANT_S
+from forensic_gui.features.quality.detecting import has_no_pitch
 from forensic_gui.methods.bandwidth import own_top_hz, recorded_top_hz
 from forensic_gui.methods.speech import Speech, subsample
 from forensic_gui.models.speaker import FULL_HZ
@@ -55,7 +56,8 @@ def measure(speech: Speech) -> Measures:
         ):  # a room can hide the treble too
             edges = FULL_BAND.low_hz, FULL_BAND.high_hz, FULL_HZ
         pitch_hz = track_pitch(speech.samples, subsample(speech.spoken()), *_PITCH_RANGE_HZ)
-        usual_hz = np.nanmedian(pitch_hz) if np.isfinite(pitch_hz).any() else 0
+        is_voiced = np.isfinite(pitch_hz).any() and not has_no_pitch(speech)
+        usual_hz = np.nanmedian(pitch_hz) if is_voiced else 0
         return Measures(speech.net_speech_s(), *edges, snr_db, room_s, float(usual_hz))
 
     return Measures(*(round(value, 2) for value in speech.cached("measured", make).tolist()))

@@ -1,7 +1,7 @@
 """One recording: what was measured, what the examiner knows, and its regions."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QAbstractItemView, QSizePolicy
+from PySide6.QtWidgets import QAbstractItemView, QSizePolicy, QWidget
 
 from forensic_gui.audio.metadata import CLAIMS, NOT_CHECKED, Metadata
 from forensic_gui.base.errors import naming
@@ -10,6 +10,8 @@ from forensic_gui.base.words import clock
 from forensic_gui.case import edits
 from forensic_gui.case.contents import Entries, Recording, Region
 from forensic_gui.engine.jobs import Lane
+from forensic_gui.options.detections import Detection
+from forensic_gui.report import colours
 from forensic_gui.ui import widgets
 from forensic_gui.ui.shell.controller import CaseController
 from forensic_gui.ui.shell.latest_job import LatestJob
@@ -18,10 +20,11 @@ from forensic_gui.ui.widgets.lazy import LazyPanel
 from forensic_gui.ui.widgets.tables import Cell, TableView
 
 _HEADERS = (Cell("Start"), Cell("End"), Cell("Region"), Cell("Label"))
+_DETECTION_HEADERS = (Cell("Start"), Cell("End"), Cell("Detected"))
 
 
 class RecordingPanel(LazyPanel):
-    """The format, quality, entries and regions of the recording that was used last."""
+    """The format, quality, entries, regions and detections of the recording that was used last."""
 
     region_chosen = Signal(object)
 
@@ -47,6 +50,14 @@ class RecordingPanel(LazyPanel):
         self.regions.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.regions.chosen.connect(self.region_chosen)
         self.buttons = widgets.row(None)
+        self.detections = TableView("What the program detected")
+        self.detections.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        self.detections.chosen.connect(self.region_chosen)
+        self.detection_buttons = widgets.row(None)
+        self._detections: tuple[Detection, ...] = ()
+        self._detected = QWidget()
+        self._detected.setLayout(widgets.column((self.detections, 1), self.detection_buttons))
+        self._detected.hide()
         facts = widgets.column(
             self._name,
             self.verdict,
@@ -61,6 +72,7 @@ class RecordingPanel(LazyPanel):
                 (widgets.scrolling(facts), 1),
                 (widgets.scrolling(widgets.column(self.form)), 1),
                 (widgets.column((self.regions, 1), self.buttons), 1),
+                (self._detected, 1),
                 margin=6,
             )
         )
@@ -90,6 +102,7 @@ class RecordingPanel(LazyPanel):
         self.verdict.setText(str(found.quality or found.problem) if found else "")
         self.measures.setText("\n".join(lines))
         self._ask_for_claims(recording)
+        self._show_detections(controller.detections())
         regions = controller.contents.regions_of(recording.id) if recording else ()
         if regions != self._regions:
             self._regions = regions
@@ -125,6 +138,26 @@ class RecordingPanel(LazyPanel):
         lines = [f"{title}: {claim}" for title, claim in metadata.rows()]
         self._claims_title.setVisible(bool(lines))
         self.claims.setText("\n".join([*lines, NOT_CHECKED] if lines else []))
+
+    def _show_detections(self, detections: tuple[Detection, ...]) -> None:
+        self._detected.setVisible(bool(detections))
+        if detections != self._detections:
+            self._detections = detections
+            rows = [
+                (
+                    own,
+                    [
+                        Cell(clock(own.start_s, 2), own.start_s),
+                        Cell(clock(own.end_s, 2), own.end_s),
+                        Cell(
+                            f"{own.title.capitalize()}, {own.treatment}",
+                            swatch=colours.TREATMENTS[own.treatment],
+                        ),
+                    ],
+                )
+                for own in detections
+            ]
+            self.detections.show_rows(_DETECTION_HEADERS, rows, (10, 10))
 
     def _save(self, texts: dict[str, str]) -> None:
         if self._recording is not None:

@@ -21,6 +21,7 @@ from forensic_gui.features.comparison.kind import COMPARISON, recalled_compariso
 from forensic_gui.features.comparison.other_versions import notes_on_other_versions
 from forensic_gui.features.comparison.results import Comparison, Ranking
 from forensic_gui.features.quality.examination import Examined
+from forensic_gui.options.detections import Detection
 from forensic_gui.options.settings import Settings
 
 T = TypeVar("T")
@@ -121,6 +122,11 @@ class CaseController(QObject):
         }
         every = self.comparison.recordings if self.comparison else ()
         return {found.recording: found for found in every if found.recording in same}
+
+    def detections(self, role: Role | None = None) -> tuple[Detection, ...]:
+        """What is left out of a recording on show, or suspected in it."""
+        found = self.examined().get(recording.id) if (recording := self.shown(role)) else None
+        return found.quality.detections if found and found.quality else ()
 
     def doubts_voice(self, role: Role | None = None) -> bool:
         """Whether a recording on show seems to hold more than one."""

@@ -1,6 +1,7 @@
 """Adding recordings."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -13,7 +14,9 @@ from forensic_gui.case.contents import Recording, Speaker
 from forensic_gui.case.edits import Owner, remove_recordings
 from forensic_gui.engine.intake import Arrival, Rejection, dropped
 from forensic_gui.engine.jobs import Lane
+from forensic_gui.engine.sample_rate import rate_correction
 from forensic_gui.engine.session import Session
+from forensic_gui.features.quality.examination import Examined
 from forensic_gui.options.reading import HIDDEN_BY_EDIT_LIST, TrackNeeded, UnknownFormat
 from forensic_gui.ui import widgets
 from forensic_gui.ui.shell.actions import Actions
@@ -72,6 +75,12 @@ class Intake:
             lambda: self._ask_owner(self._ask_headerless),
         )
         add("file.open_hidden_audio", "Open hidden audio…", self._ask_edit_list, when=self._trimmed)
+        add(
+            "file.correct_rate",
+            "Correct the sample rate…",
+            self._ask_rate,
+            when=lambda: controller.writable and self._examined_on_show(),
+        )
         controller.session_changed.connect(lambda: self._offer([]))
 
     @property
@@ -164,6 +173,46 @@ class Intake:
 
         runner = self._controller.runner
         ReadingDialog(self._window, runner, self._playback, arrival, given, Question.EDIT_LIST)
+
+    def _examined_on_show(self) -> Examined | None:
+        """What was found in the recording that was used last, if it could be read."""
+        recording = self._controller.shown()
+        found = self._controller.examined().get(recording.id) if recording else None
+        return found if found and found.format else None
+
+    def _ask_rate(self) -> None:
+        controller, found = self._controller, self._examined_on_show()
+        if controller.session is None or found is None or found.format is None:
+            return
+        recording = controller.contents.get(Recording, found.recording)
+        now_hz = found.format.sample_rate
+        arrival = Arrival(
+            controller.session.locate(recording.sha256),
+            Owner("questioned"),
+            recording.name,
+            replace(recording.reading, rate_hz=now_hz),
+        )
+
+        def given(corrected: Arrival) -> None:
+            rate_hz = corrected.reading.rate_hz or now_hz
+            controller.work(
+                "Correcting the sample rate",
+                lambda session, progress: rate_correction(
+                    session.speech_store, recording, rate_hz, progress
+                ),
+                controller.edit,
+            )
+
+        likely_hz = found.quality.likely_rate_hz if found.quality else None
+        ReadingDialog(
+            self._window,
+            controller.runner,
+            self._playback,
+            arrival,
+            given,
+            Question.RATE,
+            likely_hz or now_hz,
+        )
 
     def _ask_reading(self, arrival: Arrival, question: Question) -> None:
         def given(explained: Arrival) -> None:

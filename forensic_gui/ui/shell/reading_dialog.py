@@ -1,4 +1,4 @@
-"""How to read a file that does not say: its encoding, its sound track, or its edit list."""
+"""How to read a file that does not say: its encoding, its sound track, its edit list or rate."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -34,17 +34,19 @@ class Question(Enum):
     ENCODING = "Headerless audio"
     TRACK = "Sound track"
     EDIT_LIST = "Hidden audio"
+    RATE = "Correct the sample rate"
 
 
 _HINTS = {
     Question.ENCODING: "Speech shows bursts and pauses; a wrong encoding fills the whole height.",
     Question.TRACK: "",
     Question.EDIT_LIST: "It takes the place of the trimmed recording, without its regions.",
+    Question.RATE: "Listen to it. Regions move with the audio, and the correction is logged.",
 }
 
 
 class ReadingDialog(Dialog):
-    """Asks for a file's encoding, sound track or edit list, with a preview of the outcome."""
+    """Asks for a file's encoding, sound track, edit list or rate, with a preview."""
 
     def __init__(
         self,
@@ -54,6 +56,7 @@ class ReadingDialog(Dialog):
         arrival: Arrival,
         given: Callable[[Arrival], object],
         question: Question,
+        rate_hz: int = 8000,
     ) -> None:
         super().__init__(parent, question.value)
         self._runner, self._arrival, self._question = runner, arrival, question
@@ -64,7 +67,7 @@ class ReadingDialog(Dialog):
         self.rate = QSpinBox(
             minimum=MIN_RATE_HZ, maximum=MAX_RATE_HZ, singleStep=1000, suffix=" Hz"
         )
-        self.rate.setValue(8000)
+        self.rate.setValue(rate_hz)
         self.channels, self.track = (QSpinBox(minimum=1, maximum=MAX_CHANNELS) for _ in range(2))
         form = QFormLayout()
         self.ignore_edit_list = QCheckBox("Ignore it, and read all that the file holds")
@@ -77,6 +80,7 @@ class ReadingDialog(Dialog):
             },
             Question.TRACK: {"Sound track": self.track},
             Question.EDIT_LIST: {"Edit list": self.ignore_edit_list},
+            Question.RATE: {"True sample rate": self.rate},
         }
         for title, box in fields[question].items():
             add_field(form, title, box)
@@ -100,6 +104,8 @@ class ReadingDialog(Dialog):
     def _reading(self) -> Reading:
         if self._question is Question.TRACK:
             return replace(self._arrival.reading, track=self.track.value())
+        if self._question is Question.RATE:
+            return replace(self._arrival.reading, rate_hz=self.rate.value())
         if self._question is Question.EDIT_LIST:
             return replace(
                 self._arrival.reading, ignore_edit_list=self.ignore_edit_list.isChecked()

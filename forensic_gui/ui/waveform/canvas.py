@@ -12,7 +12,14 @@ from forensic_gui.case.diarization import Diarization
 from forensic_gui.engine.pictures import Picture
 from forensic_gui.options.settings import PARAMETERS, RATE_HZ
 from forensic_gui.report import colours
-from forensic_gui.ui.waveform.items import RegionMarks, SeriesItem, Shading, TimeAxis, TimeView
+from forensic_gui.ui.waveform.items import (
+    DetectionMarks,
+    RegionMarks,
+    SeriesItem,
+    Shading,
+    TimeAxis,
+    TimeView,
+)
 from forensic_gui.ui.waveform.lanes import LaneView
 from forensic_gui.ui.waveform.spectrogram import TOP_HZ, SpectrogramItem
 from forensic_gui.ui.widgets.plots import Canvas, pen
@@ -36,6 +43,7 @@ class WaveformCanvas(Canvas):
 
     def __init__(self, name: str, colour: str) -> None:
         self.marks, self.spectrogram, self.lane_view = RegionMarks(), SpectrogramItem(), LaneView()
+        self.detections = DetectionMarks()
         super().__init__(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.shown: Picture | None = None
@@ -87,7 +95,7 @@ class WaveformCanvas(Canvas):
             self.overview: (self._miniature, self._window),
             self.wave: (
                 *(self.segments, self._picked, self.waveform, self.left_out, self.marks),
-                *(self._selection, self.cursor_line, self.playhead),
+                *(self.detections, self._selection, self.cursor_line, self.playhead),
             ),
             self.curve: (self._curve_segments, self._gated, self.eligible, self.threshold),
             self.sonagram: (self.spectrogram, self._spectrogram_segments, self._echo),
@@ -168,6 +176,8 @@ class WaveformCanvas(Canvas):
     def restyle(self) -> None:
         super().restyle()
         self.marks.text_colour = self.lane_view.lanes.text_colour = self.palette().text().color()
+        self.detections.text_colour = self.palette().text().color()
+        self.detections.paper_colour = tinted(self.palette().base().color().name(), 0.85)
         self.spectrogram.inverted = self.palette().base().color().lightness() < 128
         self.view_changed.emit()
         if hasattr(self, "cursor_line"):
@@ -204,6 +214,7 @@ class WaveformCanvas(Canvas):
             before is None
             or before.excerpt.source.sha256 != picture.excerpt.source.sha256
             or before.recording.id != picture.recording.id
+            or before.recording.reading != picture.recording.reading
         ):
             self.recording_changed.emit()
             self.select(None)

@@ -1,5 +1,6 @@
 """Plot items that draw only what is in view, at the screen's resolution."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,10 +14,12 @@ from forensic_gui.base.words import clock
 from forensic_gui.case.contents import Region
 from forensic_gui.dsp import spans
 from forensic_gui.dsp.outline import Outline, time_step_s
+from forensic_gui.options.detections import Detection
 from forensic_gui.report import colours
 from forensic_gui.ui.widgets.plots import pen
 
 _MOST_LABELS = 60
+_BAR_HEIGHT = 5
 
 
 class TimeView(pg.ViewBox):
@@ -192,6 +195,48 @@ class RegionMarks(InView):
                 painter.setPen(self.text_colour)
                 painter.drawText(QPointF(left + 3, pixels.top() + 4 + metrics.ascent()), text)
                 free = left + metrics.horizontalAdvance(text) + 8
+
+
+class DetectionMarks(InView):
+    """A bar along the bottom for each detection, named where there is room. Kinds are stacked."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.text_colour, self.paper_colour = QColor(colours.NEUTRAL), QColor("white")
+        self.detections: Sequence[Detection] = ()
+        self._groups: dict[tuple[str, str], Floats] = {}
+
+    def show_detections(self, detections: Sequence[Detection]) -> None:
+        if detections != self.detections:
+            self.detections, groups = detections, defaultdict(list)
+            for own in detections:
+                groups[own.title, own.treatment].append(own.span_s)
+            self._groups = {key: np.array(spans_s) for key, spans_s in groups.items()}
+            self.update()
+
+    def draw(self, painter: QPainter, view: QRectF, pixels: QRectF) -> None:
+        metrics, rows = painter.fontMetrics(), list(dict.fromkeys(key[0] for key in self._groups))
+        labels: list[tuple[QRectF, str]] = []
+        for (title, treatment), spans_s in self._groups.items():
+            top = pixels.bottom() - (rows.index(title) + 1) * _BAR_HEIGHT
+            bar = QRectF(pixels.left(), top, pixels.width(), _BAR_HEIGHT - 1)
+            paint_spans(painter, spans_s, view, bar, QColor(colours.TREATMENTS[treatment]), 1)
+            text = f" {title.capitalize()}, {treatment} "
+            width, height = metrics.horizontalAdvance(text), metrics.height()
+            shown_s = spans_s[spans.touching(spans_s, view.left(), view.right())][:_MOST_LABELS, 0]
+            for x in ((shown_s - view.left()) * pixels.width() / view.width()).tolist():
+                left = pixels.left() + min(max(x, 0), pixels.width() - width)
+                box = QRectF(
+                    left, pixels.bottom() - len(rows) * _BAR_HEIGHT - height, width, height
+                )
+                if any(box.intersects(taken) and other != text for taken, other in labels):
+                    box.translate(0, -height)
+                if not any(box.intersects(taken) for taken, _ in labels):
+                    labels.append((box, text))
+        painter.setPen(self.text_colour)
+        for box, text in labels:
+            painter.fillRect(box, self.paper_colour)
+            painter.drawText(box, text)
 
 
 class TimeAxis(pg.AxisItem):

@@ -4,18 +4,20 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.files import printable
 from forensic_gui.base.times import Span
-from forensic_gui.case import edits
+from forensic_gui.case import edits, overruling
 from forensic_gui.case.contents import RegionKind
 from forensic_gui.case.edits import Mark, Owner
 from forensic_gui.case.labels.files import read_labels
 from forensic_gui.case.sharing import share_channel, share_stretch
 from forensic_gui.engine.jobs import Lane
 from forensic_gui.engine.regions import require_within
+from forensic_gui.options.detections import Detection, listing
 from forensic_gui.ui import widgets
 from forensic_gui.ui.shell.actions import Actions
 from forensic_gui.ui.shell.case_dialogs import ask_mark, ask_owner
@@ -91,6 +93,23 @@ class Regions:
             ),
         )
         actions.separate("regions")
+        widgets.offer(
+            workspace.recording.detection_buttons,
+            add(
+                "regions.overrule",
+                "Overrule…",
+                self._overrule,
+                when=lambda: drawn() and self._detections(overruled=False),
+            ),
+            add(
+                "regions.restore",
+                "Restore detection",
+                self._restore,
+                when=lambda: drawn() and self._detections(overruled=True),
+            ),
+        )
+        workspace.recording.detections.selectionModel().selectionChanged.connect(actions.update)
+        actions.separate("regions")
         add(
             "regions.import",
             "Import regions…",
@@ -154,6 +173,39 @@ class Regions:
 
     def _delete(self) -> None:
         self._controller.edit(edits.remove_regions(self._pointed_at()))
+
+    def _detections(self, *, overruled: bool) -> list[Detection]:
+        """Those selected in the list, or else their parts within the waveform's selection."""
+        table, selection = (
+            self._workspace.recording.detections,
+            self._workspace.view.canvas.selection,
+        )
+        found = self._controller.detections()
+        chosen = [own for own in table.selected_keys() if table.isVisible() and own in found]
+        # Choosing a row selects its stretch. Any other selection was made since, by hand.
+        if selection and not any(np.allclose(own.span_s, selection, atol=0.02) for own in chosen):
+            chosen = overruling.within(found, selection)
+        return [own for own in chosen if own.overruled == overruled]
+
+    def _overrule(self) -> None:
+        if (recording := self._controller.shown()) is None:
+            return
+        chosen = self._detections(overruled=False)
+        if any(own.kind == "second-voice" for own in chosen):  # which is overruled as a whole
+            chosen = [own for own in chosen if own.kind != "second-voice"]
+            chosen += [own for own in self._controller.detections() if own.kind == "second-voice"]
+        text = (
+            f"In {recording.name}, the program marked {'; '.join(t for _, t in listing(chosen))}. "
+            "Have you listened, and found that wrong? Your answer is logged, and the report "
+            "states it."
+        )
+        overrule = partial(self._controller.edit, overruling.overrule(recording.id, chosen))
+        asking.choose(self._window, text, {"Overrule": overrule})
+
+    def _restore(self) -> None:
+        if (recording := self._controller.shown()) is not None:
+            chosen = self._detections(overruled=True)
+            self._controller.edit(overruling.restore(recording.id, chosen))
 
     def _share(self, title: str, share: Callable[[int, Owner], edits.Edit]) -> None:
         if (recording := self._controller.shown()) is not None:

@@ -154,6 +154,7 @@ class RecordingView(QFrame):
         title = name if name == recording.name else f"{name}  ·  {recording.name}"
         self._title.setText(f"{self.role.capitalize()}: {title}")
         self.canvas.marks.show_regions(controller.contents.regions_of(recording.id))
+        self.canvas.detections.show_detections(controller.detections(self.role))
         self.canvas.show_diarization(controller.contents.diarization(recording.id))
         speech_store, contents, band = (
             controller.session.speech_store,
