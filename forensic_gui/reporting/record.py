@@ -19,6 +19,7 @@ from forensic_gui.options.settings import DEFAULTS, PARAMETERS, RATE_HZ
 from forensic_gui.report.document import Block, Bullets, Facts, Paragraph, Signatures, Table
 
 _REGIONS_SHOWN = 40
+_CLAIMS_SHOWN = 20  # a telephone's video has about 15
 
 
 def recordings(material: Material) -> Iterator[Block]:
@@ -49,7 +50,10 @@ def _recording(
         rows.append(("Remarks", " ".join(found.format.remarks)))
         with naming(recording.name):
             claims = material.speech_store.metadata(recording).rows()
-        rows.append((CLAIMS, "\n".join(f"{title}: {claim}" for title, claim in claims)))
+        lines = [f"{title}: {claim}" for title, claim in claims[:_CLAIMS_SHOWN]]
+        if len(claims) > _CLAIMS_SHOWN:
+            lines.append(f"The command “info” lists {len(claims) - _CLAIMS_SHOWN} more.")
+        rows.append((CLAIMS, "\n".join(lines)))
     rows += [
         (text.metadata["label"], getattr(recording.entries, text.name)) for text in fields(Entries)
     ]

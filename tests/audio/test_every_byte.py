@@ -71,13 +71,15 @@ def test_joined_files_of_one_kind_are_all_read(tmp_path, kind):
     assert found.seconds == pytest.approx(6, abs=0.4)
     assert [time_of(found, seed) for seed in range(3)] == pytest.approx([0, 2, 4], abs=0.35)
     assert found.gaps == []
-    assert not found.losses or (kind == "ts" and "clock jumps" in found.losses)
+    assert not found.losses or (kind.startswith("ts") and "clock jumps" in found.losses)
 
 
 MIXED = ["wav", "mp3", "vorbis", "aac", "amr", "m4a", "mp2", "webm", "aiff", "silk", "flac", "au"]
+MIXED_PAIRS = [*itertools.pairwise(MIXED), *itertools.pairwise(MIXED[::-1])]
+MIXED_PAIRS += [("wav", "ts"), ("ts", "wav"), ("wav", "ac3"), ("mp3", "ac3"), ("ts", "ts-mp2")]
 
 
-@pytest.mark.parametrize("kinds", [*itertools.pairwise(MIXED), *itertools.pairwise(MIXED[::-1])])
+@pytest.mark.parametrize("kinds", MIXED_PAIRS)
 def test_joined_files_of_different_kinds_are_all_read(tmp_path, kinds):
     files = [file_bytes(tmp_path, kind, 2, seed=seed) for seed, kind in enumerate(kinds)]
     found = decoded(b"".join(files), folder=tmp_path)
@@ -143,14 +145,31 @@ def test_a_header_that_was_not_updated_is_overruled_and_noted(tmp_path, kind):
     assert "header says less than the file holds: 2.0" in found.losses
 
 
-@pytest.mark.parametrize("declared", [0, 1000])
+@pytest.mark.parametrize("declared", [0, 1000, 0xFFFF_FFFF])
 @pytest.mark.parametrize("trailer", [b"", b"LIST\x04\0\0\0INFO", id3(), ID3V1])
 def test_metadata_after_undeclared_audio_is_not_played(tmp_path, declared, trailer):
     data = bytearray(file_bytes(tmp_path, "wav", 2))
     data[40:44] = struct.pack("<I", declared)
     found = decoded(bytes(data) + trailer, folder=tmp_path)
     assert found.seconds == 2
-    assert "header says less" in found.losses
+    assert ("header says less" in found.losses) == (declared < 0xFFFF_FFFF)
+
+
+def test_a_stale_length_in_an_avi_loses_nothing(tmp_path):
+    data = file_bytes(tmp_path, "avi", 4)
+    assert decoded(data[:4] + struct.pack("<I", 20_000) + data[8:], folder=tmp_path).seconds == 4
+
+
+def test_a_second_chunk_of_audio_is_read(tmp_path):
+    first, second = (file_bytes(tmp_path, "wav", 2, seed=seed) for seed in range(2))
+    found = decoded(first + second[36:], folder=tmp_path)
+    assert (time_of(found, 1), found.losses) == (pytest.approx(2), "")
+
+
+@pytest.mark.parametrize("kind", ["mp3", "aac", "amr"])
+def test_a_last_frame_that_is_cut_short_is_stated(tmp_path, kind):
+    found = decoded(file_bytes(tmp_path, kind, 2)[:-3], folder=tmp_path)
+    assert "of a truncated last frame" in found.losses
 
 
 def test_audio_past_what_a_header_can_count_is_read_without_a_join(tmp_path, monkeypatch):

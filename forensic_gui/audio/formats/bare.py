@@ -12,8 +12,14 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from forensic_gui.audio.formats.extent import Extent
-from forensic_gui.audio.formats.part import Division, Hole, Part
-from forensic_gui.audio.formats.signatures import kind_at, next_start, starts_something, tag_size
+from forensic_gui.audio.formats.part import Division, Hole, Part, Unread
+from forensic_gui.audio.formats.signatures import (
+    kind_at,
+    may_start_rarer_format,
+    next_start,
+    starts_something,
+    tag_size,
+)
 
 # ISO 11172-3 and 13818-3: kbit/s for each index from 1, by MPEG-1 or not, and by layer.
 _MPEG_BIT_RATES = {
@@ -170,19 +176,18 @@ def take_bare(data: Extent, start: int, kind: str, division: Division) -> int:
             resumed = next_start(data, position + 1, resumed)
             damaged_bytes += resumed - position
             position = resumed
-    part = _part_of(data, kind, runs)
-    division.parts.append(part)
-    if runs and damaged_bytes and bare.frame(data.at(runs[-1].place.stop, _HEAD_BYTES)):
-        part.remarks.append(f"Its last frame is incomplete: {damaged_bytes:,} bytes are left over.")
-        if damaged_bytes < (1 << 13):
-            return position
+    division.parts.append(_part_of(data, kind, runs))
     last = runs[-1].place.stop if runs else start + len(bare.magic)
-    division.leave_unread(data, last, last + damaged_bytes)
+    cut = bare.frame(data.at(last, _HEAD_BYTES))
+    if cut is not None and 0 < damaged_bytes < cut.size_bytes:
+        division.unread.append(Unread(damaged_bytes, "of a truncated last frame", blank=False))
+    else:
+        division.leave_unread(data, last, last + damaged_bytes)
     return position
 
 
 def _another_file_starts(data: Extent, position: int, kind: str, *, is_first: bool) -> bool:
-    if kind_at(data, position):
+    if kind_at(data, position) or (not is_first and may_start_rarer_format(data, position)):
         return True
     if bare_kind_at(data, position) not in (None, kind):
         return True

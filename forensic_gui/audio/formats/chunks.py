@@ -12,9 +12,15 @@ from typing import NamedTuple
 import numpy as np
 
 from forensic_gui.audio.formats.bare import bare_kind_at
+from forensic_gui.audio.formats.containers import before_last_tags
 from forensic_gui.audio.formats.extent import Extent
 from forensic_gui.audio.formats.part import Division, Mending, Part
-from forensic_gui.audio.formats.signatures import PATTERNS, next_start, starts_something
+from forensic_gui.audio.formats.signatures import (
+    PATTERNS,
+    may_start_rarer_format,
+    next_start,
+    starts_something,
+)
 
 UNKNOWN_SIZE = 0x7FFF0000
 """From here up to 2**32: what a writer that cannot seek leaves."""
@@ -73,7 +79,9 @@ def take_chunked(whole: Extent, start: int, kind: str, division: Division) -> in
         # The declared end is beyond the file, or nothing that is known starts there.
         end = next(data.find(PATTERNS[kind], audio.start, data.size), data.size)
         if audio.stop >= end:
-            part = Part(kind, data.cut(range(end)))
+            end = max(before_last_tags(data, end), min(audio.start, end))
+            audio_end = _first_trailing_chunk(data, kind, audio.start, end)
+            part = Part(kind, data.cut(range(audio_end if audio.stop > end else end)))
         else:
             end = next_start(data, audio.stop, end)
             rest = range(audio.stop, _first_trailing_chunk(data, kind, audio.stop, end))
@@ -85,11 +93,14 @@ def take_chunked(whole: Extent, start: int, kind: str, division: Division) -> in
         end = data.size
         part = Part(kind, _with_audio(data, kind, audio, range(audio.start, end)))
         part.remarks.append("Its header gives no length, so all that follows is read as audio.")
-    division.parts.append(part)
-    if audio and audio.stop < end and kind == "WAV":
-        for chunk in _chunks(data, _LAYOUTS[kind], audio.stop + len(audio) % 2):
-            if chunk.name == b"data" and chunk.body.stop <= end:
-                division.parts.append(Part(kind, _with_audio(data, kind, audio, chunk.body)))
+    later = _chunks(data, _LAYOUTS[kind], audio.stop + len(audio) % 2) if kind == "WAV" else []
+    if more := [c.body for c in later if c.name == b"data" and c.body.stop <= end]:
+        # The decoders take only one chunk of audio.
+        division.parts += [
+            Part(kind, _with_audio(data, kind, audio, own)) for own in (audio, *more)
+        ]
+    else:
+        division.parts.append(part)
     return start + end
 
 
@@ -163,12 +174,20 @@ def _end_of_chunks(data: Extent, kind: str, start: int) -> int:
 
 def _is_complete(data: Extent, kind: str, audio: range, end: int) -> bool:
     """Whether something that is not this file's audio follows the declared audio."""
-    if starts_something(data, end):
+    if starts_something(data, end) or _rarer_format_follows(data, audio, end):
         return True
     if end > audio.stop + 8:  # whole chunks, unless audio happened to look like one
         return bool(_TRAILING_CHUNK.search(data.at(audio.stop, 12))) or end == _form_end(data, kind)
     holds_frames = bare_kind_at(data, audio.start, 10) is not None
     return not holds_frames and bare_kind_at(data, end, 10) is not None
+
+
+def _rarer_format_follows(data: Extent, audio: range, end: int) -> bool:
+    if not may_start_rarer_format(data, end) or may_start_rarer_format(data, audio.start):
+        return False
+    from forensic_gui.audio.formats.ffmpeg import demuxer_of  # slow to load
+
+    return demuxer_of(data.cut(range(end, data.size))) is not None
 
 
 def _form_end(data: Extent, kind: str) -> int | None:

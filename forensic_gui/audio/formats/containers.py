@@ -130,10 +130,21 @@ def _declared_size(data: Extent, kind: str) -> int | None:
         width = 9 - head[at].bit_length()  # RFC 8794, section 4
         return at + width + (int.from_bytes(head[at : at + width]) & (1 << 7 * width) - 1)
     if kind == "AVI":
-        return 8 + int.from_bytes(head[4:8], "little")
+        return max(8 + int.from_bytes(head[4:8], "little"), _avi_lists_end(data))
     if kind == "ASF":
         return _asf_size(data)
     return None
+
+
+def _avi_lists_end(data: Extent) -> int:
+    """The outermost length may be stale where the lengths within it are not."""
+    end = 12
+    for _ in range(16):
+        if (header := data.at(end, 8))[:4] not in (b"LIST", b"JUNK", b"idx1"):
+            break
+        size = int.from_bytes(header[4:], "little")
+        end += 8 + size + size % 2
+    return end
 
 
 def _asf_size(data: Extent) -> int | None:

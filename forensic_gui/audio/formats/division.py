@@ -5,7 +5,13 @@ from forensic_gui.audio.formats.chunks import CHUNKED, take_chunked
 from forensic_gui.audio.formats.containers import before_last_tags, container_size
 from forensic_gui.audio.formats.extent import Extent
 from forensic_gui.audio.formats.part import Division, Part
-from forensic_gui.audio.formats.signatures import kind_at, next_start, tag_size
+from forensic_gui.audio.formats.signatures import (
+    kind_at,
+    may_start_rarer_format,
+    next_start,
+    tag_size,
+)
+from forensic_gui.audio.formats.transport import is_transport_stream, transport_size
 
 _MOST_PIECES = 10_000  # a day in pieces of ten seconds
 _LEAST_OPENING_FRAMES = 10  # headerless PCM is not random, and can pass for a few frames
@@ -35,10 +41,16 @@ def _take_next(data: Extent, start: int, division: Division) -> int:
     rest = data.cut(range(start, data.size))
     if kind is not None:
         size = rest.size if kind == "pcap" else container_size(rest, kind)
-        division.parts.append(Part(kind, rest.cut(range(size))))
+        own = rest.cut(range(size))
+        if kind == "AVI" and 8 + int.from_bytes(own.at(4, 4), "little") < size < 1 << 30:
+            # FFmpeg believes a stale length. Only files over a gigabyte go on in further chunks.
+            own = own.cut(range(4), (size - 8).to_bytes(4, "little"), range(8, size))
+        division.parts.append(Part(kind, own))
         return start + size
-    if not division.parts and not division.unread and _is_other_container(rest):
-        size = before_last_tags(rest, rest.size)
+    is_first = not division.parts and not division.unread
+    if (is_first or may_start_rarer_format(data, start)) and _is_other_container(rest):
+        size = transport_size(rest) if is_transport_stream(rest, 0) else rest.size
+        size = before_last_tags(rest, size)
         division.parts.append(Part(None, rest.cut(range(size))))
         return start + size
     end = next_bare_start(data, start + 1, next_start(data, start + 1, data.size))

@@ -57,13 +57,13 @@ def open_container(data: Extent, demuxer: str | None = None, **options: str) -> 
         )
     except (av.FFmpegError, OSError) as error:
         data.raise_disk_error()
-        names = {box.name for box in mp4_boxes(data)}
+        names = {box.name for box in mp4_boxes(data) if box.place.stop <= data.size}
         if names & {b"ftyp", b"mdat"} and b"moov" not in names:
             raise Refusal(
                 "it is an MP4 or M4A file that has lost its index (the “moov” box), without which "
                 "its audio cannot be found. The recorder stopped before writing it, or the copy is "
                 "incomplete. Ask for another copy, or have a repair tool rebuild the index from a "
-                "sound file of the same recorder."
+                "complete file of the same recorder."
             ) from error
         raise refusal_for(data) from error
     return container

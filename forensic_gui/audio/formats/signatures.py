@@ -24,11 +24,17 @@ SIGNATURES = {
     "Matroska": rb"\x1a\x45\xdf\xa3.{1,40}?(?:matroska|webm)",
     "ASF": rb"\x30\x26\xb2\x75\x8e\x66\xcf\x11\xa6\xd9",
     "FLV": rb"FLV\x01.\0\0\0\x09",
+    "TTA": rb"TTA1\x01\0.\0[\x08\x10\x18]\0",
     "AMR": rb"#!AMR\n",
     "AMR-WB": rb"#!AMR-WB\n",
     "SILK": rb"\x02#!SILK_V3|#!SILK_V3",
 }
 PATTERNS = {kind: re.compile(pattern, re.DOTALL) for kind, pattern in SIGNATURES.items()}
+# MPEG-TS and -PS, AC-3, LOAS, WavPack and APE. These marks are short or recur within a file, so
+# they count only where another file has just ended.
+_RARER = re.compile(
+    rb"(?:\x47.{187}){3}|\0\0\x01\xba|\x0b\x77|\x56[\xe0-\xe7].\x20|wvpk|MAC ", re.DOTALL
+)
 _CAPTURE = re.compile(rb"[\xd4\x4d][\xc3\x3c]\xb2\xa1|\xa1\xb2[\xc3\x3c][\xd4\x4d]|\n\r\r\n")
 _ID3V2 = rb"ID3[\x02-\x04]\0.[\0-\x7f]{4}"
 _ID3V1 = rb"TAG[\0\x20-\xff]{60}"
@@ -69,6 +75,12 @@ def kind_at(data: Extent, start: int) -> str | None:
     if start == 0 and _CAPTURE.match(head):
         return "pcap"
     return next((kind for kind, pattern in PATTERNS.items() if pattern.match(head)), None)
+
+
+def may_start_rarer_format(data: Extent, start: int) -> bool:
+    """Whether one of the formats that only FFmpeg can confirm may start here."""
+    head = data.at(start, 600)
+    return _RARER.match(head) is not None and head[:4] != b"GGGG"  # which is loud A-law
 
 
 def tag_size(data: Extent, start: int) -> int:

@@ -1,7 +1,7 @@
 """One recording: what was measured, what the examiner knows, and its regions."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QAbstractItemView, QSizePolicy, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from forensic_gui.audio.metadata import CLAIMS, NOT_CHECKED, Metadata
 from forensic_gui.base.errors import naming
@@ -42,7 +42,7 @@ class RecordingPanel(LazyPanel):
         self.claims = widgets.label()
         self.claims.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         # A tag may be one long word, which must not widen the panel.
-        self.claims.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.claims.setMinimumWidth(1)
         self._claims_job = LatestJob(controller, Lane.DETAIL, tell=self.claims.setText)
         self.form = TextForm(Entries)
         self.form.finished.connect(self._save)
