@@ -41,6 +41,8 @@ def test_reported_files_give_their_turns_and_regions(shared, name):
 def test_numbers_that_are_spoken_are_not_times(shared):
     (tier,) = read_labels(shared / "faults" / "labels" / "numbers-spoken.vtt")
     assert [i[:2] for i in tier.intervals] == [(0.8, 3.2), (3.9, 7.1), (8, 10), (11.25, 14)]
+    with pytest.raises(Refusal, match="names no speakers"):
+        speakers_tier([tier])
 
 
 @pytest.mark.parametrize(

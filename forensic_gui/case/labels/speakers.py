@@ -72,6 +72,8 @@ def speakers_tier(tiers: Sequence[Tier], chosen: Sequence[str] = ()) -> Tier:
         return merged
     if len(own := [tier for tier in tiers if not tier.points and not tier.dependent]) == 1:
         return own[0]
+    if not own:
+        raise Refusal("it names no speakers. In subtitles, start each cue as in “Ann: hello”.")
     raise Refusal(
         f"it has {len(tiers)} tiers, and it is not clear which hold the speakers. Name that tier "
         "“speakers”, or give --tier for it, or --tier for each speaker's own."

@@ -38,7 +38,9 @@ def read_subtitles(text: str) -> list[Tier]:
         for cue, names in zip(cues, named, strict=True)
         for name in dict.fromkeys(names)
     )
-    words = Tier("text", tuple(cue._replace(label=" ".join(cue.label.split())) for cue in plain))
+    lines = tuple(cue._replace(label=" ".join(cue.label.split())) for cue in plain)
+    # A cue that holds only a name, or a letter, is how some programs export their turns.
+    words = Tier("text", lines, dependent=any(len(line.label.split()) > 3 for line in lines))
     return [Tier("speakers", speakers), words] if speakers else [words]
 
 

@@ -27,7 +27,7 @@ class Tier:
     participant: str = ""
     """Whose speech it describes, where ELAN says so."""
     dependent: bool = False
-    """Whether it only subdivides or comments on another tier."""
+    """Whether it only subdivides, translates or transcribes speech, and so names no speakers."""
 
     def __post_init__(self) -> None:
         for start_s, end_s, label in self.intervals:
