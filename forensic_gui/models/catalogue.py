@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.files import printable
-from forensic_gui.base.words import listed
+from forensic_gui.base.words import folded, listed
 from forensic_gui.models import installation
 from forensic_gui.models.installation import Model
 from forensic_gui.models.pins import PINS, SPEAKER, NamedModel
@@ -26,16 +26,16 @@ def speaker_models() -> list[NamedModel]:
     if current := installation.installed(SPEAKER):
         hashes.add(current)
     models = map(installation.named, hashes)
-    return sorted(models, key=lambda model: (model.label.name.casefold(), model.sha256))
+    return sorted(models, key=lambda model: (folded(model.label.name), model.sha256))
 
 
 def find(wanted: str) -> NamedModel:
     """The one speaker model with this name, or whose hash begins so."""
-    models, text = speaker_models(), wanted.strip().casefold()
+    models, text = speaker_models(), folded(wanted)
     matches = [
         model
         for model in models
-        if model.label.name.casefold() == text
+        if folded(model.label.name) == text
         or (len(text) >= _SHORTEST_PREFIX and model.sha256.startswith(text))
     ]
     if len(matches) > 1:
@@ -67,8 +67,8 @@ def _means_a_file(text: str) -> bool:
     """A model that was given no name is called by its file, which may be gone."""
     if Path(text).is_file():
         return True
-    names = {model.label.name.casefold() for model in speaker_models()}
-    return text.casefold().endswith(".onnx") and text.casefold() not in names
+    names = {folded(model.label.name) for model in speaker_models()}
+    return folded(text).endswith(".onnx") and folded(text) not in names
 
 
 def state(role: str, model: NamedModel | None) -> str:
