@@ -205,6 +205,10 @@ class Population:
         return sorted({member.labels.speaker for member in self.known})
 
     @cached_property
+    def sexes(self) -> list[str]:
+        return sorted({member.labels.sex for member in self.known})
+
+    @cached_property
     def digest(self) -> str:
         """Equal for the same members with the same labels, whatever is said of them."""
         return _digest(self.known, self.questioned)

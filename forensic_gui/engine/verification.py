@@ -281,7 +281,8 @@ class Verifier:
             self._populations_without_audio.add(population.name)
         try:
             recomputed = kind.recompute(speech_store, contents, stored, progress)
-            require_complete(recomputed)
+            if not other_software(stored.versions, versions()):
+                require_complete(recomputed)  # other software may simply have stored other arrays
         except Refusal as cause:
             if self._intact and (maker := other_software(stored.versions, versions())):
                 text = f"{title} is intact, and {maker} reproduces it. This version cannot: {cause}"

@@ -57,6 +57,11 @@ class Trials:
         return (same := int(self.same.sum())), len(self.scores) - same
 
     @cached_property
+    def speakers(self) -> int:
+        """How many have a part in any trial."""
+        return len(np.unique([self.questioned, self.known]))
+
+    @cached_property
     def paired_speakers(self) -> int:
         """How many have same-speaker trials."""
         return len(np.unique(self.known[self.same]))

@@ -63,9 +63,10 @@ def score_folders(
 
         def cells(pair: tuple[str, str]) -> tuple[str | float | None, ...]:
             score, lr = scores.values.get(pair, (None, LikelihoodRatio()))
-            return *pair, score, lr.log10_lr, lr.log10_lr_raw
+            status = lr.reported_status if contents.population else None
+            return *pair, score, lr.log10_lr, lr.log10_lr_raw, status
 
-        header = ("questioned", "known", "score", "log10_lr", "log10_lr_raw")
+        header = ("questioned", "known", "score", "log10_lr", "log10_lr_raw", "status")
         rows = [header, *(cells((one.name, other.name)) for one, other in product(*sides))]
         session.export(out, "scores", lambda path: write_csv(path, rows, for_programs=True))
     return replace(scores, problems=(*(str(r.cause) for r in rejected), *scores.problems))
@@ -95,7 +96,7 @@ def score_all(lineup: Lineup, contents: Contents, progress: Progress = unreporte
     ratios = [[LikelihoodRatio()] * len(known)] * len(questioned)
     if contents.population:
         ratios = likelihood_ratios(lineup, questioned, known, part(progress, share, 1))
-    unavailable = (ratio.problem for row in ratios for ratio in row if ratio.unavailable)
+    unavailable = (cause for row in ratios for ratio in row for cause in ratio.missing)
     for cause in (*lineup.missing, *unavailable):
         raise Refusal(cause)
     problems = [problem for p in (*lineup.questioned, *lineup.suspects) for problem in p.problems]
@@ -106,7 +107,7 @@ def score_all(lineup: Lineup, contents: Contents, progress: Progress = unreporte
             continue
         lr = ratios[row][column]
         values[one.files, other.files] = score, lr
-        cautions |= {*filter(None, [lr.problem]), *wording.cautions(lr)}
+        cautions |= {*filter(None, [lr.problem]), *wording.lr_cautions(lr)}
     return PairScores(
         values, tuple(sorted(set(problems))), tuple(sorted(cautions)), scorer.models()
     )

@@ -12,7 +12,8 @@ from forensic_gui.case.store import text_sha256
 from forensic_gui.engine.speech_store import SpeechStore
 from forensic_gui.features.comparison.ranking import rank
 from forensic_gui.features.comparison.results import Comparison, Framework, Ranking, Row
-from forensic_gui.features.likelihood.estimator import likelihood_ratios
+from forensic_gui.features.likelihood.estimator import estimator_for, likelihood_ratios
+from forensic_gui.features.likelihood.suspect_checks import checked_ratios
 from forensic_gui.features.quality.cautions import COMPARED_ENTRIES, cautions, share_audio
 from forensic_gui.features.scoring.lineup import Lineup, Person
 
@@ -70,7 +71,7 @@ def compare(
     missing = [
         *lineup.missing,
         *(cause for ranking in rankings + among for cause in ranking.missing),
-        *(str(ratio.problem) for ratio in ratios if ratio.unavailable),
+        *(cause for ratio in ratios for cause in ratio.missing),
     ]
     arrays = [array for ranking in rankings + among for array in ranking.arrays]
     arrays += {array for ratio in ratios for array in ratio.arrays}
@@ -80,6 +81,8 @@ def compare(
 def _with_likelihood_ratios(lineup: Lineup, ranking: Ranking, progress: Progress) -> Ranking:
     people = [lineup.person(row.speaker) for row in ranking.rows]
     (ratios,) = likelihood_ratios(lineup, [lineup.person(ranking.speaker)], people, progress)
+    if any(ratio.log10_lr is not None for ratio in ratios):
+        ratios = checked_ratios(estimator_for(lineup), people, ratios)
     rows = (replace(row, lr=own) for row, own in zip(ranking.rows, ratios, strict=True))
     return replace(ranking, rows=tuple(rows))
 

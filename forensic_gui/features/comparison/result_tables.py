@@ -50,7 +50,7 @@ def ranking_table(comparison: Comparison, rankings: Sequence[Ranking]) -> Iterat
     yield [
         *("questioned", "rank", "suspect", *METHODS, "frames", "frames_used", "runner_up_ratio"),
         *("band", "cautions", "against", "ordered_by", *PARAMETERS),
-        *("log10_lr", "log10_lr_raw", "lr"),
+        *("log10_lr", "log10_lr_raw", "lr", "lr_status"),
     ]
     for ranking in rankings:
         among = any(ranking is other for other in comparison.among_questioned)
@@ -66,9 +66,14 @@ def ranking_table(comparison: Comparison, rankings: Sequence[Ranking]) -> Iterat
                 *(row.frames, row.frames_used, ratio, str(ranking.band).replace("–", "-")),
                 *(caution_titles(row, ranking.method), *context),
                 *(
-                    (s.log10_lr, s.log10_lr_raw, f"LR {wording.short(s)}")
+                    (
+                        s.log10_lr,
+                        s.log10_lr_raw,
+                        f"LR {wording.value_text(s)}",
+                        wording.status_text(s),
+                    )
                     if (s := row.lr)
-                    else [None] * 3
+                    else [None] * 4
                 ),
             ]
         unranked = [(out.name, out.problem) for out in ranking.left_out]
@@ -80,7 +85,7 @@ def ranking_table(comparison: Comparison, rankings: Sequence[Ranking]) -> Iterat
                 *[None] * (len(METHODS) + 4),
                 problem,
                 *context,
-                *[None] * 3,
+                *[None] * 4,
             ]
 
 

@@ -134,7 +134,7 @@ def log_summary(comparison: Comparison) -> str:
 
 def ratio_cautions(ranking: Ranking) -> list[str]:
     """The cautions on a ranking's likelihood ratios, each given once."""
-    found = (text for row in ranking.rows if row.lr for text in wording.cautions(row.lr))
+    found = (text for row in ranking.rows if row.lr for text in wording.lr_cautions(row.lr))
     return list(dict.fromkeys(found))
 
 

@@ -35,7 +35,8 @@ class CaseScores:
         known: Sequence[Sequence[Voice]],
         progress: Progress,
     ) -> None:
-        self._key = key = validation.trial_key
+        self._validation = validation
+        self._key = key = validation.cross_fit.trial_key
         self._backend, self.arrays = validation.table.extended(
             [piece for pieces in questioned for piece in pieces],
             [piece for pieces in known for piece in pieces],
@@ -55,6 +56,12 @@ class CaseScores:
         finite = scores[np.isfinite(scores)]
         return float(finite.mean()) if len(finite) else math.nan
 
+    def table(self) -> Floats:
+        """[questioned, known]: `score` for every pair."""
+        return np.array(
+            [[self.score(one, other) for other in self.known] for one in self.questioned]
+        )
+
     def typicality(self, voice: Placed) -> float:
         """How like the population a voice is, in standard deviations above its members' own."""
         members = self._member_likeness[voice.role]
@@ -67,7 +74,15 @@ class CaseScores:
         speakers = self._opposite_speakers(voice)[closest_first].tolist()
         return list(dict.fromkeys(speakers))[:_NEAREST_SPEAKERS]
 
-    def against_speaker(self, voice: Placed, speaker: int) -> Floats:
+    def convincing_speakers(self, voice: Placed) -> list[int]:
+        """Those of the nearest against whom it mostly scores as a speaker does against himself."""
+        return [
+            speaker
+            for speaker in self.nearest_speakers(voice)
+            if np.median(self._against_speaker(voice, speaker)) >= self._validation.convincing_score
+        ]
+
+    def _against_speaker(self, voice: Placed, speaker: int) -> Floats:
         """A voice's score against each recording of one speaker, whom the back end leaves out."""
         key = self._key
         fitted = TrialSubset(

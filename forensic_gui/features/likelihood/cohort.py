@@ -1,9 +1,9 @@
 """The population's recording sessions, and the trials that can be made of them."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
@@ -11,10 +11,11 @@ import numpy as np
 
 from forensic_gui.base.arrays import Floats
 from forensic_gui.base.errors import Refusal
+from forensic_gui.base.memo import Memo
 from forensic_gui.base.progress import Progress
 from forensic_gui.base.threads import parallel_map
 from forensic_gui.base.words import count, listed
-from forensic_gui.case.population import Member, Population
+from forensic_gui.case.population import SEXES, Member, Population
 from forensic_gui.dsp import copies
 from forensic_gui.features.likelihood.results import TrialSide
 from forensic_gui.features.populations.population_speech import PopulationSpeech
@@ -124,19 +125,22 @@ def _survey_speaker(members: Sequence[Member], population: PopulationSpeech) -> 
 class Cohort:
     """The population's usable recording sessions, on the questioned side and on the known."""
 
-    def __init__(self, population: Population, surveyed: Floats) -> None:
-        """`surveyed` is what `survey` gave for all its members."""
-        self.names = sorted({member.labels.speaker for member in population.members})
+    def __init__(
+        self, known: Sequence[Member], questioned: Sequence[Member], surveyed: Floats
+    ) -> None:
+        """`surveyed` is what `survey` gave for both together. With none, the known side serves."""
+        sexes = {member.labels.speaker: member.labels.sex for member in (*known, *questioned)}
+        self.names = sorted(sexes)
         """Of the speakers, in the order of their numbers."""
-        sexes = {member.labels.speaker: member.labels.sex for member in population.members}
         self.sexes = np.array([sexes[name] for name in self.names])
+        self._memo = Memo()
         self._unusable: list[str] = []
         self._owners: dict[str, str] = {}
         self._sharing_a_file: dict[tuple[str, str], None] = {}
-        known_rows, questioned_rows = np.split(surveyed.round(2), [len(population.known)])
-        self.known = self.questioned = self._sessions(population.known, known_rows)
-        if population.questioned:
-            self.questioned = self._sessions(population.questioned, questioned_rows)
+        known_rows, questioned_rows = np.split(surveyed.round(2), [len(known)])
+        self.known = self.questioned = self._sessions(known, known_rows)
+        if questioned:
+            self.questioned = self._sessions(questioned, questioned_rows)
 
     def _sessions(self, members: Sequence[Member], surveyed: Floats) -> list[MemberSession]:
         numbers = {name: number for number, name in enumerate(self.names)}
@@ -181,15 +185,16 @@ class Cohort:
             allowed[row, column] = rows[row].session not in known_sessions
         return TrialKey(questioned, known, allowed)
 
-    @cached_property
-    def paired_speakers(self) -> dict[int, int]:
-        """For each number of known sessions, how many speakers then have a same-speaker trial."""
-        return {
-            size: self.trial_key(self.questioned, self.known_groups(size)).paired_speakers
-            for size in range(1, MOST_SESSIONS + 1)
-        }
+    def paired_speakers(self, sex: str, sessions: int = 1) -> int:
+        """How many of one sex have a same-speaker trial, with so many known sessions."""
 
-    def flags(self, paired_speakers: int) -> list[str]:
+        def counted() -> int:
+            key = self.trial_key(self.questioned, self.known_groups(sessions))
+            return key.among(self.sexes == sex).paired_speakers
+
+        return self._memo.get(f"paired {sex} {sessions}", (), counted)
+
+    def flags(self, paired_speakers: int, sex: str) -> list[str]:
         """What weakens a validation on so many speakers."""
         flags = [
             f"{first} and {second} of the population seem to be one speaker: they have the same "
@@ -198,8 +203,8 @@ class Cohort:
         ]
         if paired_speakers < ADVISED_SPEAKERS:
             flags.append(
-                f"A validation rests on {paired_speakers} speakers with enough sessions, and "
-                f"{ADVISED_SPEAKERS} are advised."
+                f"A validation rests on {paired_speakers} {SEXES.get(sex, 'speakers')} with enough "
+                f"sessions, and {ADVISED_SPEAKERS} are advised."
             )
         if self._unusable:
             flags.append(
@@ -209,12 +214,13 @@ class Cohort:
         return flags
 
 
-def require_enough(paired_speakers: int) -> None:
-    """Refuse a validation with too few speakers who have same-speaker trials."""
+def require_enough(paired_speakers: int, sex: str) -> None:
+    """Refuse a validation with too few speakers of one sex who have same-speaker trials."""
     if paired_speakers < LEAST_SPEAKERS:
         raise Refusal(
-            f"The reference population has {count(paired_speakers, 'speaker')} with enough speech "
-            f"in two separate recording sessions, and a likelihood ratio needs {LEAST_SPEAKERS}."
+            f"The reference population has {count(paired_speakers, 'speaker')} of the case's sex "
+            f"({SEXES[sex]}) with enough speech in two separate recording sessions, and a "
+            f"likelihood ratio needs {LEAST_SPEAKERS}."
         )
 
 
@@ -232,3 +238,27 @@ def require_speakers(population: Population) -> None:
             "of different sex would overstate the evidence. Add a table with the columns speaker "
             "and sex, or confirm that all have one sex (under Sex, or with --sex)."
         )
+
+
+def questioned_copies(population: Population, speech: PopulationSpeech) -> list[bool]:
+    """For a sample of the questioned set, whether each is a re-encoded copy of a known recording.
+
+    A file that stands on both sides as it is makes no claim to be another condition.
+    """
+    known: dict[str, list[Member]] = defaultdict(list)
+    for member in population.known:
+        known[member.labels.speaker].append(member)
+
+    def is_copy(member: Member) -> bool:
+        own = known[member.labels.speaker]
+        if member.sha256 in {other.sha256 for other in own}:
+            return False
+        trace = speech.speech(member).trace()
+        likeliest = sorted(own, key=lambda other: other.labels.session != member.labels.session)
+        return any(
+            copies.share_audio(trace, speech.speech(other).trace())
+            for other in likeliest[:_MOST_CHECKED_FOR_COPIES]
+        )
+
+    step = math.ceil(len(population.questioned) / _MOST_CHECKED_FOR_COPIES)
+    return parallel_map(is_copy, population.questioned[::step])

@@ -1,4 +1,4 @@
-"""Each comparison's likelihood ratio. It depends on its two voices and the population alone.
+"""Each likelihood ratio, which depends only on its two voices, the population and the controls.
 
 The steps, for one questioned voice and one suspect:
 
@@ -6,52 +6,55 @@ The steps, for one questioned voice and one suspect:
 2. `CrossValidation` scores the population's trials under that design, and calibrates on them.
 3. `CaseScores` scores the two voices by the same back end.
 4. `standing` checks each side against the population.
-5. `_likelihood_ratio` calibrates the score, and bounds it.
+5. `ControlPanel` measures, if there are controls, how well the population fits.
+6. `status.likelihood_ratio` calibrates the score, allows for misfit, bounds it and gives a status.
 """
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
-from typing import NamedTuple
-
-import numpy as np
+from typing import NamedTuple, TypeVar
 
 from forensic_gui.base.errors import Refusal, Unavailable
 from forensic_gui.base.progress import Progress, part, steps, unreported
 from forensic_gui.base.threads import parallel_map
 from forensic_gui.case.contents import Role
-from forensic_gui.case.population import Population
+from forensic_gui.case.population import SEXES, Population
+from forensic_gui.engine.arrays import StoredArray
 from forensic_gui.features.likelihood.array_names import method_name
 from forensic_gui.features.likelihood.case_scores import CaseScores, Placed
 from forensic_gui.features.likelihood.case_side import CaseSide
 from forensic_gui.features.likelihood.cohort import (
     LEAST_SPEAKERS,
+    MOST_SESSIONS,
     Cohort,
+    questioned_copies,
     require_enough,
     require_speakers,
     survey,
 )
+from forensic_gui.features.likelihood.controls import ControlPanel
 from forensic_gui.features.likelihood.matching import PopulationProfile
-from forensic_gui.features.likelihood.results import LikelihoodRatio, TrialDesign
+from forensic_gui.features.likelihood.results import ControlTest, LikelihoodRatio, TrialDesign
 from forensic_gui.features.likelihood.standing import Standing, held_by, standing
-from forensic_gui.features.likelihood.validation import CrossValidation
-from forensic_gui.features.quality.cautions import cautions
+from forensic_gui.features.likelihood.status import likelihood_ratio, population_doubts
+from forensic_gui.features.likelihood.trial_tables import TrialTable, trial_table
+from forensic_gui.features.likelihood.validation import CrossFit, CrossValidation
+from forensic_gui.features.quality.cautions import Caution, cautions
+from forensic_gui.features.quality.sex import case_sex
 from forensic_gui.features.scoring.lineup import Lineup, Person, speech_shortage
 from forensic_gui.features.scoring.scorer import Scorer
 from forensic_gui.options.settings import Settings
 
 _CAUTIONS_THAT_FORBID = ("same audio", "same recording", "unfit")
 _DESIGNS_REMEMBERED = 40
+_COPIED_FROM = 0.5  # of a sample of the questioned set: a few overlapping cuts make no simulation
 
-SIMULATED = "The case's conditions were simulated, and a simulation cannot validate itself."
-TOO_ALIKE = (
-    "The score is far above every same-speaker score of the validation. The two recordings may "
-    "share audio, or come from one occasion."
-)
-NOT_REAL = "No real recordings in the questioned condition were given to validate it."
+T = TypeVar("T")
+
 
 Pair = tuple[int, int]
 """The places of a questioned voice and of a known one, each in its own list."""
@@ -74,29 +77,36 @@ class LrEstimator:
         self.speech = speech = scorer.population
         self._survey = speech.array("members", lambda: survey(population.members, speech, progress))
         self.cohort = speech.memo.get(
-            "cohort", (), lambda: Cohort(population, self._survey.values.astype(float))
+            "cohort",
+            (),
+            lambda: Cohort(
+                population.known, population.questioned, self._survey.values.astype(float)
+            ),
         )
 
     def require_enough_speakers(self) -> None:
-        """Refuse a population in which too few have two sessions with enough speech."""
-        require_enough(self.cohort.paired_speakers[1])
+        """Refuse a population in which neither sex has enough speakers with two sessions."""
+        paired, sex = max((self.cohort.paired_speakers(sex), sex) for sex in self.population.sexes)
+        require_enough(paired, sex)
 
     @cached_property
     def profiles(self) -> dict[Role, PopulationProfile]:
         """What the population is like on the questioned side, and on the suspect's."""
         self.require_enough_speakers()
-        has_questioned_set = bool(self.population.questioned)
+        said_to_match = bool(self.population.questioned) or self.population.fit.conditions == "same"
         return {
-            "questioned": PopulationProfile(
-                self.cohort.questioned, said_to_match=has_questioned_set
-            ),
+            "questioned": PopulationProfile(self.cohort.questioned, said_to_match=said_to_match),
             "suspect": PopulationProfile(self.cohort.known, said_to_match=True),
         }
 
     def design(self, questioned: CaseSide, known: CaseSide) -> TrialDesign:
         """The trials that resemble one comparison."""
-        paired = self.cohort.paired_speakers
-        most_sessions = sum(speakers >= LEAST_SPEAKERS for speakers in paired.values())
+        sex, _ = case_sex(self.population, known.measures.pitch_hz)
+        require_enough(self.cohort.paired_speakers(sex), sex)
+        most_sessions = sum(
+            self.cohort.paired_speakers(sex, sessions) >= LEAST_SPEAKERS
+            for sessions in range(1, MOST_SESSIONS + 1)
+        )
         tops_hz = [side.measures.top_hz for side in (questioned, known)]
         tops_hz += [profile.top_hz for profile in self.profiles.values()]
         return TrialDesign(
@@ -106,19 +116,47 @@ class LrEstimator:
             min(len(known.sessions), most_sessions),
             int(min(tops_hz)),
             bool(self.population.questioned),
+            sex,
         )
+
+    def trial_table(self, design: TrialDesign, progress: Progress = unreported) -> TrialTable:
+        """What the method makes of the population's recordings under one design."""
+        design = replace(design, sex="")
+        context = self._scorer.context(self._settings, design.method)
+        make = partial(trial_table, self.speech, self.cohort, design, context, progress)
+        return self._made_once("table", design, make)
 
     def cross_validation(
         self, design: TrialDesign, progress: Progress = unreported
     ) -> CrossValidation:
-        """The validation of one design, made once."""
-        context = self._scorer.context(self._settings, design.method)
-        return self.speech.memo.get(
-            "validation",
-            (design, method_name(design, self._settings), context.embedder),
-            lambda: CrossValidation(self.speech, self.cohort, design, context, progress),
-            keep=_DESIGNS_REMEMBERED,
+        """The validation of one design. Refuses one for which too few speakers were left."""
+        table = self.trial_table(design, part(progress, 0, 0.9))
+        key = self.cohort.trial_key(table.rows, table.columns)
+        sexes = [design.sex] if design.sex else self.population.sexes
+        require_enough(*max((key.among(self.cohort.sexes == s).paired_speakers, s) for s in sexes))
+        make = partial(CrossFit, self.speech, self.cohort, design, table, part(progress, 0.9, 1))
+        fit = self._made_once("cross-fit", replace(design, sex=""), make)
+        return self._made_once("validation", design, partial(CrossValidation, design, fit))
+
+    def _made_once(self, topic: str, design: TrialDesign, make: Callable[[], T]) -> T:
+        embedder = self._scorer.context(self._settings, design.method).embedder
+        key = design, method_name(design, self._settings), embedder
+        return self.speech.memo.get(topic, key, make, keep=_DESIGNS_REMEMBERED)
+
+    @cached_property
+    def questioned_copies(self) -> StoredArray | None:
+        """Which of a sample of the questioned set, if any, are copies of known recordings."""
+        if not self.population.questioned:
+            return None
+        return self.speech.array(
+            "questioned copies", lambda: questioned_copies(self.population, self.speech)
         )
+
+    def population_doubts(self, design: TrialDesign) -> list[str]:
+        """What keeps every LR of one design from being more than indicative."""
+        sample = self.questioned_copies
+        copied = sample is not None and sample.values.mean() > _COPIED_FROM
+        return list(population_doubts(self.population, design, copied))
 
     def likelihood_ratios(
         self, questioned: Sequence[Person], known: Sequence[Person], progress: Progress = unreported
@@ -158,10 +196,9 @@ class LrEstimator:
             return questioned
         if isinstance(known, str):
             return known
-        for one, other in product(questioned.person.parts, known.person.parts):
-            for caution in cautions(one, other):
-                if caution.kind in _CAUTIONS_THAT_FORBID:
-                    return caution.text
+        for caution in _pair_cautions(questioned, known):
+            if caution.kind in _CAUTIONS_THAT_FORBID:
+                return caution.text
         try:
             return self.design(questioned, known)
         except Refusal as cause:
@@ -183,16 +220,18 @@ class LrEstimator:
         self, design: TrialDesign, pairs: list[Pair], sides: "_Sides", progress: Progress
     ) -> dict[Pair, LikelihoodRatio]:
         validation = self.cross_validation(design, part(progress, 0, 0.8))
-        arrays = (self._survey, *validation.arrays)
+        arrays: tuple[StoredArray, ...] = (self._survey, *validation.arrays)
         if problem := _unusable(validation):
             failed = LikelihoodRatio(problem, validation=validation.validation, arrays=arrays)
             return dict.fromkeys(pairs, failed)
         rows = list(dict.fromkeys(row for row, _ in pairs))
         columns = list(dict.fromkeys(column for _, column in pairs))
+        row_pieces = {n: sides.questioned[n].pieces(design.questioned, 1) for n in rows}
+        column_pieces = {n: sides.known[n].pieces(design.known, design.sessions) for n in columns}
         scores = CaseScores(
             validation,
-            [sides.questioned[row].pieces(design.questioned, 1) for row in rows],
-            [sides.known[column].pieces(design.known, design.sessions) for column in columns],
+            list(row_pieces.values()),
+            list(column_pieces.values()),
             part(progress, 0.8, 1),
         )
 
@@ -204,14 +243,62 @@ class LrEstimator:
         known = dict(zip(columns, scores.known, strict=True))
         row_standings = {n: standing_of(sides.questioned[n], questioned[n]) for n in rows}
         column_standings = {n: standing_of(sides.known[n], known[n]) for n in columns}
+        missing: tuple[str, ...] = ()
+        try:
+            doubts = self.population_doubts(design)
+            arrays += tuple(filter(None, [self.questioned_copies]))
+        except Unavailable as cause:  # an earlier version stored nothing on that
+            doubts, missing = list(population_doubts(self.population, design, False)), (str(cause),)
+            doubts.append("How the population's questioned set was made could not be checked.")
+        panel = self._control_panel(validation)
+
         ratios = {}
         for row, column in pairs:
-            one, other = row_standings[row], column_standings[column]
+            one, other = sides.questioned[row], sides.known[column]
+            standings = row_standings[row], column_standings[column]
+            used = (*arrays, *scores.arrays, *standings[0].arrays, *standings[1].arrays)
+            controls = None
+            if panel:
+                against = (
+                    panel.against(one, row_pieces[row]),
+                    panel.against(other, column_pieces[column]),
+                )
+                controls, used = panel.test(one, other, against), (*used, *panel.arrays, *against)
             score = scores.score(questioned[row], known[column])
-            ratio = _likelihood_ratio(score, validation, one, other)
-            used = (*arrays, *scores.arrays, *one.arrays, *other.arrays)
-            ratios[row, column] = replace(ratio, arrays=used)
+            ratio = self._ratio(score, validation, (one, other), standings, doubts, controls)
+            ratios[row, column] = replace(ratio, arrays=used, missing=missing)
         return ratios
+
+    def _control_panel(self, validation: CrossValidation) -> ControlPanel | None:
+        controls = self.population.controls
+        return ControlPanel(controls, self.speech, validation) if controls else None
+
+    def _ratio(
+        self,
+        score: float,
+        validation: CrossValidation,
+        sides: tuple[CaseSide, CaseSide],
+        standings: tuple[Standing, Standing],
+        doubts: Sequence[str],
+        controls: ControlTest | None,
+    ) -> LikelihoodRatio:
+        questioned, known = standings
+        if problem := questioned.problem or known.problem:
+            return LikelihoodRatio(problem)
+        if math.isnan(score):
+            return LikelihoodRatio("The method found too little speech.")
+        method, flags = validation.design.method, questioned.flags + known.flags
+        doubts = [*doubts, *questioned.indicative, *known.indicative]
+        doubts += [caution.text for caution in _pair_cautions(*sides) if caution.defeats(method)]
+        pitch_hz = sides[1].measures.pitch_hz
+        sex, judged = case_sex(self.population, pitch_hz)
+        if judged:
+            flags += (
+                f"The case's sex is not given. From a median pitch of {pitch_hz:.0f} Hz, "
+                f"{sides[1].name} was validated among the population's {SEXES[sex]}.",
+            )
+        ratio = likelihood_ratio(score, validation, self.population.fit.all_same, doubts, controls)
+        return replace(ratio, flags=tuple(flag for flag in flags if flag not in doubts))
 
 
 class _Sides(NamedTuple):
@@ -225,39 +312,17 @@ def _usable(sides: Sequence[CaseSide | str]) -> dict[int, CaseSide]:
     return {place: side for place, side in enumerate(sides) if isinstance(side, CaseSide)}
 
 
+def _pair_cautions(questioned: CaseSide, known: CaseSide) -> Iterator[Caution]:
+    for one, other in product(questioned.person.parts, known.person.parts):
+        yield from cautions(one, other)
+
+
 def _unusable(validation: CrossValidation) -> str | None:
     if validation.performance.passed:
         return None
     return (
         "The method failed its validation in these conditions: the upper 95% limit of "
         f"Cllr is {validation.performance.cllr.high:.2f}, and must stay below 1."
-    )
-
-
-def _likelihood_ratio(
-    score: float, validation: CrossValidation, questioned: Standing, known: Standing
-) -> LikelihoodRatio:
-    if problem := questioned.problem or known.problem:
-        return LikelihoodRatio(problem)
-    if math.isnan(score):
-        return LikelihoodRatio("The method found too little speech.")
-    performance, design = validation.performance, validation.design
-    log10_lr = float(performance.calibration(np.array(score)))
-    indicative = []
-    if design.simulated:
-        indicative.append(SIMULATED)
-    elif not design.has_questioned_set:
-        indicative.append(NOT_REAL)
-    indicative += [*questioned.indicative, *known.indicative]
-    if score > validation.highest_score:
-        indicative.append(TOO_ALIKE)
-    return LikelihoodRatio(
-        log10_lr=float(np.clip(log10_lr, *performance.bounds)),
-        log10_lr_raw=log10_lr,
-        score=score,
-        indicative=tuple(indicative),
-        flags=questioned.flags + known.flags,
-        validation=validation.validation,
     )
 
 

@@ -9,15 +9,16 @@ from forensic_gui.base.errors import Refusal
 from forensic_gui.base.progress import Progress, part, steps, unreported
 from forensic_gui.base.tables import Cell
 from forensic_gui.case.contents import Analysis
-from forensic_gui.case.population import Population
+from forensic_gui.case.population import SEXES, Population
 from forensic_gui.engine.exports import export_figures
 from forensic_gui.engine.session import Session
 from forensic_gui.features.likelihood import wording
 from forensic_gui.features.likelihood.cohort import SessionGroup
 from forensic_gui.features.likelihood.error_graphs import det_graph
-from forensic_gui.features.likelihood.estimator import SIMULATED, LrEstimator
+from forensic_gui.features.likelihood.estimator import LrEstimator
 from forensic_gui.features.likelihood.graphs import validation_graphs
 from forensic_gui.features.likelihood.results import TrialDesign, TrialSide
+from forensic_gui.features.likelihood.status import NOT_NEURAL
 from forensic_gui.features.likelihood.systems import System, systems_of
 from forensic_gui.features.likelihood.validation import CrossValidation
 from forensic_gui.features.populations.choosing import PopulationRequest, choose_population
@@ -46,6 +47,8 @@ class Validations:
     each: tuple[CrossValidation, ...]
     systems: tuple[System, ...]
     """What each of those is a validation of."""
+    doubts: tuple[str, ...]
+    """What stands between these figures and a case's LRs."""
 
     def by_system(self) -> list[tuple[System, CrossValidation]]:
         return list(zip(self.systems, self.each, strict=True))
@@ -53,7 +56,7 @@ class Validations:
     @property
     def notes(self) -> list[str]:
         flags = dict.fromkeys(flag for found in self.each for flag in found.validation.flags)
-        return [SIMULATED, *flags] if self.each[0].design.simulated else list(flags)
+        return [*self.doubts, *flags]
 
     def display_table(self) -> list[list[str]]:
         header = ["Method", "Cllr", "Cllr, bounded", "Cllr-min", "EER", "Passed"]
@@ -108,13 +111,32 @@ def validate(
         if length_s:
             side = TrialSide(length_s, length_s, condition)
         top_hz = min(questioned.top_hz, known.top_hz, top_of(condition))
-        design = TrialDesign(names[0], side, known.uncut(), 1, top_hz, bool(population.questioned))
-        each = []
+        sex = population.sexes[0] if len(population.sexes) == 1 else ""
+        design = TrialDesign(
+            names[0], side, known.uncut(), 1, top_hz, bool(population.questioned), sex
+        )
+        each, estimators = [], []
         for system, report in steps(systems, part(progress, 0.1, 1)):
             scorer = Scorer(analysis, speech, model=system.model_file)
-            own = LrEstimator(scorer, population, analysis.settings)
+            estimators.append(own := LrEstimator(scorer, population, analysis.settings))
             each.append(own.cross_validation(replace(design, method=system.method), report))
-    return Validations(population, tuple(each), tuple(systems))
+        doubts = [doubt for doubt in estimator.population_doubts(design) if doubt != NOT_NEURAL]
+        if not sex:
+            doubts += [_by_sex(estimators[0], design, one, systems[0]) for one in population.sexes]
+    return Validations(population, tuple(each), tuple(systems), tuple(doubts))
+
+
+def _by_sex(estimator: LrEstimator, design: TrialDesign, sex: str, system: System) -> str:
+    """A case counts only its own sex, so the figures for both together are not a case's."""
+    try:
+        validation = estimator.cross_validation(replace(design, sex=sex)).validation
+    except Refusal as cause:
+        return f"A case of {SEXES[sex]} would get no LR. {cause}"
+    return (
+        f"A case counts only its own sex. Among the {wording.speakers_text(validation)}, Cllr is "
+        f"{validation.performance.cllr.text()} and the bounds are "
+        f"{wording.bounds_text(validation)} ({system.title})."
+    )
 
 
 def trial_rows(validations: Sequence[CrossValidation]) -> Iterator[Sequence[Cell]]:

@@ -45,12 +45,13 @@ def standing(
             f"{side.name} lies outside the population: that voice or recording is less like its "
             "speakers than they are like one another."
         )
-    nearest = {validation.cohort.names[n]: n for n in scores.nearest_speakers(placed)}
-    flags = [
-        f"{side.name} seems to be the population's speaker {name}, who should not be in it."
-        for name, number in nearest.items()
-        if np.median(scores.against_speaker(placed, number)) >= validation.convincing_score
+    names = validation.cohort.names
+    indicative += [
+        f"{side.name} seems to be the population's speaker {names[number]}, who should not be "
+        "in it."
+        for number in scores.convincing_speakers(placed)
     ]
+    nearest = {names[number] for number in scores.nearest_speakers(placed)}
     members = [member for member in population.members if member.labels.speaker in nearest]
     shared = population.array(
         f"copies {keys(side.person.voice)} {sorted(nearest)}",
@@ -59,9 +60,7 @@ def standing(
     copied = (
         _holds(members[index].name, side.person.files) for index in np.flatnonzero(shared.values)
     )
-    return Standing(
-        next(copied, None), tuple(indicative), (*flags, *profile.flags(side)), (shared,)
-    )
+    return Standing(next(copied, None), tuple(indicative), tuple(profile.flags(side)), (shared,))
 
 
 def shares_audio(

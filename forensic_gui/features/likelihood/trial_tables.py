@@ -31,6 +31,14 @@ class Extended(NamedTuple):
     arrays: tuple[StoredArray, ...] = ()
 
 
+class KnownLikeness(NamedTuple):
+    """A method's own scores, for which nothing is fitted, and the arrays that those needed."""
+
+    among: Floats
+    against_population: Floats
+    arrays: tuple[StoredArray, ...] = ()
+
+
 class TrialTable(Protocol):
     """The population's rows and columns that had enough speech for the method."""
 
@@ -43,6 +51,9 @@ class TrialTable(Protocol):
         self, questioned: Sequence[Voice], known: Sequence[Voice], progress: Progress
     ) -> Extended:
         """The population's rows and columns, followed by these."""
+
+    def known_likeness(self, voices: Sequence[Voice]) -> KnownLikeness:
+        """How alike some voices in the known condition are: to each other, and to the columns."""
 
 
 def trial_table(
@@ -109,6 +120,10 @@ class EmbeddingTable:
             )
         )
 
+    def known_likeness(self, voices: Sequence[Voice]) -> KnownLikeness:
+        embeddings = self._embedder.embeddings(voices, self._top_hz, unreported)
+        return KnownLikeness(embeddings @ embeddings.T, embeddings @ self._known.T)
+
     def _backend(self, questioned: Floats, known: Floats) -> Backend:
         return VectorBackend(questioned, known, narrow=self._top_hz < FULL_HZ)
 
@@ -155,25 +170,30 @@ class ScoreTable:
     def extended(
         self, questioned: Sequence[Voice], known: Sequence[Voice], progress: Progress
     ) -> Extended:
-        def against_known(voice: Voice) -> StoredArray:
-            return self._population.array(
-                f"{self._name} known {keys(voice)}",
-                lambda: self._score([voice], self._known_voices, part(progress, 0, 1 / 3)),
-            )
-
         def against_questioned(voice: Voice) -> StoredArray:
             return self._population.array(
                 f"{self._name} questioned {keys(voice)}",
                 lambda: self._score(self._questioned_voices, [voice], part(progress, 1 / 3, 2 / 3)),
             )
 
-        added_rows = [against_known(voice) for voice in questioned]
+        added_rows = [self._against_known(voice, part(progress, 0, 1 / 3)) for voice in questioned]
         added_columns = [against_questioned(voice) for voice in known]
         below = np.vstack([array.values for array in added_rows])[:, self._usable.columns]
         beside = np.hstack([array.values for array in added_columns])[self._usable.rows]
         among_added = self._score(questioned, known, part(progress, 2 / 3, 1))
         scores = np.block([[self._scores, beside], [below, among_added]])
         return Extended(ScoreBackend(scores), (*added_rows, *added_columns))
+
+    def known_likeness(self, voices: Sequence[Voice]) -> KnownLikeness:
+        rows = tuple(self._against_known(voice, unreported) for voice in voices)
+        against_population = np.vstack([array.values for array in rows])[:, self._usable.columns]
+        return KnownLikeness(self._score(voices, voices, unreported), against_population, rows)
+
+    def _against_known(self, voice: Voice, progress: Progress) -> StoredArray:
+        return self._population.array(
+            f"{self._name} known {keys(voice)}",
+            lambda: self._score([voice], self._known_voices, progress),
+        )
 
     def _score(
         self, questioned: Sequence[Voice], known: Sequence[Voice], progress: Progress

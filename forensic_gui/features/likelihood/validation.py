@@ -5,16 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from forensic_gui.base.progress import Progress, part
+from forensic_gui.base.progress import Progress
 from forensic_gui.features.likelihood.array_names import design_name
-from forensic_gui.features.likelihood.cohort import Cohort, require_enough
+from forensic_gui.features.likelihood.cohort import Cohort
 from forensic_gui.features.likelihood.results import TrialDesign, Validation
-from forensic_gui.features.likelihood.trial_tables import trial_table
+from forensic_gui.features.likelihood.trial_tables import TrialTable
 from forensic_gui.features.populations.population_speech import PopulationSpeech
 from forensic_gui.inference.crossfit import LOG_LR, SCORE, cross_fit
+from forensic_gui.inference.misfit import ScoreMeans
 from forensic_gui.inference.trials import Trials
 from forensic_gui.inference.validation import assess
-from forensic_gui.methods.method import Context
 
 # A score is convincing of one speaker if all but this share of same-speaker trials reach it, and
 # its LR is at least 100. Set by judgement, so that a flag is rare among different speakers.
@@ -22,31 +22,42 @@ _UNCONVINCING_PERCENT = 15
 _CONVINCING_LOG10_LR = 2
 
 
-class CrossValidation:
-    """Every trial's score and LR under one design, and what they say of the method."""
+class CrossFit:
+    """Every trial's score and LR under one design. Both sexes teach the back end and the line."""
 
     def __init__(
         self,
         population: PopulationSpeech,
         cohort: Cohort,
         design: TrialDesign,
-        context: Context,
+        table: TrialTable,
         progress: Progress,
     ) -> None:
-        self.design, self.cohort = design, cohort
-        self.table = trial_table(population, cohort, design, context, part(progress, 0, 0.9))
-        self.trial_key = cohort.trial_key(self.table.rows, self.table.columns)
-        require_enough(self.trial_key.paired_speakers)
-        cross_fitted = population.array(
-            f"trials {design_name(design)} {[array.sha256 for array in self.table.arrays]}",
-            lambda: cross_fit(self.table.backend, self.trial_key, part(progress, 0.9, 1)),
-            from_audio=False,
+        self.cohort, self.table = cohort, table
+        self.trial_key = cohort.trial_key(table.rows, table.columns)
+        self.name = f"trials {design_name(design)} {[array.sha256 for array in table.arrays]}"
+        """What tells it from any other, as a stored name."""
+        self.array = population.array(
+            self.name, lambda: cross_fit(table.backend, self.trial_key, progress), from_audio=False
         )
-        self.arrays = (*self.table.arrays, cross_fitted)
-        self.cross_fitted = cross_fitted.values.astype(float)
-        self.performance = assess(self.cross_fitted, self.trial_key)
-        flags = (*cohort.flags(self.trial_key.paired_speakers), *self._doubled_speakers())
-        self.validation = Validation(design, self.performance, flags)
+
+
+class CrossValidation:
+    """What the cross-fitted trials of one sex say of the method."""
+
+    def __init__(self, design: TrialDesign, fit: CrossFit) -> None:
+        self.design, self.cross_fit, self.cohort, self.table = design, fit, fit.cohort, fit.table
+        self.arrays = (*fit.table.arrays, fit.array)
+        self.cross_fitted = fit.array.values.astype(float)
+        counted = fit.trial_key.among(fit.cohort.sexes == design.sex) if design.sex else None
+        self.trial_key = counted or fit.trial_key
+        self.performance = assess(self.cross_fitted, fit.trial_key, counted)
+        flags = self.cohort.flags(self.trial_key.paired_speakers, design.sex)
+        self.validation = Validation(design, self.performance, (*flags, *self._doubled_speakers()))
+
+    @cached_property
+    def means(self) -> ScoreMeans:
+        return ScoreMeans.of(self.scores)
 
     @cached_property
     def scores(self) -> Trials:

@@ -5,8 +5,10 @@ from typing import Any
 
 from forensic_gui.base.stored import to_stored
 from forensic_gui.base.words import count
+from forensic_gui.case.population import SEXES
 from forensic_gui.features.likelihood.results import (
     LikelihoodRatio,
+    Status,
     TrialDesign,
     TrialSide,
     Validation,
@@ -19,7 +21,17 @@ MEANING = (
     "A likelihood ratio (LR) says how much more probable the findings are under one proposition "
     "than under the other. It is not the probability that either is true."
 )
-
+STATUSES: dict[Status, str] = {
+    "tested": "Other people in the case's conditions (controls) measured how well the population "
+    "fits, and the LR is corrected for that.",
+    "stated": "The examiner stated that the population is like the case in language, accent, style "
+    "and recording conditions. That was not tested.",
+    "indicative": "Something is in doubt, so it gets no verbal scale. Unless controls corrected "
+    "it, an LR above 1 is lowered to allow for a population that does not fit.",
+    "withheld": "No LR is given, for the reason that is stated.",
+}
+"""What each status means."""
+NEVER_TESTED = "never tested for fit"
 _ESTIMATES = ("cllr", "cllr_bounded", "cllr_min", "eer", "misleading_same", "misleading_different")
 
 
@@ -31,47 +43,134 @@ def rounded(log10_lr: float) -> int:
 
 
 def ratio_text(log10_lr: float) -> str:
+    """200, or 1/200."""
     number = rounded(log10_lr)
     return f"1/{number:,}" if log10_lr < 0 and number > 1 else f"{number:,}"
 
 
-def short(lr: LikelihoodRatio | None) -> str:
-    """For a table."""
-    if lr is None or lr.log10_lr is None:
+def value_text(lr: LikelihoodRatio) -> str:
+    """Its number alone, marked if a bound has cut it short."""
+    if lr.log10_lr is None:
         return "none"
-    limit = ("at least " if lr.log10_lr > 0 else "at most ") * _at_bound(lr)
-    return f"{limit}{ratio_text(lr.log10_lr)}" + " (indicative)" * bool(lr.indicative)
+    return ratio_text(lr.log10_lr) + (" (capped)" if _at_bound(lr) else "")
+
+
+def status_text(lr: LikelihoodRatio) -> str:
+    """Its status. One that version 0.3 stored has none."""
+    return lr.reported_status or NEVER_TESTED
+
+
+def short(lr: LikelihoodRatio | None) -> str:
+    """Its number and status, for a table."""
+    if lr is None:
+        return "none"
+    if lr.log10_lr is None:
+        return "withheld"
+    return f"{value_text(lr)}, {status_text(lr)}"
 
 
 def _at_bound(lr: LikelihoodRatio) -> bool:
     return lr.bounded and rounded(lr.log10_lr or 0) > 1
 
 
+def verbal_strength(lr: LikelihoodRatio, scale: VerbalScale) -> str | None:
+    """The scale's word, which only a tested or a stated LR earns."""
+    if lr.log10_lr is None or lr.status not in ("tested", "stated") or rounded(lr.log10_lr) == 1:
+        return None
+    return scale.word(rounded(lr.log10_lr))
+
+
 def sentence(lr: LikelihoodRatio, name: str, scale: VerbalScale) -> str:
+    """The LR of one suspect in full, with what it rests on."""
     if lr.log10_lr is None:
         return f"No likelihood ratio is given for {name}. {lr.problem}"
-    number, same = rounded(lr.log10_lr), lr.log10_lr > 0
-    first, second = [name, "someone else from the population"][:: 1 if same else -1]
-    ways = f"{first} is the speaker", f"{second} is"
-    about = "at least" if _at_bound(lr) else "about"
-    text = (
-        f"The findings are {about} {number:,} times as probable if {ways[0]} as if {ways[1]}."
-        if number > 1
-        else f"The findings are about as probable if {ways[0]} as if {ways[1]}."
-    )
-    if lr.indicative:
-        return f"Indicative only: t{text[1:]}"
-    if (word := scale.word(number)) is None or number == 1:
-        return f"{text} They support neither proposition."
+    number, favours_same = rounded(lr.log10_lr), lr.log10_lr > 0
+    favoured, other = name, "someone else from the population"
+    if not favours_same:
+        favoured, other = other, favoured
+    times = "about" if number == 1 else f"about {number:,} times"
+    findings = f"findings are {times} as probable if {favoured} is the speaker as if {other} is."
+    if _at_bound(lr):
+        findings += " That is the most that this population can support."
+    if lr.status is None:
+        return f"From an earlier version, and {NEVER_TESTED}: the {findings}"
+    if lr.status == "indicative":
+        return f"Indicative only: the {findings}"
+    support = "They support neither proposition."
+    if word := verbal_strength(lr, scale):
+        proposition = "same-speaker" if favours_same else "different-speaker"
+        support = f"It is {word} support for the {proposition} proposition."
+    if lr.status == "stated":
+        basis = "The examiner stated that the population fits the case, and that was not tested."
+    else:
+        basis = "Controls tested how well the population fits, and the value is corrected for that."
+    return f"The {findings} {support} {basis}"
+
+
+def lr_cautions(lr: LikelihoodRatio) -> list[str]:
+    """Why it is only indicative, and all that is flagged of it, its controls and its validation."""
+    texts = [*lr.indicative, *lr.flags]
+    if lr.controls:
+        texts += lr.controls.shortcomings
+        texts += [
+            f"The control {own.name} {own.note}. That control still counts, unless the examiner "
+            "leaves it out."
+            if own.used
+            else f"The control {own.name} is {own.note}."
+            for own in lr.controls.scores
+            if own.note
+        ]
+    return [*texts, *(lr.validation.flags if lr.validation else ())]
+
+
+def lr_facts(lr: LikelihoodRatio) -> list[tuple[str, str]]:
+    """The steps from its score to its value, each with its title."""
+    status = lr.reported_status
+    facts = [("Status", f"{status.capitalize()}. {STATUSES[status]}" if status else NEVER_TESTED)]
+    if lr.score is not None:
+        facts.append(("Adapted score", f"{lr.score:.3f}"))
+    if lr.log10_lr_calibrated is not None and lr.log10_lr_raw is not None:
+        steps_text = f"{lr.log10_lr_calibrated:.2f} as calibrated"
+        if lr.log10_lr_raw != lr.log10_lr_calibrated:
+            steps_text += f", {lr.log10_lr_raw:.2f} after allowing for misfit"
+        if lr.bounded:
+            steps_text += f", {lr.log10_lr:.2f} within the bounds"
+        facts.append(("log10 LR", steps_text))
+    if rise := rise_text(lr):
+        facts.append(("Controls", rise))
+    return facts
+
+
+def rise_text(lr: LikelihoodRatio) -> str:
+    """What its controls measured, or nothing."""
+    means = lr.validation.performance.means if lr.validation else None
+    if not (lr.controls and means) or lr.controls.rise is None:
+        return ""
+    used = count(sum(own.used for own in lr.controls.scores), "control")
     return (
-        f"{text} That is {word} support for the {'same' if same else 'different'}-speaker "
-        "proposition."
+        f"By {used}, other people score {lr.controls.rise:.3f} higher in this case than in the "
+        f"population: {lr.controls.rise / means.gap:.0%} of the way to its same-speaker scores"
     )
 
 
-def cautions(lr: LikelihoodRatio) -> list[str]:
-    own = lr.validation.flags if lr.validation else ()
-    return [*lr.indicative, *lr.flags, *own]
+def controls_table(lr: LikelihoodRatio, name: str) -> list[list[str]]:
+    """Each control's adapted scores, below the suspect's own and the population's means."""
+
+    def shown(score: float | None) -> str:
+        return "–" if score is None else f"{score:.3f}"
+
+    table = [["Voice", "Against the questioned voice", "Against the suspect", "Note"]]
+    if lr.controls is None:
+        return table
+    table.append([name, shown(lr.score), "", "the suspect"])
+    table += [
+        [own.name, shown(own.against_questioned), shown(own.against_suspect), own.note]
+        for own in lr.controls.scores
+    ]
+    if lr.validation and (means := lr.validation.performance.means):
+        for title, mean in (("different speakers", means.different), ("same speaker", means.same)):
+            table.append(["The population", shown(mean), shown(mean), f"mean, {title}"])
+    return table
 
 
 def _side_text(side: TrialSide, as_they_are: str) -> str:
@@ -80,39 +179,46 @@ def _side_text(side: TrialSide, as_they_are: str) -> str:
 
 
 def design_facts(design: TrialDesign) -> list[tuple[str, str]]:
-    own = (
-        "real recordings in that condition"
-        if design.has_questioned_set
-        else "the known recordings as they are"
-    )
+    """How the trials were made, each with its title."""
+    questioned = "the known recordings as they are"
+    if design.has_questioned_set:
+        questioned = "its recordings in that condition"
+    known = f"{count(design.sessions, 'session')} of {_side_text(design.known, 'as recorded')}"
     return [
         ("Method", METHODS[design.method].title),
-        ("Questioned side", _side_text(design.questioned, own)),
-        (
-            "Known side",
-            f"{count(design.sessions, 'session')} of {_side_text(design.known, 'as recorded')}",
-        ),
+        ("Questioned side", _side_text(design.questioned, questioned)),
+        ("Known side", known),
     ]
 
 
+def bounds_text(validation: Validation) -> str:
+    """The least and the greatest LR that a validation can support."""
+    return " to ".join(map(ratio_text, validation.performance.bounds))
+
+
+def speakers_text(validation: Validation) -> str:
+    """Such as “37 men”."""
+    return f"{validation.performance.speakers:,} {SEXES.get(validation.design.sex, 'speakers')}"
+
+
 def validation_facts(validation: Validation) -> list[tuple[str, str]]:
-    found = validation.performance
-    slope, offset = found.calibration.slope, found.calibration.offset
+    """Its figures, each with its title."""
+    performance = validation.performance
+    slope, offset = performance.calibration.slope, performance.calibration.offset
     line = f"{slope:.4g} × adapted score {'−' if offset < 0 else '+'} {abs(offset):.4g}"
+    same, different = performance.same_trials, performance.different_trials
+    paired = f"of whom {performance.paired_speakers} have two sessions or more"
     return [
-        ("Cllr", f"{found.cllr.text()}; {'passed' if found.passed else 'failed'}"),
-        ("EER", found.eer.text(".1%")),
-        ("Misleading, same", found.misleading_same.text(".1%")),
-        ("Misleading, different", found.misleading_different.text(".1%")),
-        ("Speakers", f"{found.speakers}, of whom {found.paired_speakers} have separate sessions"),
-        (
-            "Trials",
-            f"{found.same_trials:,} same-speaker, {found.different_trials:,} different-speaker",
-        ),
+        ("Cllr", f"{performance.cllr.text()}; {'passed' if performance.passed else 'failed'}"),
+        ("EER", performance.eer.text(".1%")),
+        ("Misleading, same", performance.misleading_same.text(".1%")),
+        ("Misleading, different", performance.misleading_different.text(".1%")),
+        ("Speakers", f"{speakers_text(validation)}, {paired}"),
+        ("Trials", f"{same:,} same-speaker, {different:,} different-speaker"),
         *design_facts(validation.design),
-        ("Cllr, bounded", found.cllr_bounded.text()),
-        ("Cllr-min", found.cllr_min.text()),
-        ("Bounds", " to ".join(map(ratio_text, found.bounds))),
+        ("Cllr, bounded", performance.cllr_bounded.text()),
+        ("Cllr-min", performance.cllr_min.text()),
+        ("Bounds", bounds_text(validation)),
         ("Calibration", f"log10 LR = {line}"),
     ]
 
@@ -129,18 +235,21 @@ def validation_json(validation: Validation) -> dict[str, Any]:
 
 
 def lr_json(lr: LikelihoodRatio, name: str, scale: VerbalScale) -> dict[str, Any]:
+    """The keys that an LR adds to its row of a ranking."""
     log10_lr = lr.log10_lr
-    word = scale.word(rounded(log10_lr)) if log10_lr and not lr.indicative else None
     return {
         "log10_lr": log10_lr,
         "log10_lr_raw": lr.log10_lr_raw,
+        "log10_lr_calibrated": lr.log10_lr_calibrated,
         "lr": None if log10_lr is None else rounded(log10_lr) ** math.copysign(1, log10_lr),
+        "lr_status": lr.reported_status,
         "lr_bounded": lr.bounded,
-        "lr_indicative": bool(lr.indicative),
-        "lr_verbal": word,
+        "lr_indicative": lr.status == "indicative",
+        "lr_verbal": verbal_strength(lr, scale),
         "lr_sentence": sentence(lr, name, scale),
         "lr_problem": lr.problem,
-        "lr_cautions": cautions(lr),
+        "lr_cautions": lr_cautions(lr),
         "lr_score": lr.score,
+        "lr_controls": to_stored(lr.controls),
         "validation": lr.validation and validation_json(lr.validation),
     }

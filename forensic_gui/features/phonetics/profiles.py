@@ -25,6 +25,7 @@ from forensic_gui.features.populations.population_speech import population_speec
 from forensic_gui.features.quality.examination import examine
 from forensic_gui.features.quality.fitness import NOISY_BELOW_DB, QUIET_FROM_DB
 from forensic_gui.features.quality.measures import measure
+from forensic_gui.features.quality.sex import case_sex
 from forensic_gui.methods.speech import Speech, subsample
 from forensic_gui.options.tracking import Tracking
 
@@ -56,6 +57,8 @@ class Profile:
     """[speakers, measures], of the population's recordings on this voice's side."""
     matched: bool
     """Whether those are said to be in this voice's condition."""
+    sex: str = ""
+    """Of the population's speakers that it is placed among."""
     arrays: tuple[StoredArray, ...] = ()
     missing: tuple[str, ...] = ()
     """Why the population could not be measured on this machine."""
@@ -204,9 +207,12 @@ def _within_population(
     array = speech.array(
         f"phonetic measures {side}", lambda: parallel_map(values, members, progress)
     )
+    sex, _ = case_sex(population, measured.values[MEASURES.index("Pitch median")])
     by_speaker = defaultdict(list)
     for member, row in zip(members, array.values, strict=True):
-        if np.isfinite(row).all():
+        if member.labels.sex == sex and np.isfinite(row).all():
             by_speaker[member.labels.speaker].append(row)
     means = [np.mean(rows, axis=0) for rows in by_speaker.values()]
-    return replace(measured, population=np.array(means) if means else None, arrays=(array,))
+    return replace(
+        measured, population=np.array(means) if means else None, sex=sex, arrays=(array,)
+    )

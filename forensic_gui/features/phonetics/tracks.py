@@ -19,12 +19,12 @@ from forensic_gui.dsp.voicing import CELL, CELLS_PER_S, near
 from forensic_gui.engine.speech_store import SpeechStore
 from forensic_gui.features.quality.detecting import has_no_pitch
 from forensic_gui.features.quality.measures import measure
+from forensic_gui.features.quality.sex import judged_sex
 from forensic_gui.methods.speech import Speech, subsample
 from forensic_gui.options.condition import WIDE_RATE_HZ
 from forensic_gui.options.settings import RATE_HZ
 from forensic_gui.options.tracking import OCTAVES, TRACKS, Correction, Tracking
 
-_LOW_VOICE_HZ = 160  # a median pitch above this gets the higher ceiling. Set by judgement
 _WIDE_HZ = (60, 450)  # the pitch range of the first pass. Set by judgement
 _AROUND = (0.65, 1.9)  # times that pass's 25th and 65th percentiles: the range of the second
 _CEILINGS_HZ = (5000, 5500)  # the formant ceilings that Praat's manual advises for men and women
@@ -98,7 +98,7 @@ def find_tracks(speech: Speech, tracking: Tracking, progress: Progress = unrepor
         if has_no_pitch(speech):
             voiced[:] = False
         cells, pitch = cells[voiced], pitch[voiced]
-        high = len(pitch) > 0 and np.median(pitch) > _LOW_VOICE_HZ
+        high = len(pitch) > 0 and judged_sex(float(np.median(pitch))) == "F"
         wanted_hz = tracking.formant_ceiling_hz or _CEILINGS_HZ[int(high)]
         # Poles that are sought above the end of the band would crowd into it as false formants.
         band = measure(speech).band

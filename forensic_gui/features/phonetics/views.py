@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from forensic_gui.base.words import count, listed
+from forensic_gui.case.population import SEXES
 from forensic_gui.features.phonetics.profiles import (
     BASELINE_PERCENTILE,
     MEASURES,
@@ -60,8 +61,12 @@ def notes(profiles: Sequence[Profile]) -> list[str]:
         for own in profiles
         if own.corrections
     ]
-    if any(own.population is not None for own in profiles):
-        found.append("In brackets: the share of the population's speakers with a lower value.")
+    found += [
+        f"In brackets for {own.speaker.name}: the share of the population's "
+        f"{len(own.population)} {SEXES.get(own.sex, 'speakers')} with a lower value."
+        for own in profiles
+        if own.population is not None
+    ]
     return found
 
 

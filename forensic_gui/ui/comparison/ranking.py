@@ -129,13 +129,13 @@ def _figures(ranking: Ranking, name: str) -> Iterator[Cell]:
 
 
 def _ratio(lr: LikelihoodRatio) -> Cell:
-    cautions = wording.cautions(lr)
+    cautions = wording.lr_cautions(lr)
     return Cell(
         wording.short(lr),
         None if lr.log10_lr is None else -lr.log10_lr,
         lr.problem or "\n".join([*cautions, "The Validation tab has what it rests on."]),
         caution=bool(lr.problem or lr.flags),
-        strong=not (lr.problem or lr.indicative),
+        strong=lr.status in ("tested", "stated"),
     )
 
 

@@ -80,7 +80,7 @@ class ValidationPanel(LazyPanel):
         if not self._job.changed(lr):
             return
         validation = lr.validation if lr else None
-        self.cautions.show_lines(wording.cautions(lr) if lr else [])
+        self.cautions.show_lines(wording.lr_cautions(lr) if lr else [])
         facts = wording.validation_facts(validation) if validation else []
         rows = [
             (n, [Cell(n, quiet=True, tip=_EXPLAINED.get(n, n)), Cell(text)]) for n, text in facts
