@@ -52,6 +52,7 @@ def make_first_case(user: Any, shoot: Callable[..., None], corpora: Any, tmp_pat
     user.push("Choose a population…", user.workspace.ranking)
     user.type(user.dialog.form.folder.box, "men")
     user.type(user.dialog.form.questioned.box, "men-by-phone")
+    user.dialog.form.origin.show_origin("simulated", "Through a GSM codec")
     shoot("population", user.dialog)
     user.push("Log and compute")
     user.tab(user.workspace.validation)

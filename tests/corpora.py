@@ -2,6 +2,10 @@
 
 import shutil
 
+import soxr
+
+from tests.sounds import read, write
+
 
 class Corpora:
     def __init__(self, speech, folder):
@@ -34,3 +38,22 @@ class Corpora:
         for name, file in zip("AB", known, strict=False):
             run("case", "add", path, file, "--suspect", f"Suspect {name}")
         return path
+
+
+def stand_ins(folder, names):
+    """Files that all differ and hold no audio, for whatever goes by names alone."""
+    for name in names:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(f"{folder.name} {name}")
+    return folder
+
+
+def write_controls(folder, voice):
+    """Five men, c0 to c4, who are one voice at five speeds."""
+    samples = read(voice)
+    for number in range(5):
+        (folder / f"c{number}").mkdir(parents=True)
+        faster = soxr.resample(samples, 10_000, 9_000 + 450 * number)
+        write(folder / f"c{number}" / "1.wav", faster)
+    (folder / "speakers.csv").write_text("speaker,sex\n" + "".join(f"c{n},M\n" for n in range(8)))
+    return folder

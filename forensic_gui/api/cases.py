@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from forensic_gui.api.arguments import File, channel_number, named, names_of
-from forensic_gui.api.files import request_of
+from forensic_gui.api.populations import PopulationOptions, request_of
 from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.files import printable
 from forensic_gui.base.outputs import require_new
@@ -52,11 +52,10 @@ def compare_case(
     case: File,
     *,
     population: File | None = None,
-    population_questioned: File | None = None,
-    sex: str = "",
+    **options: Unpack[PopulationOptions],
 ) -> dict[str, Any]:
     """Run and store the comparison. A given population is logged, and becomes the case's."""
-    request = request_of(population, population_questioned, sex)
+    request = request_of(population, options)
     with open_case(Path(case))[0] as session:
         if request:
             adopt_population(session, request, session.contents.analysis.method)

@@ -3,13 +3,13 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from forensic_gui.api.arguments import File, channel_number, names_of, settings_of
+from forensic_gui.api.populations import OPTIONS, PopulationOptions, request_of
 from forensic_gui.base.arrays import Samples
 from forensic_gui.base.errors import Refusal
 from forensic_gui.case.contents import Analysis
-from forensic_gui.case.population import SEXES
 from forensic_gui.engine.files import Choices, add_people, opened, read_channel
 from forensic_gui.engine.session import Session
 from forensic_gui.features.comparison.files import rank_files
@@ -20,7 +20,6 @@ from forensic_gui.features.diarization.views import diarization_json
 from forensic_gui.features.likelihood import standalone
 from forensic_gui.features.phonetics.profiles import profiles
 from forensic_gui.features.phonetics.views import profiles_json
-from forensic_gui.features.populations.choosing import PopulationRequest
 from forensic_gui.features.quality.file_info import examine_file, file_json
 from forensic_gui.methods.registry import AUTO
 
@@ -42,16 +41,15 @@ def rank(
     *,
     method: str = AUTO,
     population: File | None = None,
-    population_questioned: File | None = None,
-    sex: str = "",
     channel: int | None = None,
     all_sounds: bool = False,
-    **settings: Any,
+    **options: Any,
 ) -> dict[str, Any]:
-    """Suspects (files or folders), closest first."""
+    """Suspects (files or folders), closest first. `options` are settings, and the population's."""
+    settings = {name: value for name, value in options.items() if name not in OPTIONS}
     names, choices = names_of(suspects), Choices(channel_number(channel))
     analysis = Analysis(settings_of(all_sounds, settings)).ordered_by(method)
-    request = request_of(population, population_questioned, sex)
+    request = request_of(population, {name: options[name] for name in options.keys() & OPTIONS})
     with Session.unsaved() as session:
         found = rank_files(session, os.fspath(questioned), names, analysis, choices, request)
     return comparison_json(found)
@@ -89,10 +87,9 @@ def phonetics(
 def validate(
     population: File,
     *,
-    population_questioned: File | None = None,
-    sex: str = "",
     method: str = AUTO,
     models: Sequence[File] = (),
+    **options: Unpack[PopulationOptions],
 ) -> dict[str, Any]:
     """How good a method's likelihood ratios are on a population.
 
@@ -101,21 +98,6 @@ def validate(
     if isinstance(models, str | os.PathLike):
         raise Refusal("Give the models as a list.")
     wanted = [model if isinstance(model, str) else Path(model) for model in models]
-    if (request := request_of(population, population_questioned, sex)) is None:
+    if (request := request_of(population, options)) is None:
         raise Refusal("Give the population's folder.")
     return standalone.validate(request, [method], Analysis(), models=wanted).json()
-
-
-def request_of(
-    population: File | None, questioned: File | None, sex: str
-) -> PopulationRequest | None:
-    """The population that the arguments ask for, or None if they name none."""
-    if not population:
-        if questioned or sex:
-            raise Refusal("population_questioned and sex need a population.")
-        return None
-    if sex.upper() not in ("", *SEXES):
-        raise Refusal(f"sex must be F or M, not {sex!r}.")
-    return PopulationRequest(
-        Path(population), Path(questioned) if questioned else None, sex.upper()
-    )

@@ -45,13 +45,19 @@ _new_folder = click.option(
 @proposition_options
 @click.option("--remove", is_flag=True, help="Go on without one.")
 def population(case: Path, method: str, remove: bool, **options: Any) -> None:
-    """Log the reference population, both propositions and the method of the likelihood ratios."""
-    from forensic_gui.features.likelihood.adoption import adopt_population
+    """Log the reference population, both propositions and the method of the likelihood ratios.
 
-    request = request_from(options)
-    if remove == bool(request):
-        raise click.UsageError("Give either --population or --remove.")
+    Without --population, the case's stays, and only the answers or controls that are given change.
+    """
+    from forensic_gui.features.likelihood.adoption import adopt_population, present_request
+
     with open_case(case) as session, output.progress_bar("Reading the population") as progress:
+        present = session.contents.population
+        request = request_from(options, present_request(present) if present else None)
+        if remove == bool(request):
+            raise click.UsageError("Give either --population or --remove.")
+        if present and request and request.keep_recordings and method == AUTO:
+            method = present.method
         if request is None:
             apply(session, set_population(None))
         else:

@@ -1,11 +1,12 @@
 """The options that choose a reference population, and say what is known of its fit."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import click
 
 from forensic_gui.base.files import printable
-from forensic_gui.case.population import ANSWERS, ASPECTS, SET_ORIGINS, SEXES, FitStatement
+from forensic_gui.case.population import ANSWERS, ASPECTS, SET_ORIGINS, SEXES
 from forensic_gui.cli.options import F, Options, all_of, folder_path
 from forensic_gui.options.scale import ENFSI, VerbalScale
 
@@ -22,13 +23,18 @@ _TEXTS = {
     "population_language": "language",
     "population_condition": "condition",
     "population_source": "source",
+    "population_consent": "consent",
     "questioned_set": "questioned_origin",
     "questioned_set_note": "questioned_note",
     "same": "same",
     "different": "different",
 }
-_SWITCHES = ("separate_sessions", "same_conditions")
+_SWITCHES = ("separate_sessions", "same_conditions", "without_questioned")
 """These three give each option's field of the request."""
+_CHOOSING_RECORDINGS = (
+    "population_questioned", "without_questioned", "sex", "population_language",
+    "population_condition",
+)  # fmt: skip
 
 
 def population_options(command: F) -> F:
@@ -36,13 +42,18 @@ def population_options(command: F) -> F:
     return all_of(
         click.option(
             "--population",
-            type=folder_path,
-            help="A reference population: a folder for each speaker.",
+            metavar="DIRECTORY|NAME",
+            help="A reference population: a folder for each speaker, or a name in the library.",
         ),
         click.option(
             "--population-questioned",
             type=folder_path,
             help="Recordings of the same speakers in the questioned condition.",
+        ),
+        click.option(
+            "--without-questioned",
+            is_flag=True,
+            help="Leave aside those that the library has for it.",
         ),
         click.option(
             "--questioned-set",
@@ -58,6 +69,7 @@ def population_options(command: F) -> F:
         click.option("--population-language", help="Keep its recordings in this language."),
         click.option("--population-condition", help="Keep its known recordings in this condition."),
         click.option("--population-source", help="Where its recordings come from, for the report."),
+        click.option("--population-consent", help="What its speakers agreed to."),
         click.option(
             "--controls",
             type=folder_path,
@@ -104,34 +116,45 @@ def proposition_options(command: F) -> F:
     )(command)
 
 
-def request_from(options: Options) -> "PopulationRequest | None":
-    """The population that the options ask for, or None if they name none."""
+def request_from(
+    options: Options, present: "PopulationRequest | None" = None
+) -> "PopulationRequest | None":
+    """The population that the options ask for, or None if they ask nothing.
+
+    Without `--population`, they may change what `present` says of a case's own, or its controls.
+    """
     answers = [f"fit_{field}" for field in ASPECTS]
     names = (*_PATHS, *_TEXTS, *_SWITCHES, *answers, "scale", "population_matches")
     given = {name: options[name] for name in names if options.get(name) not in (None, False)}
-    if options["population"] is None:
-        for name in given:
-            raise click.UsageError(f"--{name.replace('_', '-')} needs --population.")
-        return None
-    if "population_questioned" not in given and {"questioned_set", "questioned_set_note"} & {
-        *given
-    }:
-        raise click.UsageError(
-            "--questioned-set is about --population-questioned, which is absent."
-        )
-    from forensic_gui.features.populations.choosing import PopulationRequest
+    if options["population"] is not None:
+        from forensic_gui.features.populations.choosing import PopulationRequest
 
+        request = PopulationRequest().of_corpus(options["population"])
+    else:
+        for name in given:
+            if present is None or name in _CHOOSING_RECORDINGS:
+                raise click.UsageError(f"--{name.replace('_', '-')} needs --population.")
+        if present is None or not given:
+            return None
+        request = present
     fields: Options = {field: given[name] for name, field in _PATHS.items() if name in given}
     fields |= {field: printable(given[name]) for name, field in _TEXTS.items() if name in given}
     fields |= {name: True for name in _SWITCHES if name in given}
     if "scale" in given:
         fields["scale"] = VerbalScale.parse(printable(given["scale"]))
-    fit = FitStatement(
-        **{name.removeprefix("fit_"): given[name] for name in answers if name in given}
-    )
-    request = PopulationRequest(options["population"], fit=fit, **fields)
+    if given.keys() & {"controls", "controls_questioned"}:
+        fields |= {"keep_controls": False, "same_conditions": "same_conditions" in given}
+    fit = {name.removeprefix("fit_"): given[name] for name in answers if name in given}
+    request = replace(request, fit=replace(request.fit, **fit), **fields)
+    may_have_set = request.questioned or request.entry or request.keep_recordings
+    if given.keys() & {"questioned_set", "questioned_set_note"} and not may_have_set:
+        raise click.UsageError(
+            "--questioned-set is about --population-questioned, which is absent."
+        )
+    if request.questioned and request.without_questioned:
+        raise click.UsageError("Give either --population-questioned or --without-questioned.")
     if "population_matches" not in given:
         return request
-    if any(given.get(name, "same") != "same" for name in answers):
+    if any(answer != "same" for answer in fit.values()):
         raise click.UsageError("--population-matches says that all four are the same.")
     return request.matching()

@@ -34,8 +34,14 @@ class ExternalSources:
         """Keep, for later sessions, where the chosen files of a population are."""
         # Another case may use the same population with other controls.
         paths = remembered(population, "", dict[str, bytes]) or {}
-        paths |= {m.sha256: bytes(self.chosen_files[m.sha256]) for m in population.recordings}
+        hashes = {member.sha256 for member in population.recordings} & self.chosen_files.keys()
+        paths |= {sha256: bytes(self.chosen_files[sha256]) for sha256 in hashes}
         remember(population, "", paths)
+
+    def recall(self, population: Population) -> None:
+        """Take the files that are remembered for a population as chosen in this session."""
+        for sha256, path in (remembered(population, "", dict[str, bytes]) or {}).items():
+            self.chosen_files.setdefault(sha256, Path(os.fsdecode(path)))
 
     def locate(self, population: Population) -> Mapping[str, Path]:
         """Each member's and control's file by its hash, or nothing unless all are there."""

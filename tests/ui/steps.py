@@ -26,5 +26,6 @@ def choose_population(user, corpora):
     user.choose("evidence.population")
     user.type(user.dialog.form.folder.box, corpora.clean)
     user.type(user.dialog.form.questioned.box, corpora.telephone)
+    user.dialog.form.origin.show_origin("recorded", "")
     user.push("Log and compute")
     return {row.name: row.lr for row in user.controller.ranking.rows}

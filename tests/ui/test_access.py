@@ -42,7 +42,7 @@ DIALOGS = (
     "file.case_details", "file.new_case", "file.add_to_speaker", "edit.rename_speaker",
     "regions.note", "regions.assign", "speakers.separate", "phonetics.tracking",
     "phonetics.correct_tracks", "evidence.population", "evidence.models", "evidence.validate",
-    "evidence.study", "report.make", "report.verify_case", "help.explain",
+    "evidence.study", "evidence.library", "report.make", "report.verify_case", "help.explain",
 )  # fmt: skip
 RECORDING_DIALOGS = ("record.take", "record.guided", "record.room_check")
 

@@ -19,9 +19,12 @@ def test_a_population_is_logged_and_then_gives_ratios_with_their_validation(
     user.push("evidence.population", panel)
     dialog = user.dialog
     user.push("Log and compute")
-    assert dialog.working.problem.lines == ["Choose the population's folder."]
+    assert dialog.working.problem.lines == [
+        "Choose the population's folder, or a corpus of the library."
+    ]
     QTest.keyClicks(dialog.form.folder.box, str(corpora.clean))
     QTest.keyClicks(dialog.form.questioned.box, str(corpora.telephone))
+    dialog.form.origin.show_origin("recorded", "")
     user.push("Log and compute")
     (wanted, _) = run("rank", *corpora.lineup()[:3], *corpora.real, "--json").json["ranking"]
     assert panel.sentence.text() == wanted["lr_sentence"].replace(wanted["suspect"], "Suspect A")

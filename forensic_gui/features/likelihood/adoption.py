@@ -1,13 +1,14 @@
 """Making a population the case's, once it is shown to be able to give likelihood ratios."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.progress import Progress, part, unreported
 from forensic_gui.case.contents import Contents
-from forensic_gui.case.population import Population
+from forensic_gui.case.population import Controls, Population
 from forensic_gui.engine.locations import remember, remembered
 from forensic_gui.engine.session import Session
 from forensic_gui.engine.speech_store import SpeechStore
@@ -20,26 +21,35 @@ from forensic_gui.features.scoring.scorer import Scorer
 from forensic_gui.methods.registry import METHODS
 
 
-class _Choices(NamedTuple):
-    """The part of a request that a case does not store. A path may be in any encoding."""
+class _CorpusChoices(NamedTuple):
+    """How a population was chosen, which a case does not store. A path may be in any encoding."""
 
-    folders: tuple[bytes, bytes, bytes, bytes]
-    filters: tuple[str, str, str]
+    folder: bytes
+    questioned: bytes
+    entry: str
+    sex: str
+    language: str
+    condition: str
 
-    @classmethod
-    def of(cls, request: PopulationRequest) -> "_Choices":
-        def spelled(path: Path | None) -> bytes:
-            return bytes(path.absolute()) if path else b""
 
-        return cls(
-            (
-                spelled(request.folder),
-                spelled(request.questioned),
-                spelled(request.controls),
-                spelled(request.controls_questioned),
-            ),
-            (request.sex, request.language, request.condition),
-        )
+class _ControlFolders(NamedTuple):
+    """Where its controls were."""
+
+    known: bytes
+    questioned: bytes
+
+
+def _spelled(path: Path | None) -> bytes:
+    return bytes(path.absolute()) if path else b""
+
+
+def _path(spelled: bytes) -> Path | None:
+    return Path(os.fsdecode(spelled)) if spelled else None
+
+
+def _controls_topic(controls: Controls) -> str:
+    """Another case may use the same population with other controls."""
+    return f"controls{controls.digest[:16]}"
 
 
 def fitting_population(
@@ -51,7 +61,15 @@ def fitting_population(
 ) -> Population:
     """Refuses one that can give no LR, unless the method needs its speakers anyway."""
     analysis, method = contents.analysis.using(method)
-    population = choose_population(speech_store, request, method, part(progress, 0, 0.1))
+    present = contents.population
+    population = choose_population(speech_store, request, method, part(progress, 0, 0.1), present)
+    if present and request.keep_recordings:
+        if _has_new_controls(request) and not speech_store.external.locate(population):
+            raise Refusal(
+                "Controls are scored against the population's audio, which is not where it was on "
+                "this machine. Choose the population again."
+            )
+        return population
     if problem := held_by(population, contents.recordings):
         raise Refusal(problem)
     if not METHODS[method].referenced:
@@ -61,44 +79,71 @@ def fitting_population(
     return population
 
 
+def _has_new_controls(request: PopulationRequest) -> bool:
+    return not request.keep_controls and bool(request.controls or request.controls_questioned)
+
+
 def located_population(
     session: Session, request: PopulationRequest, method: str, progress: Progress = unreported
 ) -> Population:
     """One that fits the case, with the place of its audio remembered on this machine."""
+    external, present = session.speech_store.external, session.contents.population
+    if present and request.keep_controls:
+        external.recall(present)  # the controls may be about to serve another population
     population = fitting_population(
         session.speech_store, session.contents, request, method, progress
     )
-    session.speech_store.external.remember(population)
-    remember(population, "choices", _Choices.of(request))
+    external.remember(population)
+    if not request.keep_recordings:
+        folders = _spelled(request.folder), _spelled(request.questioned)
+        filters = request.sex, request.language, request.condition
+        remember(population, "choices", _CorpusChoices(*folders, request.entry, *filters))
+    if population.controls and (request.controls or request.controls_questioned):
+        places = _ControlFolders(_spelled(request.controls), _spelled(request.controls_questioned))
+        remember(population, _controls_topic(population.controls), places)
     return population
 
 
-def last_request(population: Population) -> PopulationRequest | None:
-    """The folders and filters with which this user chose it, and what the case says of it."""
-    choices = remembered(population, "choices", _Choices)
-    if choices is None:
-        return None
-    folder, questioned, controls, controls_questioned = (
-        Path(os.fsdecode(name)) if name else None for name in choices.folders
-    )
-    own = population.controls
+def present_request(population: Population) -> PopulationRequest:
+    """The request that leaves a case's population as it is. It reads nothing from the disk."""
+    sexes = {member.labels.sex for member in population.known}
     return PopulationRequest(
-        folder or Path(),
-        questioned,
-        *choices.filters,
-        population.same,
-        population.different,
-        population.scale,
-        population.source,
-        population.consent,
-        population.fit,
-        population.sessions_source == "examiner",
-        population.questioned_origin,
-        population.questioned_note,
-        controls if own else None,
-        controls_questioned if own else None,
-        bool(own and own.same_conditions),
+        sex=sexes.pop() if len(sexes) == 1 else "",
+        same=population.same,
+        different=population.different,
+        scale=population.scale,
+        source=population.source,
+        consent=population.consent,
+        fit=population.fit,
+        separate_sessions=population.sessions_source == "examiner",
+        questioned_origin=population.questioned_origin if population.questioned else None,
+        questioned_note=population.questioned_note,
+        same_conditions=bool(population.controls and population.controls.same_conditions),
+        keep_recordings=True,
+        keep_controls=population.controls is not None,
     )
+
+
+def last_request(population: Population) -> PopulationRequest:
+    """As `present_request`, with the folders and filters that this machine remembers for it."""
+    request = present_request(population)
+    if choices := remembered(population, "choices", _CorpusChoices):
+        request = replace(
+            request,
+            folder=_path(choices.folder),
+            questioned=_path(choices.questioned),
+            entry=choices.entry,
+            without_questioned=bool(choices.entry) and not population.questioned,
+            sex=choices.sex or request.sex,
+            language=choices.language,
+            condition=choices.condition,
+        )
+    controls = population.controls
+    if controls and (places := remembered(population, _controls_topic(controls), _ControlFolders)):
+        request = replace(
+            request, controls=_path(places.known), controls_questioned=_path(places.questioned)
+        )
+    return request
 
 
 def adopt_population(

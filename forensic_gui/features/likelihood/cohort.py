@@ -18,16 +18,13 @@ from forensic_gui.base.words import count, listed
 from forensic_gui.case.population import SEXES, Member, Population
 from forensic_gui.dsp import copies
 from forensic_gui.features.likelihood.results import TrialSide
+from forensic_gui.features.populations.corpus import ADVISED_SPEAKERS, LEAST_SPEAKERS
 from forensic_gui.features.populations.population_speech import PopulationSpeech
 from forensic_gui.features.quality.measures import Measures, measure
 from forensic_gui.inference.crossfit import TrialKey
 from forensic_gui.methods.method import LEAST_SPEECH_S, Voice, cut
 from forensic_gui.options.condition import Condition
 
-# The fewest with which ten folds hold two speakers each, and the number from which Cllr's interval
-# becomes narrow enough to tell methods apart.
-LEAST_SPEAKERS = 20
-ADVISED_SPEAKERS = 50
 MOST_SESSIONS = 4
 """Of a suspect that a validation matches. Few populations have more."""
 _MOST_CHECKED_FOR_COPIES = 12  # of one speaker's recordings, since every pair is compared
@@ -236,7 +233,8 @@ def require_speakers(population: Population) -> None:
         raise Refusal(
             f"The sex of the population's speakers is not given ({listed(lacking, 3)}), and pairs "
             "of different sex would overstate the evidence. Add a table with the columns speaker "
-            "and sex, or confirm that all have one sex (under Sex, or with --sex)."
+            "and sex, give it in the population library, or confirm that all have the case's sex "
+            "(in the dialog, or with --sex)."
         )
 
 

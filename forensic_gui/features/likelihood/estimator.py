@@ -28,7 +28,6 @@ from forensic_gui.features.likelihood.array_names import method_name
 from forensic_gui.features.likelihood.case_scores import CaseScores, Placed
 from forensic_gui.features.likelihood.case_side import CaseSide
 from forensic_gui.features.likelihood.cohort import (
-    LEAST_SPEAKERS,
     MOST_SESSIONS,
     Cohort,
     questioned_copies,
@@ -43,6 +42,7 @@ from forensic_gui.features.likelihood.standing import Standing, held_by, standin
 from forensic_gui.features.likelihood.status import likelihood_ratio, population_doubts
 from forensic_gui.features.likelihood.trial_tables import TrialTable, trial_table
 from forensic_gui.features.likelihood.validation import CrossFit, CrossValidation
+from forensic_gui.features.populations.corpus import LEAST_SPEAKERS
 from forensic_gui.features.quality.cautions import Caution, cautions
 from forensic_gui.features.quality.sex import case_sex
 from forensic_gui.features.scoring.lineup import Lineup, Person, speech_shortage

@@ -87,5 +87,6 @@ def held_by(population: Population, recordings: Sequence[Recording]) -> str | No
 def _holds(member: str, recording: str) -> str:
     return (
         f"The reference population holds a recording of the case: its {member} has the audio of "
-        f"{recording}. Move that speaker out of its folders, and choose the population again."
+        f"{recording}. Tick that speaker out in the population library, or move them out of its "
+        "folders, and choose the population again."
     )

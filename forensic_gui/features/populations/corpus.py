@@ -22,6 +22,10 @@ from forensic_gui.options.reading import Reading
 MOST_S = 600
 """How much of the start of each recording is used."""
 MOST_FILES = 50_000
+# The fewest with which ten folds hold two speakers each, and the number from which Cllr's interval
+# becomes narrow enough to tell methods apart.
+LEAST_SPEAKERS = 20
+ADVISED_SPEAKERS = 50
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,7 @@ def read_corpus(folders: Sequence[Path]) -> list[CorpusFile]:
     for labels in (item.labels for item in items if item.labels.sex):
         if sexes.setdefault(labels.speaker, labels.sex) != labels.sex:
             raise Refusal(f"The tables give both sexes for {labels.speaker}. Correct one of them.")
-    told = {i.stem: i.labels.session for i in items if i.labels.session != _session_of(i.name)}
+    told = {i.stem: i.labels.session for i in items if i.labels.session != session_of(i.name)}
     return [
         replace(
             item,
@@ -55,7 +59,7 @@ def read_corpus(folders: Sequence[Path]) -> list[CorpusFile]:
                 item.labels,
                 sex=sexes.get(item.labels.speaker, ""),
                 session=told.get(item.stem, item.labels.session)
-                if item.labels.session == _session_of(item.name)
+                if item.labels.session == session_of(item.name)
                 else item.labels.session,
             ),
         )
@@ -63,7 +67,7 @@ def read_corpus(folders: Sequence[Path]) -> list[CorpusFile]:
     ]
 
 
-def _session_of(name: str) -> str:
+def session_of(name: str) -> str:
     """A file is a recording session, unless it lies in a folder of its own within the speaker's."""
     path = PurePosixPath(normalised(name))
     return path.parts[1] if len(path.parts) > 2 else path.stem
@@ -74,7 +78,7 @@ def _read_folder(folder: Path) -> list[CorpusFile]:
         if loose := recordings_in(folder):
             raise Refusal(
                 f"{printable(loose[0].name)} is in no speaker's folder. A corpus has a folder for "
-                "each speaker, with the recordings in it."
+                "each speaker, with the recordings in it. The population library can label it."
             )
         paths = [p for own in subfolders(folder) for p in recordings_in(own, recursive=True)]
         if not 0 < len(paths) <= MOST_FILES:
@@ -85,7 +89,7 @@ def _read_folder(folder: Path) -> list[CorpusFile]:
         found = {}
         for path in paths:
             name = printable(path.relative_to(folder).as_posix())
-            found[name] = Labels(normalised(name.partition("/")[0]), _session_of(name))
+            found[name] = Labels(normalised(name.partition("/")[0]), session_of(name))
         told = told_by_table(folder, found)
     return [
         CorpusFile(

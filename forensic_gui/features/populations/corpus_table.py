@@ -55,6 +55,26 @@ def told_by_table(folder: Path, found: dict[str, Labels]) -> dict[str, dict[str,
     return {}
 
 
+def told_by_text(text: str, found: dict[str, Labels]) -> dict[str, dict[str, str]] | None:
+    """As `told_by_table`, for a table's text. None if it has no header that names the speaker."""
+    rows = _rows(text)
+    return None if rows is None else _applied(rows, found)
+
+
+def is_heading(cell: str, column: str) -> bool:
+    """Whether a table could head that column with this cell."""
+    return bool(re.fullmatch(_HEADINGS[column], heading(cell)))
+
+
+def sex_named(text: str) -> str:
+    """M or F, however a table may write it, or nothing if it is not known."""
+    if heading(text) in _UNKNOWN:
+        return ""
+    if heading(text) not in _CHOICES["sex"]:
+        raise Refusal(f"“{text}” is no sex. Write one of {', '.join(_CHOICES['sex'])}.")
+    return _CHOICES["sex"][heading(text)]
+
+
 def labelled(labels: Labels, told: dict[str, str]) -> Labels:
     """A file's labels with what a table says. A session keeps its folder's or file's spelling."""
     if told.get("session") == _key(labels.session):
@@ -67,8 +87,8 @@ def _rows(text: str) -> list[_Row] | None:
         columns = [
             (name, place)
             for place, cell in enumerate(cells)
-            for name, pattern in _HEADINGS.items()
-            if re.fullmatch(pattern, heading(cell))
+            for name in _HEADINGS
+            if is_heading(cell, name)
         ]
         places = dict(columns)
         if "speaker" in places and len(places) > 1:

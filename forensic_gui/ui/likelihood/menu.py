@@ -103,6 +103,12 @@ def add_evidence_menu(
         when=lambda: controller.session and controller.session.folder,
     )
     actions.separate("evidence")
+    add(
+        "evidence.library",
+        "Population library…",
+        partial(dialog, "populations.library_dialog:LibraryDialog"),
+        picture="bookshelf",
+    )
     model = add(
         "evidence.models",
         "Neural models…",

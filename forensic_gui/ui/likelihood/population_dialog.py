@@ -1,72 +1,38 @@
 """Choosing the reference population, the propositions and the method, before any LR is seen."""
 
 from dataclasses import replace
-from functools import partial
-from typing import Any
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from forensic_gui.base.errors import Refusal
-from forensic_gui.case.population import DIFFERENT, SAME, SEXES, Population
-from forensic_gui.features.likelihood.adoption import last_request, located_population
-from forensic_gui.features.populations.choosing import PopulationRequest
+from forensic_gui.base.progress import Progress, part
+from forensic_gui.case.population import Population
+from forensic_gui.features.likelihood.adoption import (
+    last_request,
+    located_population,
+    present_request,
+)
+from forensic_gui.features.likelihood.outlook import outlook
+from forensic_gui.features.populations.choosing import PopulationRequest, folder_problems
 from forensic_gui.features.populations.edits import set_population
 from forensic_gui.methods.registry import BUILT_IN, METHODS, most_accurate
-from forensic_gui.options.scale import ENFSI, VerbalScale
+from forensic_gui.options.scale import VerbalScale
 from forensic_gui.ui import widgets
+from forensic_gui.ui.likelihood.fit_form import FitForm
+from forensic_gui.ui.populations.corpus_form import NO_CORPUS, CorpusForm
+from forensic_gui.ui.populations.origin import UNANSWERED
 from forensic_gui.ui.shell.controller import CaseController
 from forensic_gui.ui.shell.models_dialog import ModelsDialog
 from forensic_gui.ui.shell.working import Working
 from forensic_gui.ui.widgets.asking import Dialog
-from forensic_gui.ui.widgets.forms import FolderBox, add_field
+from forensic_gui.ui.widgets.forms import add_field, show_text, side_by_side
 
-
-class CorpusForm(QFormLayout):
-    """Which recordings of which corpus."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.folder = FolderBox("A folder for each speaker")
-        self.questioned = FolderBox("Optional. Without it, the LRs are only indicative")
-        self.sex = QComboBox()
-        self.sex.addItem("As the table gives it; pairs are within a sex", "")
-        for code, people in SEXES.items():
-            self.sex.addItem(f"Only {people} (with no table: I confirm that all are)", code)
-        self.language = QLineEdit(placeholderText="Any")
-        self.condition = QLineEdit(placeholderText="Any")
-        add_field(self, "Population", self.folder, "It needs 20 speakers with two sessions each.")
-        real = "Real recordings of the same speakers, made as the questioned one was."
-        add_field(self, "In the questioned condition", self.questioned, real)
-        add_field(self, "Sex", self.sex, "Pairs of different sex would overstate the evidence.")
-        add_field(
-            self, "Language", self.language, "Keeps what the corpus's table gives this language."
-        )
-        add_field(
-            self, "Condition", self.condition, "Keeps the known recordings in this condition."
-        )
-
-    @property
-    def is_blank(self) -> bool:
-        texts = self.language.text(), self.condition.text(), self.sex.currentData()
-        return not (self.folder.path or self.questioned.path or any(texts))
-
-    def show_request(self, request: PopulationRequest | None) -> None:
-        if request is not None and self.is_blank:
-            self.folder.box.setText(str(request.folder))
-            self.questioned.box.setText(str(request.questioned or ""))
-            self.sex.setCurrentIndex(self.sex.findData(request.sex))
-            self.language.setText(request.language)
-            self.condition.setText(request.condition)
-
-    def request(self) -> PopulationRequest:
-        if (folder := self.folder.path) is None:
-            raise Refusal("Choose the population's folder.")
-        filters = (
-            self.sex.currentData(),
-            self.language.text().strip(),
-            self.condition.text().strip(),
-        )
-        return PopulationRequest(folder, self.questioned.path, *filters)
+_FIRST_CHOICE = (
+    "These choices are logged before any likelihood ratio is shown. The report marks later changes "
+    "as made after seeing a result."
+)
+_LATER_CHOICE = "The report will mark any change as made after seeing a result."
 
 
 def method_box(chosen: str) -> QComboBox:
@@ -79,50 +45,76 @@ def method_box(chosen: str) -> QComboBox:
 
 
 class PopulationDialog(Dialog):
-    """Asks for the population, propositions, method and verbal scale, and logs them."""
+    """Asks for the population, its fit, controls, propositions, method and scale, and logs them."""
 
     def __init__(self, parent: QWidget, controller: CaseController) -> None:
         super().__init__(parent, "Reference population")
-        self._controller, now = controller, controller.contents.population
-        self.form = CorpusForm()
-        if now:
-            self.form.folder.box.setPlaceholderText(
-                "With this and the next four empty, the present recordings stay"
-            )
-        self.method = method_box(now.method if now else BUILT_IN)
+        self._controller, present = controller, controller.contents.population
+        request = present_request(present) if present else PopulationRequest()
+        self.form = CorpusForm(self, controller, present)
+        self.form.insertRow(0, widgets.label("The population's recordings", bold=True))
+        self.form.show_present(request)
+        self.fit = FitForm(present.controls if present else None)
+        self.fit.show_answers(request)
+        self.method = method_box(present.method if present else BUILT_IN)
         self.get_model = widgets.button("Get the more accurate neural model…", self._get_model)
-        self.same = QLineEdit(now.same if now else SAME)
-        self.different = QLineEdit(now.different if now else DIFFERENT)
-        self.scale = QLineEdit(str(now.scale if now else ENFSI))
-        for box in (self.same, self.different, self.scale):
-            box.setCursorPosition(0)
-        add_field(self.form, "Same-speaker proposition", self.same)
-        add_field(
-            self.form,
-            "Different-speaker proposition",
-            self.different,
-            "Say who else could be speaking.",
-        )
-        add_field(self.form, "Method", self.method, "The one method that gives this case's LRs.")
-        self.form.addRow("", self.get_model)
-        add_field(self.form, "Verbal scale", self.scale, "Each word holds from its number up.")
-        self.working = Working(self, controller)
+        self.same, self.different, self.scale = QLineEdit(), QLineEdit(), QLineEdit()
+        show_text(self.same, request.same)
+        show_text(self.different, request.different)
+        show_text(self.scale, str(request.scale))
+        self.outlook = widgets.label(bold=True)
+        self.working = Working(self, controller, most_problems=8)
         self.working.locks += [self.ok]
         self.ok.setText("Log and compute")
-        if now:
-            self.working.run("Looking", lambda _: last_request(now), self.form.show_request)
-        notice = (
-            f"The case has the population {now}. The report will mark any change as made after "
-            "seeing a result."
-            if now
-            else "These choices are logged before any likelihood ratio is shown. The report marks "
-            "later changes as made after seeing a result."
-        )
-        self.setMinimumWidth(860)
-        self._had_model = now is not None
+        self._had_model = present is not None
         controller.contents_changed.connect(self._offer_model)
+        for changed in (self.form.changed, self.fit.changed, self.method.currentIndexChanged):
+            changed.connect(self._show_outlook)
+        self._show_outlook()
+        self._answered_for: PopulationRequest | None = None
+        self.form.changed.connect(self._withdraw_answers)
+        if present:
+            self._answered_for = request
+            self.working.run("Looking", lambda _: last_request(present), self._show_remembered)
+        columns = side_by_side(self.form, self.fit)
+        notice = widgets.label(_LATER_CHOICE if present else _FIRST_CHOICE)
+        page = widgets.scrolling(widgets.column(notice, columns, self._statements(), None))
+        self.resize(QSize(1180, 640).boundedTo(self.screen().availableSize() * 0.94))
+        self.ask(widgets.column((page, 1), self.outlook, self.working), lambda: None)
         self._offer_model()
-        self.ask(widgets.column(widgets.label(notice), self.form, self.working), lambda: None)
+        self.form.choice.setFocus()
+
+    def _statements(self) -> QFormLayout:
+        form = QFormLayout()
+        form.addRow(widgets.label("The likelihood ratio", bold=True))
+        add_field(form, "Same-speaker proposition", self.same)
+        add_field(form, "Different-speaker proposition", self.different, "Who else could it be?")
+        self.method.setAccessibleName("Method")
+        self.method.setToolTip(widgets.tooltip("The one method that gives this case's LRs."))
+        form.addRow("Method", widgets.row(self.method, self.get_model, None))
+        add_field(form, "Verbal scale", self.scale, "Each word holds from its number up.")
+        return form
+
+    def _show_remembered(self, request: PopulationRequest) -> None:
+        self.form.show_present(request)
+        self.fit.show_folders(request)
+        if self._answered_for:
+            self._answered_for = request
+
+    def _withdraw_answers(self) -> None:
+        """What the examiner said of the case's population is not said of another corpus."""
+        before, now = self._answered_for, self.form.request()
+        if before is None or now.keep_recordings or not self.form.has_corpus:
+            return
+        if (now.entry, now.folder) != (before.entry, before.folder):
+            self._answered_for = None
+            same_conditions = self.fit.same_conditions.isChecked()
+            self.fit.show_answers(PopulationRequest(same_conditions=same_conditions))
+
+    def _show_outlook(self, *_: object) -> None:
+        request, method = self.fit.added_to(self.form.request()), self.method.currentData()
+        best = outlook(request, method, self.form.sessions_vouched, self.fit.kept_controls)
+        self.outlook.setText(str(best))
 
     def _offer_model(self) -> None:
         has_model = self._controller.contents.analysis.model is not None
@@ -134,21 +126,40 @@ class PopulationDialog(Dialog):
     def _get_model(self) -> None:
         ModelsDialog(self, self._controller)
 
-    def accept(self) -> None:
-        session = self._controller.session
-        now = self._controller.contents.population
-        method = self.method.currentData()
+    def _request_and_problems(self) -> tuple[PopulationRequest, list[str]]:
+        """What the form asks for, and all that is wrong with it without a look at the disk."""
+        request = self.fit.added_to(self.form.request())
+        request = replace(request, same=self.same.text(), different=self.different.text())
+        problems = []
+        if not self.form.has_corpus:
+            problems.append(NO_CORPUS)
+        if self.form.has_questioned_set and request.questioned_origin is None:
+            problems.append(UNANSWERED)
+        if not (request.same.strip() and request.different.strip()):
+            problems.append("State both propositions.")
         try:
-            stated: dict[str, Any] = {"same": self.same.text(), "different": self.different.text()}
-            stated["scale"] = VerbalScale.parse(self.scale.text())
-            if now and self.form.is_blank:
-                self._adopt(replace(now, method=method, **stated))
-            elif session is not None:
-                request = replace(self.form.request(), **stated)
-                work = partial(located_population, session, request, method)
-                self.working.run("Reading the population", work, self._adopt)
+            request = replace(request, scale=VerbalScale.parse(self.scale.text()))
         except Refusal as cause:
-            self.working.refuse(cause)
+            problems.append(str(cause))
+        return request, problems
+
+    def accept(self) -> None:
+        if (session := self._controller.session) is None:
+            return
+        request, problems = self._request_and_problems()
+        method = self.method.currentData()
+
+        def work(progress: Progress) -> Population:
+            try:
+                session.contents.analysis.using(method)
+            except Refusal as cause:
+                problems.append(str(cause))
+            problems.extend(folder_problems(request, part(progress, 0, 0.05)))
+            if problems:
+                raise Refusal("\n".join(problems))
+            return located_population(session, request, method, part(progress, 0.05, 1))
+
+        self.working.run("Reading the population", work, self._adopt)
 
     def _adopt(self, population: Population) -> None:
         if self._controller.writable:

@@ -17,7 +17,7 @@ from forensic_gui.models import catalogue, installation
 from forensic_gui.models.pins import SPEAKER
 from forensic_gui.ui import widgets
 from forensic_gui.ui.likelihood.model_choices import ModelChoices
-from forensic_gui.ui.likelihood.population_dialog import CorpusForm
+from forensic_gui.ui.populations.corpus_form import NO_CORPUS, CorpusForm
 from forensic_gui.ui.shell.controller import CaseController
 from forensic_gui.ui.shell.corpus_dialog import CorpusDialog
 from forensic_gui.ui.widgets.forms import ConditionFields, add_field
@@ -28,8 +28,8 @@ class ValidateDialog(CorpusDialog):
 
     def __init__(self, parent: QWidget, controller: CaseController) -> None:
         super().__init__(parent, controller, "Validate methods")
-        self.form = CorpusForm()
-        self.form.questioned.box.setPlaceholderText("Optional")
+        self.form = CorpusForm(self, controller)
+        self.form.sex.setItemText(0, "Each sex that the corpus has")
         self.methods = {name: QCheckBox(method.title) for name, method in METHODS.items()}
         for name in (BUILT_IN, controller.contents.analysis.method):
             self.methods[name].setChecked(True)
@@ -58,6 +58,8 @@ class ValidateDialog(CorpusDialog):
         )
 
     def start(self) -> None:
+        if not self.form.has_corpus:
+            raise Refusal(NO_CORPUS)
         if not (names := [name for name, box in self.methods.items() if box.isChecked()]):
             raise Refusal("Choose at least one method.")
         length_s = self.seconds.value() if self.seconds.value() >= LEAST_SPEECH_S else None

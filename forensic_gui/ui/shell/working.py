@@ -21,11 +21,11 @@ class Working(QWidget):
     The job ends with the dialog. The widgets in `locks` are disabled while it runs.
     """
 
-    def __init__(self, dialog: QDialog, controller: CaseController) -> None:
+    def __init__(self, dialog: QDialog, controller: CaseController, most_problems: int = 4) -> None:
         super().__init__()
         self._runner, self._key = controller.runner, f"dialog {id(self)}"
         self.locks: list[QWidget] = []
-        self.problem = widgets.Banner()
+        self.problem = widgets.Banner(most=most_problems)
         self.bar = QProgressBar(maximum=1000, textVisible=False)
         self.bar.setAccessibleName("Progress")
         self._title = widgets.label(wrap=False)

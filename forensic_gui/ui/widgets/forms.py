@@ -6,6 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import (
+    QBoxLayout,
     QComboBox,
     QDoubleSpinBox,
     QFormLayout,
@@ -27,6 +28,26 @@ def add_field(form: QFormLayout, title: str, field: QWidget, explanation: str = 
     (field.focusProxy() or field).setAccessibleName(title)
     field.setToolTip(widgets.tooltip(explanation))
     form.addRow(title, field)
+
+
+def side_by_side(left: QFormLayout, right: QFormLayout) -> QBoxLayout:
+    """Two forms as columns, with a clear gap between them."""
+    columns = widgets.row((left, 1), (right, 1))
+    columns.insertSpacing(1, 18)
+    return columns
+
+
+def show_text(box: QLineEdit, text: str) -> None:
+    """Fill a box, with the start of a long text in view."""
+    box.setText(text)
+    box.setCursorPosition(0)
+
+
+def narrow_list() -> QComboBox:
+    """A drop-down list that a long name does not widen."""
+    box = QComboBox(minimumContentsLength=12)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    return box
 
 
 def number_box(parameter: Parameter) -> QDoubleSpinBox:
@@ -70,6 +91,8 @@ class ConditionFields:
 class FolderBox(QWidget):
     """A folder that is typed or chosen."""
 
+    chosen = Signal()
+
     def __init__(self, placeholder: str) -> None:
         super().__init__()
         self.box = QLineEdit(placeholderText=placeholder)
@@ -81,7 +104,11 @@ class FolderBox(QWidget):
         return Path(text) if (text := self.box.text().strip()) else None
 
     def _choose(self) -> None:
-        ask_folder(self, self.accessibleName(), lambda path: self.box.setText(str(path)))
+        def show(path: Path) -> None:
+            self.box.setText(str(path))
+            self.chosen.emit()
+
+        ask_folder(self, self.accessibleName(), show)
 
 
 class TextForm(QWidget):

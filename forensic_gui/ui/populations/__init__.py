@@ -1,0 +1,1 @@
+"""The population library, and the part of a form that chooses a corpus."""
