@@ -93,7 +93,7 @@ def across_sessions(questioned: Corpus, true: Corpus, others: Corpus) -> np.ndar
 
 
 def equal_error_rate(questioned: Corpus, known: Corpus) -> np.ndarray:
-    """Every pair of one sex from different sessions, each in its own band, as `score` does."""
+    """Every pair of one sex from different sessions, each in its own band, as for an LR."""
     same_speaker: list[list[float]] = []
     different_speakers: list[list[float]] = []
     for one, speech in questioned.items():

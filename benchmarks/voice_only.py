@@ -212,32 +212,30 @@ def shared_audio() -> None:
     )
 
 
-def _first_places(known: Path) -> tuple[float, int]:
-    """The share of `clean` files whose own session is closest, and the pairs with no score."""
-    out = SCRATCH / f"{known.name}.csv"
-    command_seconds(
-        "score",
-        "--questioned",
-        DATA / "speech/clean",
-        "--known",
-        known,
-        "--method",
-        "lpc-cepstral",
-        "--out",
-        out,
-    )
-    best: dict[str, tuple[float, str]] = {}
+def _first_places(known: Path) -> tuple[float, float, int]:
+    """The shares of `clean` files whose speaker and whose session is closest, and the pairs that
+    have no score."""
+    out, questioned = SCRATCH / f"{known.name}.csv", DATA / "speech/clean"
+    folders = "--questioned", questioned, "--known", known
+    command_seconds("score", *folders, "--method", "lpc-cepstral", "--out", out)
+    best: dict[Path, tuple[float, Path]] = {}
     rows = list(csv.DictReader(out.open(encoding="utf-8-sig")))
     for pair in rows:
-        scored = float(pair["score"] or "-inf"), pair["known"].rpartition(".")[0]
-        best[pair["questioned"]] = max(scored, best.get(pair["questioned"], scored))
-    right = [name.rpartition(".")[0] == first for name, (_, first) in best.items()]
-    return float(np.mean(right)), sum(not pair["score"] for pair in rows)
+        name, scored = (
+            Path(pair["questioned"]),
+            (float(pair["score"] or "-inf"), Path(pair["known"])),
+        )
+        best[name] = max(scored, best.get(name, scored))
+    speakers = [name.parent == first.parent for name, (_, first) in best.items()]
+    sessions = [name.stem == first.stem for name, (_, first) in best.items()]
+    return float(np.mean(speakers)), float(np.mean(sessions)), sum(not r["score"] for r in rows)
 
 
 def band() -> None:
     """`score --method lpc-cepstral`, before and after one known file is cut to a narrow band."""
-    header("`clean` against `known`", "Own session first", "Pairs with no score")
+    header(
+        "`clean` against `known`", "Own speaker first", "Own session first", "Pairs with no score"
+    )
     whole, cut = (SCRATCH / name for name in ("whole", "cut"))
     for folder in (whole, cut):
         shutil.copytree(DATA / "speech/known", folder, ignore=shutil.ignore_patterns("*.csv"))
@@ -245,8 +243,8 @@ def band() -> None:
     soundfile.write(path.with_suffix(".wav"), by_telephone(load(path), "g711"), RATE_HZ)
     path.unlink()
     for title, folder in (("As they are", whole), ("One known file by telephone", cut)):
-        share, unscored = _first_places(folder)
-        row(title, f"{share:.1%}", unscored)
+        speakers, sessions, unscored = _first_places(folder)
+        row(title, f"{speakers:.1%}", f"{sessions:.1%}", unscored)
 
 
 def cost() -> None:

@@ -22,13 +22,15 @@ def describe_frames(
     describe: Callable[[Samples], T],
     progress: Progress = unreported,
     margin: int = 0,
+    multiple: int = 1,
 ) -> list[T]:
     """What `describe` makes of each piece's power spectra, [frames, bins], in order.
 
     Frame n is a Hann window of `size` samples, centred on the n-th `step` of the signal. Each
-    piece has `margin` more frames at both ends.
+    piece but the last has a `multiple` of so many frames, and `margin` more at both ends.
     """
-    count, piece_frames = max(1, -(-len(samples) // step)), _PIECE_SAMPLES // size
+    count = max(1, -(-len(samples) // step))
+    piece_frames = _PIECE_SAMPLES // size // multiple * multiple
     window = np.hanning(size).astype(np.float32)
 
     def transform(first: int) -> T:

@@ -36,11 +36,12 @@ _FAINTEST = 10 ** (-50 / 10)  # of the loud frames near it
 _WEIGHT_IN_SPEECH = 0.1  # of a line in a loud frame, where it may well be the voice's own
 _LOUD_FRAME = 1 / 6  # of the loud frames near it
 _CONCERT_PITCH_BONUS = 0.5  # to the evidence, since most music is tuned to 440 Hz
+_MOST_TONES = 0.25  # the share of a block that is still counted; a pure note can pass for a tone
 _WINDOWS_BLOCKS = (8, 16, 48)
 _MIN_EVIDENCE = 3.1  # which about one ordinary recording in fifty reaches
 # Music fills the pauses. This is added to the evidence, by how many dB they lie below the speech.
 _PAUSE_DEPTHS_DB, _PAUSE_BONUSES = (18, 26, 40), (0.4, -0.1, -1.3)
-_MIN_EVIDENCE_ALONE = 2.2
+_MIN_SUPPORT = 2.2  # the evidence that a stretch needs if something else has already marked it
 _ALONE_FRAMES = 31  # 2.5 s, over which music alone is told from speech
 _BREVITY_COST = 1.5  # to the evidence of a stretch of no length; one of twice that length pays none
 # A frame's score is the share of its power that is on the scale, less the depth of its syllables.
@@ -72,47 +73,43 @@ class _Frames(NamedTuple):
     """[frames]: the mean over all lines, turned likewise and weighted by their power."""
 
 
-def find_music(samples: Samples, power: Floats, progress: Progress = unreported) -> Music:
-    """From a 10 kHz signal and its power in every 10 ms."""
+def find_music(
+    samples: Samples, power: Floats, tones: Indices, progress: Progress = unreported
+) -> Music:
+    """From a 10 kHz signal, its power in every 10 ms, and the spans of its tones."""
     frames = _frames(samples, progress)
     step = _FRAME_CELLS * CELL
     alone = _alone(frames, power)
-    # The notes of music alone say nothing about the speech beside it.
-    beside = spans.mask(
-        spans.widened(alone // _BLOCK_FRAMES, 2, len(frames.counts)), len(frames.counts)
-    )
-    windows = _with_music(frames.counts * ~beside[:, None], power) * _BLOCK_FRAMES
+    # The lines of tones and of music alone say nothing about the speech beside them.
+    blocks = len(frames.counts)
+    beside = spans.mask(spans.widened(alone // _BLOCK_FRAMES, 2, blocks), blocks)
+    toned = spans.coverage(tones.astype(float), 0, blocks * _BLOCK_FRAMES * step, blocks)
+    counts = frames.counts * (~beside & (toned < _MOST_TONES))[:, None]
+    windows = _with_music(counts, power) * _BLOCK_FRAMES
     under = np.array([_trimmed(frames.tuning, *window) for window in windows], np.int64) * step
     alone = spans.widened(alone * step, step, len(samples))
     return Music(alone, spans.subtract(np.minimum(under.reshape(-1, 2), len(samples)), alone))
 
 
 def _frames(samples: Samples, progress: Progress) -> _Frames:
-    step = _FRAME_CELLS * CELL
-
-    def describe(spectra: Samples) -> tuple[Samples, Complex, Complex, Samples]:
+    def describe(spectra: Samples) -> _Frames:
         band = spectra[:, _LOW_BIN - _AROUND_BINS : _HIGH_BIN + _AROUND_BINS] + np.float32(1e-30)
         power = band.sum(axis=1)
-        return power, *_lines(band, 10 * np.log10(band), power, np.percentile(power, 85))
+        counts, tuning, loudest = _lines(band, 10 * np.log10(band), power, np.percentile(power, 85))
+        return _Frames(counts, power, tuning, loudest)
 
-    pieces = describe_frames(samples, _SIZE, step, describe, progress)
-    *columns, lines = zip(*pieces, strict=True)
-    power, tuning, loudest = map(np.concatenate, columns)
-    counts, first = np.zeros((-(-len(power) // _BLOCK_FRAMES), _STEPS), np.float32), 0
-    for piece_power, rows in zip(columns[0], lines, strict=True):
-        frames, steps = rows[:, :2].T.astype(np.int64)
-        np.add.at(counts, ((first + frames) // _BLOCK_FRAMES, steps), rows[:, 2])
-        first += len(piece_power)
-    return _Frames(counts, power, tuning, loudest)
+    step = _FRAME_CELLS * CELL
+    pieces = describe_frames(samples, _SIZE, step, describe, progress, multiple=_BLOCK_FRAMES)
+    return _Frames(*map(np.concatenate, zip(*pieces, strict=True)))
 
 
 @kernel
 def _lines(
     band: Samples, level_db: Samples, power: Samples, loud: float
-) -> tuple[Complex, Complex, Samples]:
-    """`tuning` and `loudest` of `_Frames`, and a row of frame, step and weight for each line."""
+) -> tuple[Samples, Complex, Complex]:
+    """`counts`, `tuning` and `loudest` of `_Frames`, for one piece."""
     tuning, loudest = np.zeros((2, len(band)), np.complex128)
-    rows, found = np.empty((band.size // 2, 3), np.float32), 0
+    counts = np.zeros((-(-len(band) // _BLOCK_FRAMES), _STEPS), np.float32)
     above_db = np.empty(band.shape[1] - 2 * _AROUND_BINS, np.float32)
     for frame in range(len(band)):
         level, total = level_db[frame], 1e-30
@@ -124,8 +121,8 @@ def _lines(
         strong = power[frame] / 300  # a weaker line adds next to nothing to `loudest`
         for k in range(len(above_db)):
             own = band[frame, k + _AROUND_BINS]
-            counts = above_db[k] > _LINE_DB and own > _FAINTEST * loud
-            if not (counts or (own > strong and above_db[k] > 0)):
+            stands_out = above_db[k] > _LINE_DB and own > _FAINTEST * loud
+            if not (stands_out or (own > strong and above_db[k] > 0)):
                 continue
             left, peak, right = level[k + _AROUND_BINS - 1 : k + _AROUND_BINS + 2]
             if not (peak > left and peak >= right):
@@ -134,15 +131,14 @@ def _lines(
             octaves = np.log2(hz / _LOWEST_HZ)
             turn = np.exp(24j * np.pi * octaves)
             loudest[frame], total = loudest[frame] + own * turn, total + own
-            if counts:
+            if stands_out:
                 weight = min(above_db[k] - _LINE_DB, _MOST_WEIGHT)
                 tuning[frame] += weight * turn
                 if power[frame] > loud * _LOUD_FRAME:
                     weight *= _WEIGHT_IN_SPEECH
-                rows[found, 0], rows[found, 1] = frame, round(octaves * _STEPS_PER_OCTAVE)
-                rows[found, 2], found = weight, found + 1
+                counts[frame // _BLOCK_FRAMES, round(octaves * _STEPS_PER_OCTAVE)] += weight
         loudest[frame] /= total
-    return tuning, loudest, rows[:found].copy()
+    return counts, tuning, loudest
 
 
 def _evidence(counts: Floats) -> Floats:
@@ -178,7 +174,10 @@ def _with_music(counts: Samples, cell_power: Floats) -> Indices:
                     found.append((start, end))
     heard = spans.runs(counts.sum(axis=1) > 0)
     windows = spans.union(np.array(found, np.int64).reshape(-1, 2))
-    return spans.intersect(windows, spans.widened(heard, 1, len(counts)))
+    pieces = spans.intersect(windows, spans.widened(heard, 1, len(counts)))
+    # A long window may reach across blocks that were set aside, into speech that has no music.
+    sums = np.array([counts[start:end].sum(axis=0) for start, end in pieces]).reshape(-1, _STEPS)
+    return np.asarray(pieces[_evidence(sums) > _MIN_SUPPORT])
 
 
 def _trimmed(tuning: Complex, start: int, end: int) -> tuple[int, int]:
@@ -226,7 +225,7 @@ def _alone(frames: _Frames, cell_power: Floats) -> Indices:
         if last - first < 2 * _ALONE_FRAMES:
             evidence -= _BREVITY_COST * (1 - (last - first) / (2 * _ALONE_FRAMES))
             evidence += min(_pause_bonus(cell_power, first, last), 0)
-        if evidence > _MIN_EVIDENCE_ALONE and np.median(score[first:last]) > _MOSTLY_ALONE:
+        if evidence > _MIN_SUPPORT and np.median(score[first:last]) > _MOSTLY_ALONE:
             alone[first:last] = True
     # The long window blurs the edges, which the short one finds.
     near = spans.mask(spans.widened(spans.runs(alone), _ALONE_FRAMES // 2, len(alone)), len(alone))

@@ -11,6 +11,7 @@ from forensic_gui.dsp.resample import resample
 from forensic_gui.dsp.voicing import CELL, CELLS_PER_S
 from forensic_gui.methods import ubm
 from forensic_gui.methods.speech import Speech, subsample
+from forensic_gui.options.condition import WIDE_RATE_HZ
 from forensic_gui.options.settings import RATE_HZ
 
 _LEAST_CELLS = 150  # of net speech; a word or two can be as odd as it likes
@@ -24,12 +25,13 @@ _HELD_CELLS = 8
 # A voice holds a pitch in 0.07 to 1.3 times as many cells as pass the gate. A whisper does so in
 # 0.04 times as many, or 0.09 where a codec or a room rings at its first formant, above 300 Hz.
 _LEAST_HELD, _LEAST_HELD_IF_HIGH, _HIGH_HZ = 0.05, 0.15, 300
-# An ordinary voice lies within or near each of these.
-_USUAL_PITCH_HZ, _USUAL_TEMPO_HZ = (150, 170), (24, 26)
-_SLOW_SPEEDS, _FAST_SPEEDS = (1 / 2, 0.6, 8000 / 11_025), (11_025 / 8000, 1 / 0.6, 2)
+# What too low and too high are measured from. Even a deep voice at twice the speed is above 150 Hz.
+_USUAL_PITCH_HZ, _USUAL_TEMPO_HZ = (150, 140), (24, 26)
+_SLOW_SPEEDS, _FAST_SPEEDS = (1 / 2, 1 / 1.45), (1.45, 2)  # as common sample rates differ
 _LEAST_EACH = 0.1  # by which pitch, tempo and formants must each be off, in natural log units
 _FORMANT_WEIGHT = 0.3  # from the gain in log-likelihood to those units
 _LEAST_TOGETHER_SLOW, _LEAST_TOGETHER_FAST = 1.4, 1.2
+_TEMPO_WEIGHT = 15  # against the log-likelihood, in choosing which speed to name
 _MOST_FOR_SLOWNESS = 0.6  # a room and a drawl both make the tempo seem slow
 _BANDS = Filterbank(RATE_HZ, 12, 250, 3300)
 _FRONT_END = 1  # the coarsest of the built-in model's, which hears formants and no harmonics
@@ -75,7 +77,8 @@ def apparent_speed(speech: Speech) -> float:
                 as_it_is, *fits = (_formant_fit(speech, cells, speed) for speed in (1, *speeds))
                 formants = _FORMANT_WEIGHT * (max(fits) - as_it_is)
                 if formants > _LEAST_EACH and departures.sum() + formants > least:
-                    return [speeds[int(np.argmax(fits))]]
+                    off_tempo = np.log(tempo_hz / np.mean(_USUAL_TEMPO_HZ) / np.array(speeds))
+                    return [speeds[int(np.argmax(fits - _TEMPO_WEIGHT * off_tempo**2))]]
         return [1]
 
     return float(speech.cached(f"speed {ubm.shipped().sha256}", judge)[0])
@@ -108,7 +111,9 @@ def _tempo_hz(samples: Samples, cells: Indices) -> float:
 
 def _formant_fit(speech: Speech, cells: Indices, speed: float) -> float:
     """The mean log-likelihood under a model of speech in general, once a speed is undone."""
-    joined = np.concatenate([speech.samples[cell * CELL : (cell + 1) * CELL] for cell in cells])
-    restored = resample(joined, RATE_HZ / speed, RATE_HZ)
+    # Speech that is too fast has its upper formants beyond the usual band of analysis.
+    samples, cell = speech.sound.samples(WIDE_RATE_HZ), WIDE_RATE_HZ // CELLS_PER_S
+    joined = np.concatenate([samples[start : start + cell] for start in cells * cell])
+    restored = resample(joined, WIDE_RATE_HZ / speed, RATE_HZ)
     frames = ubm.FRONT_ENDS[_FRONT_END].features(Speech(restored), np.arange(len(restored) // CELL))
     return float(mean_log_likelihoods(frames, [ubm.shipped().backgrounds[_FRONT_END].mixture])[0])

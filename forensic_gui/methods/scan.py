@@ -58,7 +58,7 @@ class Scan:
         """A row of kind, first cell and end for each stretch."""
         samples, voiced = self._sound.samples(RATE_HZ), self.voicing(part(progress, 0, 0.1)).voiced
         tones = _in_cells(find_tones(samples, part(progress, 0.1, 0.5)))
-        music = find_music(samples, self._sound.power, part(progress, 0.5, 1))
+        music = find_music(samples, self._sound.power, tones * CELL, part(progress, 0.5, 1))
         # The silence between two rings or two key presses belongs with them.
         gaps = [
             (start, end)

@@ -25,6 +25,7 @@ from forensic_gui.dsp.reverberation import (
     REVERBERANT_S,
     colouration_db,
     reverberation_s,
+    room_print,
 )
 from forensic_gui.dsp.segments import Segmentation, Track
 from forensic_gui.dsp.voicing import CELL, CELLS_PER_S, Voicing, near
@@ -178,12 +179,17 @@ class Speech:
     def is_reverberant(self) -> bool:
         """Whether a room is heard in it: as a long decay, or as a ragged spectrum."""
 
-        def measure() -> list[float]:
-            cells = subsample(np.flatnonzero(self.voicing().voiced), _CELLS_FOR_COLOURATION)
-            return [colouration_db(self.samples, cells)]
+        (ragged_db,) = self.cached(
+            "colouration", lambda: [colouration_db(self.samples, self._cells_for_the_room())]
+        )
+        return bool(ragged_db >= COLOURED_DB or self.reverberation_s() >= REVERBERANT_S)
 
-        coloured = self.cached("colouration", measure)[0] >= COLOURED_DB
-        return bool(coloured or self.reverberation_s() >= REVERBERANT_S)
+    def room_print(self) -> Samples:
+        """As `dsp.reverberation.room_print` gives it."""
+        return self.cached("room", lambda: room_print(self.samples, self._cells_for_the_room()))
+
+    def _cells_for_the_room(self) -> Indices:
+        return subsample(np.flatnonzero(self.voicing().voiced), _CELLS_FOR_COLOURATION)
 
     def trace(self) -> copies.Trace:
         """What `copies.share_audio` knows this speech by. A warm cache spares the audio."""

@@ -53,6 +53,13 @@ class Detection:
         return "left out" if self.kind in LEFT_OUT else "suspected"
 
     @property
+    def label(self) -> str:
+        """Its name on the waveform. A question mark says that it is only suspected."""
+        if self.overruled:
+            return f"Overruled: {self.title}"
+        return self.title.capitalize() if self.kind in LEFT_OUT else f"{self.title.capitalize()}?"
+
+    @property
     def times(self) -> str:
         return f"{clock(self.start_s, 2)}–{clock(self.end_s, 2)}"
 

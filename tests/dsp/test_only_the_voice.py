@@ -45,7 +45,7 @@ def test_tones_are_never_net_speech(readers, name, codec):
     assert speech.spoken()[0] > last_tone_cell
     assert speech.feature_frames(DEFAULTS, FULL_BAND)[0] > 2 * last_tone_cell
     assert speech.detected("tones")[-1, 1] < 320
-    assert not seconds(speech, "music")
+    assert not seconds(speech, "music") + seconds(speech, "background-music")
 
 
 def test_a_beep_in_a_short_pause_is_not_bridged_by_the_1998_method(readers):

@@ -114,6 +114,25 @@ def test_music_under_speech_marks_the_methods_that_it_fools(golden, model, tmp_p
     assert "gmm-ubm" not in rows[golden[1].name]["unreliable_methods"]
 
 
+def test_score_warns_of_music_under_speech(run, voices, tmp_path):
+    (folder := tmp_path / "calls").mkdir()
+    write(folder / "music.wav", under(read(voices[0]), music("band", 10), 12))
+    shutil.copy(voices[1], folder)
+    said = run("score", "--questioned", folder, "--known", folder, "--out", tmp_path / "s.csv").err
+    assert said.count("music under its speech") == 1
+    assert "music.wav seems to have music" in said
+
+
+def test_calls_from_one_small_room_mark_the_built_in_method(shared, tmp_path):
+    response = read(shared / "sounds" / "room-living.flac")
+    first, second, third = map(read, sorted((shared / "speech" / "clean").glob("M*/*"))[:30:10])
+    heard = signal.fftconvolve(first, response), signal.fftconvolve(second, response), third
+    calls = [write(tmp_path / f"{n}.wav", by_telephone(x, "gsm")) for n, x in enumerate(heard)]
+    rows = forensic_gui.rank(calls[0], calls[1:])["ranking"]
+    marked = [row["suspect"] for row in rows if "gmm-ubm" in row["unreliable_methods"]]
+    assert marked == [str(calls[1])]
+
+
 @pytest.mark.parametrize("room", ["living", "basement"])
 def test_a_room_on_both_sides_marks_the_built_in_method(shared, golden, model, tmp_path, room):
     response = read(shared / "sounds" / f"room-{room}.flac")

@@ -16,7 +16,7 @@ def test_what_is_left_out_is_drawn_listed_and_can_be_overruled(user, voices, tmp
         return [row[2] for row in panel.detections.texts()[1:]]
 
     assert detected() == ["Tones, left out", "Repeated audio, left out"]
-    assert painted(canvas, colours.TREATMENTS["left out"]) > 500
+    assert painted(canvas, colours.TREATMENTS["left out"]) > 300
     assert len(canvas.left_out.spans_s) == 2
 
     user.click_row(panel.detections, 1)

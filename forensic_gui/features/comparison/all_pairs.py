@@ -23,6 +23,7 @@ from forensic_gui.features.likelihood import wording
 from forensic_gui.features.likelihood.estimator import likelihood_ratios
 from forensic_gui.features.likelihood.results import LikelihoodRatio
 from forensic_gui.features.populations.choosing import PopulationRequest
+from forensic_gui.features.quality.cautions import cautions_of
 from forensic_gui.features.scoring.lineup import Lineup, Person, speech_shortage
 from forensic_gui.features.scoring.scorer import NO_REFERENCES, raw_scores
 from forensic_gui.methods import lipeika
@@ -100,7 +101,14 @@ def score_all(lineup: Lineup, contents: Contents, progress: Progress = unreporte
     for cause in (*lineup.missing, *unavailable):
         raise Refusal(cause)
     problems = [problem for p in (*lineup.questioned, *lineup.suspects) for problem in p.problems]
-    values, cautions = {}, set()
+    values = {}
+    cautions = {
+        caution.text
+        for person in (*questioned, *known)
+        for recording, excerpt in person.parts
+        for caution in cautions_of(recording, excerpt)
+        if caution.defeats(method)
+    }
     for (row, one), (column, other) in product(enumerate(questioned), enumerate(known)):
         if not np.isfinite(score := float(table[row, column])):
             problems += _why_no_score(one, other, method, context)

@@ -11,11 +11,13 @@ from forensic_gui.base.stored import stored
 from forensic_gui.base.words import folded
 from forensic_gui.case.contents import Entries, Recording
 from forensic_gui.dsp import copies, spans
-from forensic_gui.dsp.reverberation import REVERBERANT_S
+from forensic_gui.dsp.band import FULL_BAND
+from forensic_gui.dsp.reverberation import REVERBERANT_S, SAME_ROOM
 from forensic_gui.dsp.voicing import CELLS_PER_S
 from forensic_gui.engine.speech_store import Excerpt
 from forensic_gui.features.quality.fitness import QUIET_FROM_DB, assess
 from forensic_gui.methods.registry import METHODS
+from forensic_gui.methods.speech import Speech
 
 Kind = Literal[
     "same audio",
@@ -113,11 +115,11 @@ def cautions(
                 " The two papers' methods then measure the noise more than the voice.",
             )
     rooms_s = sorted(own.speech.reverberation_s() for own in (one, other))
-    if one.speech.is_reverberant() and other.speech.is_reverberant():
+    if _in_like_rooms(one.speech, other.speech):
         yield Caution(
             "reverberation",
-            f"{both} are both reverberant. Like rooms make different voices seem closer, to every "
-            "method but the neural one.",
+            f"{both} both have the sound of a room. Like rooms make different voices seem closer, "
+            "to every method but the neural one.",
         )
     elif rooms_s[0] == 0 and rooms_s[1] >= REVERBERANT_S:
         yield Caution(
@@ -139,17 +141,31 @@ def cautions(
         )
     for difference in _entered_differences(first.entries, second.entries):
         yield Caution("conditions", f"{both} differ in {difference}.")
-    for (recording, excerpt), measured in ((questioned, ours), (known, theirs)):
-        if _share_with_music(excerpt) >= _MUSIC_FROM:
-            yield Caution(
-                "music",
-                f"{recording.name} seems to have music under its speech, which every method but "
-                "the neural one takes for part of the voice. Listen, and exclude it if you can.",
-            )
-        if measured.verdict == "unfit":
-            yield Caution("unfit", f"{recording.name} is not fit. {measured.reasons[0]}")
-        if measured.several_voices:
-            yield Caution("voices", several_voices(recording))
+    yield from cautions_of(first, one)
+    yield from cautions_of(second, other)
+
+
+def cautions_of(recording: Recording, excerpt: Excerpt) -> Iterator[Caution]:
+    """The cautions that one recording brings to every comparison."""
+    measured = assess(excerpt)
+    if measured.verdict == "unfit":
+        yield Caution("unfit", f"{recording.name} is not fit. {measured.reasons[0]}")
+    if measured.several_voices:
+        yield Caution("voices", several_voices(recording))
+    if _share_with_music(excerpt) >= _MUSIC_FROM:
+        yield Caution(
+            "music",
+            f"{recording.name} seems to have music under its speech, which every method but the "
+            "neural one takes for part of the voice. Listen, and exclude it if you can.",
+        )
+
+
+def _in_like_rooms(one: Speech, other: Speech) -> bool:
+    """A telephone hides a small room, but for what it has in common with another call's."""
+    if one.is_reverberant() and other.is_reverberant():
+        return True
+    by_telephone = FULL_BAND not in (one.own_band(), other.own_band())
+    return by_telephone and bool(one.room_print() @ other.room_print() > SAME_ROOM)
 
 
 def _share_with_music(excerpt: Excerpt) -> float:

@@ -69,10 +69,10 @@ class RecordingPanel(LazyPanel):
         )
         self.setLayout(
             widgets.row(
-                (widgets.scrolling(facts), 1),
-                (widgets.scrolling(widgets.column(self.form)), 1),
-                (widgets.column((self.regions, 1), self.buttons), 1),
-                (self._detected, 1),
+                (widgets.scrolling(facts), 5),
+                (widgets.scrolling(widgets.column(self.form)), 4),
+                (widgets.column((self.regions, 1), self.buttons), 4),
+                (self._detected, 5),
                 margin=6,
             )
         )
@@ -118,7 +118,7 @@ class RecordingPanel(LazyPanel):
                 )
                 for r in regions
             ]
-            self.regions.show_rows(_HEADERS, rows, (12, 12, 10))
+            self.regions.show_rows(_HEADERS, rows, (11, 11, 9))
 
     def _ask_for_claims(self, recording: Recording | None) -> None:
         session = self._controller.session
@@ -157,7 +157,7 @@ class RecordingPanel(LazyPanel):
                 )
                 for own in detections
             ]
-            self.detections.show_rows(_DETECTION_HEADERS, rows, (10, 10))
+            self.detections.show_rows(_DETECTION_HEADERS, rows, (9, 9))
 
     def _save(self, texts: dict[str, str]) -> None:
         if self._recording is not None:

@@ -19,7 +19,7 @@ from forensic_gui.report import colours
 from forensic_gui.ui.widgets.plots import pen
 
 _MOST_LABELS = 60
-_BAR_HEIGHT = 5
+_BAR_HEIGHT = 4
 
 
 class TimeView(pg.ViewBox):
@@ -198,7 +198,10 @@ class RegionMarks(InView):
 
 
 class DetectionMarks(InView):
-    """A bar along the bottom for each detection, named where there is room. Kinds are stacked."""
+    """A bar along the bottom for each detection, named where there is room.
+
+    What is left out is named on its veil. The other kinds may overlap, so their bars are stacked.
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -210,33 +213,33 @@ class DetectionMarks(InView):
         if detections != self.detections:
             self.detections, groups = detections, defaultdict(list)
             for own in detections:
-                groups[own.title, own.treatment].append(own.span_s)
+                groups[own.label, own.treatment].append(own.span_s)
             self._groups = {key: np.array(spans_s) for key, spans_s in groups.items()}
             self.update()
 
     def draw(self, painter: QPainter, view: QRectF, pixels: QRectF) -> None:
-        metrics, rows = painter.fontMetrics(), list(dict.fromkeys(key[0] for key in self._groups))
-        labels: list[tuple[QRectF, str]] = []
-        for (title, treatment), spans_s in self._groups.items():
-            top = pixels.bottom() - (rows.index(title) + 1) * _BAR_HEIGHT
-            bar = QRectF(pixels.left(), top, pixels.width(), _BAR_HEIGHT - 1)
+        stacked = [label for label, treatment in self._groups if treatment != "left out"]
+        metrics, labels = painter.fontMetrics(), list[tuple[QRectF, str]]()
+        for (label, treatment), spans_s in self._groups.items():
+            row = stacked.index(label) if label in stacked else 0
+            bar = pixels.adjusted(0, pixels.height() - _BAR_HEIGHT + 1, 0, 0)
+            bar.translate(0, -row * _BAR_HEIGHT)
             paint_spans(painter, spans_s, view, bar, QColor(colours.TREATMENTS[treatment]), 1)
-            text = f" {title.capitalize()}, {treatment} "
-            width, height = metrics.horizontalAdvance(text), metrics.height()
-            shown_s = spans_s[spans.touching(spans_s, view.left(), view.right())][:_MOST_LABELS, 0]
-            for x in ((shown_s - view.left()) * pixels.width() / view.width()).tolist():
-                left = pixels.left() + min(max(x, 0), pixels.width() - width)
-                box = QRectF(
-                    left, pixels.bottom() - len(rows) * _BAR_HEIGHT - height, width, height
-                )
-                if any(box.intersects(taken) and other != text for taken, other in labels):
-                    box.translate(0, -height)
-                if not any(box.intersects(taken) for taken, _ in labels):
-                    labels.append((box, text))
+            box = QRectF(0, pixels.top(), metrics.horizontalAdvance(label) + 6, metrics.height())
+            if label in stacked:
+                box.moveBottom(pixels.bottom() - len(stacked) * _BAR_HEIGHT)
+            shown_s = spans_s[spans.touching(spans_s, view.left(), view.right())][:_MOST_LABELS]
+            for start, end in ((shown_s - view.left()) * pixels.width() / view.width()).tolist():
+                box.moveLeft(pixels.left() + min(max(start, 0), pixels.width() - box.width()))
+                for taken, _ in sorted(labels, key=lambda placed: placed[0].left()):
+                    if box.intersects(taken):
+                        box.moveLeft(taken.right() + 4)
+                if box.left() < pixels.left() + end and box.right() <= pixels.right() + 1:
+                    labels.append((QRectF(box), label))
         painter.setPen(self.text_colour)
-        for box, text in labels:
+        for box, label in labels:
             painter.fillRect(box, self.paper_colour)
-            painter.drawText(box, text)
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, label)
 
 
 class TimeAxis(pg.AxisItem):
