@@ -142,9 +142,9 @@ def score(questioned: Path, known: Path, out: Path, as_json: bool, **options: An
         output.warn(caution)
     if (more := len(scores.cautions) - _CAUTIONS_SHOWN) > 0:
         output.warn(f"{count(more, 'more caution')}: --json lists all.")
-    indicative = [pair for pair, (_, lr) in scores.values.items() if lr.indicative]
+    indicative = [pair for pair, (_, lr) in scores.values.items() if lr.status == "indicative"]
     if indicative:
-        output.warn(f"Only indicative: {count(len(indicative), 'LR')}. --json names their pairs.")
+        output.warn(f"Only indicative: {count(len(indicative), 'LR')}. See the column “status”.")
     if not scores.values:
         raise Refusal("No pair could be scored.")
     if as_json:

@@ -23,7 +23,7 @@ from forensic_gui.cli.population_options import (
     proposition_options,
     request_from,
 )
-from forensic_gui.features.populations.edits import set_condition, set_population
+from forensic_gui.features.populations.edits import leave_out_control, set_condition, set_population
 from forensic_gui.methods.registry import AUTO, METHODS
 from forensic_gui.models import installation
 from forensic_gui.options.capturing import Aids
@@ -62,6 +62,19 @@ def population(case: Path, method: str, remove: bool, **options: Any) -> None:
             apply(session, set_population(None))
         else:
             output.say(adopt_population(session, request, method, progress).statement())
+
+
+@case_commands.command()
+@case_argument
+@click.argument("speaker")
+@click.option("--leave-out", "reason", metavar="REASON", help="Stop using this control.")
+@click.option("--restore", is_flag=True, help="Use this control again.")
+def control(case: Path, speaker: str, reason: str | None, restore: bool) -> None:
+    """Leave one control out, or use it again. Dropping high scorers works against the suspect."""
+    if restore == (reason is not None):
+        raise click.UsageError("Give either --leave-out with a reason, or --restore.")
+    with open_case(case) as session:
+        apply(session, leave_out_control(speaker, None if reason is None else printable(reason)))
 
 
 @case_commands.command()

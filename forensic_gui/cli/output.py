@@ -144,6 +144,16 @@ def _print_ratios(ranking: "Ranking", framework: "Framework") -> None:
         if lr := row.lr:
             sentence = wording.sentence(lr, row.name, framework.scale)
             if lr.validation and not lr.problem:
-                sentence += f" Cllr {lr.validation.performance.cllr.text()}."
+                sentence += (
+                    f" Cllr {lr.validation.performance.cllr.text()} among "
+                    f"{wording.speakers_text(lr.validation)}; bounds "
+                    f"{wording.bounds_text(lr.validation)}."
+                )
             say(sentence)
+    first = ranking.rows[0]
+    if first.lr and first.lr.controls and first.lr.controls.scores:
+        say(f"The controls' adapted scores, for {first.name} (--json has every suspect's):")
+        print_table(wording.controls_table(first.lr, first.name))
+        if rise := wording.rise_text(first.lr):
+            say(f"{rise}.")
     say("\n".join([*summaries.ratio_cautions(ranking), wording.MEANING, ""]))

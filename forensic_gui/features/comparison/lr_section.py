@@ -1,25 +1,26 @@
 """The report on likelihood ratios: the first page's statement, and the validation behind it."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from forensic_gui.base.words import count, listed
-from forensic_gui.case.contents import Contents
-from forensic_gui.case.integrity import history
+from forensic_gui.case.population import Population
 from forensic_gui.features.comparison import summaries
-from forensic_gui.features.comparison.compare import compared_parts
+from forensic_gui.features.comparison.late_changes import late_changes
 from forensic_gui.features.comparison.material import Material
-from forensic_gui.features.comparison.results import NOT_AN_IDENTIFICATION
+from forensic_gui.features.comparison.results import NOT_AN_IDENTIFICATION, Comparison, Ranking
 from forensic_gui.features.likelihood import wording
 from forensic_gui.features.likelihood.estimator import estimator_for
 from forensic_gui.features.likelihood.graphs import validation_graphs
+from forensic_gui.features.likelihood.results import Validation
 from forensic_gui.features.likelihood.standalone import METHOD
-from forensic_gui.features.scoring.scorer import settings_of_method
 from forensic_gui.inference.bounds import RULE
 from forensic_gui.methods.registry import METHODS
 from forensic_gui.report.document import Block, Bullets, Facts, Panel, Paragraph, Plots, Table
 
 TITLE = "Strength of the evidence"
-_ON_FIRST_PAGE = 5
+_RATIOS_ON_FIRST_PAGE = 3
+_CAUTIONS_ON_FIRST_PAGE = 3
 _ADAPTED = (
     "The adapted score is the method's score after a back end has adapted it to the population. It "
     "is what is calibrated, and differs from the score in the ranking."
@@ -27,141 +28,146 @@ _ADAPTED = (
 
 
 def statement(material: Material) -> Iterator[Block]:
-    comparison, several = material.comparison, len(material.rankings) > 1
+    """The first page: the LRs with their status, and all that a reader needs to weigh them."""
+    comparison, population = material.comparison, material.contents.population
     compared = {row.speaker for ranking in comparison.rankings for row in ranking.rows}
     scope = (
         f"{count(len(compared), 'suspect')} {'was' if len(compared) == 1 else 'were'} compared "
         f"with {count(len(comparison.rankings), 'questioned voice')}. {NOT_AN_IDENTIFICATION}"
     )
-    if not comparison.has_ratios:
+    late = late_changes(material)
+    cautions = [late.summary()] if late and late.matter else []
+    if population is None or not comparison.has_ratios:
         none = (
             "This report gives no likelihood ratio. It does not say how probable it is that any "
             "suspect is the speaker, or how much the recordings support that."
         )
         why = [row.lr.problem or "" for r in comparison.rankings for row in r.rows if row.lr]
-        yield Panel(f"{TITLE}: none was assessed", [none, *why[:1], scope])
-        return
-    each = [
-        f"{row.name}{f' and “{ranking.name}”' * several}: LR {wording.short(row.lr)}. {text}"
-        for ranking, row, text in summaries.sentences(comparison)
-    ]
-    none_supported = [summaries.unsupported(ranking).strip() for ranking in comparison.rankings]
-    more = [f"Section 3 has all {len(each)} comparisons."] * (len(each) > _ON_FIRST_PAGE)
-    worst = max(validation.performance.cllr for validation in comparison.validations)
-    which = "the poorest validation" if len(comparison.validations) > 1 else "validation"
-    basis = (
-        f"The population is {material.contents.population}. In {which} on it, Cllr was "
-        f"{worst.value:.2f} (95% interval {worst.low:.2f} to {worst.high:.2f}), where 0 is perfect "
-        "and 1 is useless."
-    )
-    yield Panel(
-        TITLE,
-        [
-            *none_supported[: all(none_supported)],
-            *each[:_ON_FIRST_PAGE],
-            *more,
-            basis,
-            f"{wording.MEANING} {scope}",
-        ],
-    )
-    cautions = [text for ranking in material.rankings for text in summaries.ratio_cautions(ranking)]
-    if late := late_changes(material):
-        changes = count(len(late), "change")
-        cautions.insert(
-            0, f"After a likelihood ratio had been seen, {changes} to its basis followed."
-        )
+        title = "withheld" if why else "none was assessed"
+        yield Panel(f"{TITLE}: {title}", [none, *why[:1], scope])
+    else:
+        paragraphs = [*_ratios_in_words(material), *_basis_in_words(comparison, population)]
+        if late and not late.matter:
+            paragraphs.append(late.summary())
+        yield Panel(TITLE, [*paragraphs, f"{wording.MEANING} {scope}"])
+        cautions += (text for own in material.rankings for text in summaries.ratio_cautions(own))
     if cautions := list(dict.fromkeys(cautions)):
-        rest = ["Section 3 lists more."] * (len(cautions) > 3)
-        yield Panel("Cautions on the likelihood ratios", cautions[:3] + rest, "caution")
+        if len(cautions) > _CAUTIONS_ON_FIRST_PAGE:
+            cautions[_CAUTIONS_ON_FIRST_PAGE:] = [f"“{TITLE}” lists more."]
+        yield Panel("Cautions on the likelihood ratios", cautions, "caution")
 
 
-def late_changes(material: Material) -> list[tuple[int, str]]:
-    """Log entries that changed what an LR rests on, once it was seen. A new suspect is none."""
-    found, seen, before = [], set[int](), Contents()
-    for entry, contents in history(material.snapshot.log):
-        if seen and contents is not before and _basis(contents, seen) != _basis(before, seen):
-            found.append((entry.number, entry.summary))
-        if (result := material.earlier.get(entry.number)) and result.has_ratios:
-            seen |= {
-                one
-                for r in result.rankings
-                for one in (r.speaker, *(row.speaker for row in r.rows))
-            }
-        before = contents
-    return found
+def _ratios_in_words(material: Material) -> Iterator[str]:
+    """The highest LRs first, so that those which speak against a suspect are never cut off."""
+    comparison = material.comparison
+    none_supported = [summaries.unsupported(ranking).strip() for ranking in comparison.rankings]
+    if all(none_supported):
+        yield none_supported[0]
+    each = sorted(
+        summaries.sentences(comparison), key=lambda own: -((own[1].lr and own[1].lr.log10_lr) or 0)
+    )
+    for ranking, row, text in each[:_RATIOS_ON_FIRST_PAGE]:
+        pair = f"{row.name} and “{ranking.name}”" if len(material.rankings) > 1 else row.name
+        yield f"{pair}: LR {wording.short(row.lr)}. {text}"
+    if len(each) > _RATIOS_ON_FIRST_PAGE:
+        yield f"“{TITLE}” has all {len(each)} comparisons. None of the others has a higher LR."
 
 
-def _basis(contents: Contents, speakers: set[int]) -> object:
-    population, analysis = contents.population, contents.analysis
-    own = [r for r in contents.recordings if r.speaker in speakers]
-    settings = population and settings_of_method(population.method, analysis.settings)
-    return population, analysis.model, settings, [compared_parts(contents, r) for r in own]
+def _basis_in_words(comparison: Comparison, population: Population) -> Iterator[str]:
+    yield (
+        f"The propositions. Same speaker: “{population.same}” Different speaker: "
+        f"“{population.different}”"
+    )
+    yield (
+        f"The population is “{population.name}”: {population.make_up()}. Its source: "
+        f"{population.source.rstrip('.') or 'not given'}."
+    )
+    validations = comparison.validations
+    poorest = max(validations, key=lambda validation: validation.performance.cllr)
+    cllr = poorest.performance.cllr
+    which = "the poorest validation" if len(validations) > 1 else "validation"
+    lows, highs = zip(*(validation.performance.bounds for validation in validations), strict=True)
+    yield (
+        f"In {which} on {wording.speakers_text(poorest)} of it, Cllr was {cllr.value:.2f} (95% "
+        f"interval {cllr.low:.2f} to {cllr.high:.2f}), where 0 is perfect and 1 is useless. It can "
+        f"support no LR above {wording.ratio_text(max(highs))}, and none below "
+        f"{wording.ratio_text(min(lows))}, which limits what can be said in a suspect's favour."
+    )
 
 
 def section(material: Material) -> Iterator[Block]:
-    comparison = material.comparison
-    if (framework := comparison.framework) is None:
+    """What was logged beforehand, every LR, the controls, and each validation."""
+    comparison, population = material.comparison, material.contents.population
+    if population is None:
         return
     yield Facts(
         [
-            ("Same speaker", framework.same),
-            ("Different speaker", framework.different),
-            ("Population", framework.population),
-            ("Method", METHODS[framework.method].title),
-            ("Verbal scale", f"{framework.scale} (each from its number up, in either direction)"),
+            ("Same speaker", population.same),
+            ("Different speaker", population.different),
+            ("Population", str(population)),
+            *population.facts(),
+            ("Method", METHODS[population.method].title),
+            ("Verbal scale", f"{population.scale} (each from its number up, in either direction)"),
         ]
     )
     if late := late_changes(material):
-        texts = [f"Log entry {number}: {summary}" for number, summary in late]
-        texts += [
-            f"The LRs at log entry {number} were: {'; '.join(ratios)}."
-            for number, result in material.other_results.items()
-            if (
-                ratios := [
-                    f"{row.name} {wording.short(row.lr)}"
-                    for r in result.rankings
-                    for row in r.rows
-                    if row.lr
-                ]
-            )
-        ]
-        yield Panel("Changes made after seeing a result", texts, "caution")
+        texts = [f"Log entry {number}: {summary}" for number, summary in late.entries]
+        texts += late.moves or ["No LR, as it is reported, was moved."]
+        tone: Literal["caution", "notice"] = "caution" if late.matter else "notice"
+        yield Panel("Changes made after seeing a result", texts, tone)
     elif comparison.has_ratios:
         yield Paragraph(
             "All this was logged before any likelihood ratio was shown, and not changed."
         )
-    validations = comparison.validations
     for ranking in material.rankings:
-        yield Paragraph(f"Questioned: {ranking.name}", "heading")
-        rows = [
-            [
-                row.name,
-                wording.short(own),
-                wording.sentence(own, row.name, framework.scale),
-                summaries.figure(own.score),
-                str(1 + validations.index(own.validation)) if own.validation else "–",
-            ]
-            for row in ranking.rows
-            if (own := row.lr)
-        ]
-        yield Table(
-            ["Suspect", "LR", "In words", "Adapted\nscore", "Validation"],
-            rows,
-            [1, 1, 3.6, 0, 0],
-            small=True,
-        )
-        yield Bullets(summaries.ratio_cautions(ranking))
-    if validations:
+        yield from _ratios_of(ranking, population, comparison.validations)
+    statuses = {row.lr.reported_status for r in material.rankings for row in r.rows if row.lr}
+    yield Facts(
+        [(own.capitalize(), text) for own, text in wording.STATUSES.items() if own in statuses]
+    )
+    if comparison.validations:
         yield Paragraph(
             f"{_ADAPTED} {METHOD} {RULE} Each LR is rounded towards 1, to one figure.", "small"
         )
-    for number, validation in enumerate(validations, 1):
-        rows_of = (row for ranking in material.rankings for row in ranking.rows)
-        own_rows = [row for row in rows_of if row.lr and row.lr.validation == validation]
-        names = listed(list(dict.fromkeys(row.name for row in own_rows)))
-        yield Paragraph(f"Validation {number}, for {names}", "heading")
-        yield Facts(wording.validation_facts(validation))
-        cross_validation = estimator_for(material.lineup).cross_validation(validation.design)
-        tippett, *others = validation_graphs(cross_validation, [r.lr for r in own_rows if r.lr])
-        yield Plots([tippett.plot(3.4, 3.5)], 1, 44)
-        yield Plots([graph.plot(2) for graph in others], 2, 33)
+    for number, validation in enumerate(comparison.validations, 1):
+        yield from _validation(material, number, validation)
+
+
+def _ratios_of(
+    ranking: Ranking, population: Population, validations: list[Validation]
+) -> Iterator[Block]:
+    yield Paragraph(f"Questioned: {ranking.name}", "heading")
+    rated = [(row.name, row.lr) for row in ranking.rows if row.lr]
+    rows = [
+        [
+            name,
+            wording.short(lr),
+            wording.sentence(lr, name, population.scale),
+            summaries.figure(lr.score),
+            wording.steps_text(lr) or "–",
+            str(1 + validations.index(lr.validation)) if lr.validation else "–",
+        ]
+        for name, lr in rated
+    ]
+    header = ["Suspect", "LR", "In words", "Adapted\nscore", "log10 LR", "Valida-\ntion"]
+    yield Table(header, rows, [1, 1, 3.2, 0, 1.4, 0], small=True)
+    yield Bullets(summaries.ratio_cautions(ranking))
+    for name, lr in rated:
+        if lr.controls and lr.controls.scores:
+            yield Paragraph(f"The controls' adapted scores, for {name}", "heading")
+            header, *rows = wording.controls_table(lr, name)
+            yield Table(header, rows, [1, 0, 0, 2], small=True)
+            if rise := wording.rise_text(lr):
+                yield Paragraph(f"{rise}.", "small")
+
+
+def _validation(material: Material, number: int, validation: Validation) -> Iterator[Block]:
+    rows = (row for ranking in material.rankings for row in ranking.rows)
+    own_rows = [row for row in rows if row.lr and row.lr.validation == validation]
+    names = listed(list(dict.fromkeys(row.name for row in own_rows)))
+    yield Paragraph(f"Validation {number}, for {names}", "heading")
+    yield Facts(wording.validation_facts(validation))
+    cross_validation = estimator_for(material.lineup).cross_validation(validation.design)
+    tippett, *others = validation_graphs(cross_validation, [r.lr for r in own_rows if r.lr])
+    yield Plots([tippett.plot(3.4, 3.5)], 1, 44)
+    yield Plots([graph.plot(2) for graph in others], 2, 33)

@@ -1,5 +1,6 @@
 """A comparison in words."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from forensic_gui.base.words import count, listed
@@ -133,9 +134,18 @@ def log_summary(comparison: Comparison) -> str:
 
 
 def ratio_cautions(ranking: Ranking) -> list[str]:
-    """The cautions on a ranking's likelihood ratios, each given once."""
-    found = (text for row in ranking.rows if row.lr for text in wording.lr_cautions(row.lr))
-    return list(dict.fromkeys(found))
+    """The cautions on a ranking's likelihood ratios, each once, and for whom if not for all."""
+    valued = {row.name for row in ranking.rows if row.lr and row.lr.log10_lr is not None}
+    concerned: dict[str, list[str]] = defaultdict(list)
+    for row in ranking.rows:
+        for text in wording.lr_cautions(row.lr) if row.lr else ():
+            concerned[text].append(row.name)
+    return [
+        text
+        if valued <= {*names} or all(name in text for name in names)
+        else f"For {listed(names, most=3)}: {text}"
+        for text, names in concerned.items()
+    ]
 
 
 def advice(row: Row) -> dict[str, str]:

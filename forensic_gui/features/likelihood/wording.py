@@ -129,16 +129,24 @@ def lr_facts(lr: LikelihoodRatio) -> list[tuple[str, str]]:
     facts = [("Status", f"{status.capitalize()}. {STATUSES[status]}" if status else NEVER_TESTED)]
     if lr.score is not None:
         facts.append(("Adapted score", f"{lr.score:.3f}"))
-    if lr.log10_lr_calibrated is not None and lr.log10_lr_raw is not None:
-        steps_text = f"{lr.log10_lr_calibrated:.2f} as calibrated"
-        if lr.log10_lr_raw != lr.log10_lr_calibrated:
-            steps_text += f", {lr.log10_lr_raw:.2f} after allowing for misfit"
-        if lr.bounded:
-            steps_text += f", {lr.log10_lr:.2f} within the bounds"
-        facts.append(("log10 LR", steps_text))
+    if steps := steps_text(lr):
+        facts.append(("log10 LR", steps))
     if rise := rise_text(lr):
         facts.append(("Controls", rise))
     return facts
+
+
+def steps_text(lr: LikelihoodRatio) -> str:
+    """Its log10 after each step that changed it, or nothing."""
+    if lr.log10_lr_calibrated is None or lr.log10_lr_raw is None:
+        return ""
+    text = f"{lr.log10_lr_calibrated:.2f} as calibrated"
+    if lr.log10_lr_raw != lr.log10_lr_calibrated:
+        tested = lr.controls and not lr.controls.shortcomings
+        text += f", {lr.log10_lr_raw:.2f} {'by the controls' if tested else 'with the allowance'}"
+    if lr.bounded:
+        text += f", {lr.log10_lr:.2f} within the bounds"
+    return text
 
 
 def rise_text(lr: LikelihoodRatio) -> str:
