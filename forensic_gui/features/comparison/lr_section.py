@@ -53,7 +53,7 @@ def statement(material: Material) -> Iterator[Block]:
         cautions += (text for own in material.rankings for text in summaries.ratio_cautions(own))
     if cautions := list(dict.fromkeys(cautions)):
         if len(cautions) > _CAUTIONS_ON_FIRST_PAGE:
-            cautions[_CAUTIONS_ON_FIRST_PAGE:] = [f"“{TITLE}” lists more."]
+            cautions[_CAUTIONS_ON_FIRST_PAGE:] = ["Section 3 lists more."]
         yield Panel("Cautions on the likelihood ratios", cautions, "caution")
 
 
@@ -70,7 +70,7 @@ def _ratios_in_words(material: Material) -> Iterator[str]:
         pair = f"{row.name} and “{ranking.name}”" if len(material.rankings) > 1 else row.name
         yield f"{pair}: LR {wording.short(row.lr)}. {text}"
     if len(each) > _RATIOS_ON_FIRST_PAGE:
-        yield f"“{TITLE}” has all {len(each)} comparisons. None of the others has a higher LR."
+        yield f"Section 3 has all {len(each)} comparisons. None of the others has a higher LR."
 
 
 def _basis_in_words(comparison: Comparison, population: Population) -> Iterator[str]:
@@ -88,7 +88,7 @@ def _basis_in_words(comparison: Comparison, population: Population) -> Iterator[
     which = "the poorest validation" if len(validations) > 1 else "validation"
     lows, highs = zip(*(validation.performance.bounds for validation in validations), strict=True)
     yield (
-        f"In {which} on {wording.speakers_text(poorest)} of it, Cllr was {cllr.value:.2f} (95% "
+        f"In {which}, on its {wording.speakers_text(poorest)}, Cllr was {cllr.value:.2f} (95% "
         f"interval {cllr.low:.2f} to {cllr.high:.2f}), where 0 is perfect and 1 is useless. It can "
         f"support no LR above {wording.ratio_text(max(highs))}, and none below "
         f"{wording.ratio_text(min(lows))}, which limits what can be said in a suspect's favour."

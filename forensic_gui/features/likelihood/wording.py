@@ -86,7 +86,7 @@ def sentence(lr: LikelihoodRatio, name: str, scale: VerbalScale) -> str:
         return f"No likelihood ratio is given for {name}. {lr.problem}"
     number, favours_same = rounded(lr.log10_lr), lr.log10_lr > 0
     favoured, other = name, "someone else from the population"
-    if not favours_same:
+    if not favours_same and number > 1:
         favoured, other = other, favoured
     times = "about" if number == 1 else f"about {number:,} times"
     findings = f"findings are {times} as probable if {favoured} is the speaker as if {other} is."
