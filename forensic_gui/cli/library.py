@@ -253,6 +253,7 @@ def _show(
         with output.progress_bar("Checking the audio") as progress:
             audio = audio_check.check_audio(sheet, progress)
     census = take_census(sheet, audio)
+    entry = replace(entry, ticked_out=tuple(own.name for own in census.speakers if own.ticked_out))
     if as_json:
         listing = {"files": _files_json(sheet)} if files else {}
         output.print_json(_entry_json(entry) | census.json() | listing)

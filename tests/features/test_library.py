@@ -93,6 +93,7 @@ def test_labels_and_ticks_follow_files_that_are_moved_or_renamed(run, tmp_path):
 
     moved = folder.rename(tmp_path / "elsewhere")
     assert "No such file" in run("validate", "--population", "Lab", status=2).err
+    run("population", "set", "Lab", "--forget-missing", status=2)
     run("population", "set", "Lab", "--folder", moved)
     assert labels(run) == now
 
@@ -131,6 +132,21 @@ def test_a_questioned_file_keeps_the_session_and_speaker_of_its_known_file(run, 
         ("b", "1"),
     ]
     assert select(PopulationRequest(entry="Lab", without_questioned=True)).questioned == []
+
+
+def test_one_occasion_never_becomes_two_by_its_spelling_or_its_table(run, tmp_path):
+    known = stand_ins(tmp_path / "k", ["a/x.wav", "a/y.wav"])
+    phone = stand_ins(tmp_path / "q", ["a/x.amr", "a/y.amr"])
+    (phone / "t.csv").write_text("speaker,sex,file,session\na,M,x.amr,May\na,M,y.amr,June\n")
+    run("population", "add", "Lab", known, "--questioned", phone, "--questioned-set", "recorded")
+
+    def sessions():
+        chosen = select(PopulationRequest(entry="Lab"))
+        return [file.labels.session for file in chosen.known + chosen.questioned]
+
+    assert sessions() == ["may", "june", "may", "june"]
+    shown = run("population", "set", "Lab", "--file", "a/y.wav", "--session", "MAY", "--json").json
+    assert (sessions(), problems(shown)["one_session"]) == (["may"] * 4, ["a"])
 
 
 def test_the_audio_check_finds_unusable_files_and_shared_audio(run, voices, tmp_path):
@@ -198,6 +214,16 @@ def test_a_case_keeps_what_the_library_gave_it(run, case, population, voices, tm
         True,
     )
     assert "needs --population" in run("case", "population", case, "--sex", "F", status=2).err
+
+
+@pytest.mark.parametrize("sex", ["", "M"])
+def test_added_controls_take_the_cases_sex_only_if_the_examiner_gave_it(
+    run, case, population, voices, tmp_path, sex
+):
+    run("case", "population", case, "--population", population, *(["--sex", sex] if sex else []))
+    (write_controls(controls := tmp_path / "controls", voices[2]) / "speakers.csv").unlink()
+    run("case", "population", case, "--controls", controls)
+    assert {member.labels.sex for member in stored_population(case).controls.members} == {sex}
 
 
 @pytest.mark.parametrize(

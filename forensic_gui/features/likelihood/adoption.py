@@ -8,7 +8,7 @@ from typing import NamedTuple
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.progress import Progress, part, unreported
 from forensic_gui.case.contents import Contents
-from forensic_gui.case.population import Controls, Population
+from forensic_gui.case.population import SEXES, Controls, Population
 from forensic_gui.engine.locations import remember, remembered
 from forensic_gui.engine.session import Session
 from forensic_gui.engine.speech_store import SpeechStore
@@ -106,9 +106,13 @@ def located_population(
 
 def present_request(population: Population) -> PopulationRequest:
     """The request that leaves a case's population as it is. It reads nothing from the disk."""
-    sexes = {member.labels.sex for member in population.known}
+    # A sex vouches for controls who have no table, so it counts only if the examiner gave it.
+    choices = population.selection.split(", ")
+    given = [
+        sex for sex, people in SEXES.items() if [sex] == population.sexes and people in choices
+    ]
     return PopulationRequest(
-        sex=sexes.pop() if len(sexes) == 1 else "",
+        sex=given[0] if given else "",
         same=population.same,
         different=population.different,
         scale=population.scale,

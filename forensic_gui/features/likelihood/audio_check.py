@@ -35,9 +35,7 @@ def check_audio(sheet: Sheet, progress: Progress = unreported) -> AudioFindings:
             unusable[row] = _why_unusable(sheet.files[row].path)
         occasions[sheet.speakers[row], occasion].append(row)
     sharing = [
-        group
-        for group in occasions.values()
-        if len({sheet.label(row, "session").text for row in group}) > 1
+        group for group in occasions.values() if len({sheet.sessions[row] for row in group}) > 1
     ]
     return AudioFindings(net_s, unusable, sharing)
 

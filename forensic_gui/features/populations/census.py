@@ -157,7 +157,7 @@ def _is_paired(known: set[str], questioned: set[str]) -> bool:
 
 def _sessions(sheet: Sheet, audio: AudioFindings) -> list[str]:
     """Each row's session. As in a validation, those of a speaker that share audio are one."""
-    sessions = [sheet.label(row, "session").text for row in range(len(sheet.files))]
+    sessions = list(sheet.sessions)
     for group in (*sheet.changes.identical, *audio.sharing):
         for speaker in {sheet.speakers[row] for row in group} - {""}:
             joined = {sessions[row] for row in group if sheet.speakers[row] == speaker}
@@ -231,7 +231,7 @@ def _file_problems(sheet: Sheet, audio: AudioFindings) -> Iterator[Problem]:
             two_speakers += rows
     for group in (*changes.identical, *audio.sharing):
         rows = [row for row in group if sheet.in_use(row)]
-        sessions = {(sheet.speakers[row], sheet.label(row, "session").text) for row in rows}
+        sessions = {(sheet.speakers[row], sheet.sessions[row]) for row in rows}
         if len(sessions) > len({speaker for speaker, _ in sessions}):
             two_sessions += rows
     yield from _about_files(

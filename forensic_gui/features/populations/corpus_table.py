@@ -77,7 +77,7 @@ def sex_named(text: str) -> str:
 
 def labelled(labels: Labels, told: dict[str, str]) -> Labels:
     """A file's labels with what a table says. A session keeps its folder's or file's spelling."""
-    if told.get("session") == _key(labels.session):
+    if told.get("session") == label_key(labels.session):
         return replace(labels, **told | {"session": labels.session})
     return replace(labels, **told)
 
@@ -105,8 +105,8 @@ def _rows(text: str) -> list[_Row] | None:
     return None
 
 
-def _key(text: str) -> str:
-    """A spreadsheet drops a number's leading zeros, and may give it decimals."""
+def label_key(text: str) -> str:
+    """What is compared of a label. A spreadsheet drops leading zeros, and may add decimals."""
     text = unicodedata.normalize("NFKC", text)  # and an input method may widen the digits
     number = re.fullmatch(r"0*(\d+)(?:[.,]0+)?", text.strip())
     return number[1] if number else folded(text)
@@ -115,11 +115,11 @@ def _key(text: str) -> str:
 def _applied(rows: list[_Row], found: dict[str, Labels]) -> dict[str, dict[str, str]]:
     files, own_rows = defaultdict(list), defaultdict(list)
     for name, labels in found.items():
-        files[_key(labels.speaker)].append(name)
+        files[label_key(labels.speaker)].append(name)
     for line, row in rows:
         if not row.get("speaker"):
             raise Refusal(f"line {line} names no speaker.")
-        own_rows[_key(row["speaker"])].append((line, row))
+        own_rows[label_key(row["speaker"])].append((line, row))
     if not own_rows.keys() & files.keys():
         raise Refusal("none of its speakers has a folder of that name.")
     told: dict[str, dict[str, str]] = {name: {} for name in found}
@@ -131,9 +131,9 @@ def _applied(rows: list[_Row], found: dict[str, Labels]) -> dict[str, dict[str, 
             meant = _meant(row, names, found, alone=len(own_rows[speaker]) == 1)
             for name in names:
                 for column, value in values.items():
-                    if (column == "sex" or name in meant) and _key(
+                    if (column == "sex" or name in meant) and label_key(
                         told[name].setdefault(column, value)
-                    ) != _key(value):
+                    ) != label_key(value):
                         raise Refusal(f"line {line} contradicts an earlier {column} for {name}.")
         _require_placed(own_rows[speaker], names, found)
     return told
@@ -148,7 +148,7 @@ def _values(line: int, row: dict[str, str]) -> dict[str, str]:
             raise Refusal(
                 f"line {line}: “{text}” is no {column}. Write one of {', '.join(_CHOICES[column])}."
             )
-        values[column] = _CHOICES[column][heading(text)] if column in _CHOICES else _key(text)
+        values[column] = _CHOICES[column][heading(text)] if column in _CHOICES else label_key(text)
     return values
 
 
@@ -157,17 +157,17 @@ def _meant(
 ) -> list[str]:
     """Which of a speaker's files a row is about."""
     if file := row.get("file"):
-        typed = _key(file.replace("\\", "/").removeprefix("./"))
+        typed = label_key(file.replace("\\", "/").removeprefix("./"))
         return [name for name in names if typed in _spellings(PurePosixPath(name))]
     if session := row.get("session"):
-        named = [name for name in names if _key(found[name].session) == _key(session)]
+        named = [name for name in names if label_key(found[name].session) == label_key(session)]
         return named or names * alone
     return names
 
 
 def _spellings(path: PurePosixPath) -> set[str]:
     ends = (PurePosixPath(*path.parts[first:]) for first in range(len(path.parts)))
-    return {_key(str(form)) for end in ends for form in (end, end.with_suffix(""))}
+    return {label_key(str(form)) for end in ends for form in (end, end.with_suffix(""))}
 
 
 def _require_placed(rows: list[_Row], names: list[str], found: dict[str, Labels]) -> None:

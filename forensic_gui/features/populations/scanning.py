@@ -170,10 +170,14 @@ def _with_twins(files: list[FoundFile]) -> list[FoundFile]:
         return files
     stems = [PurePosixPath(normalised(file.record.name)).with_suffix("") for file in files]
     known = {stems[row]: row for row, file in enumerate(files) if not file.record.questioned}
-    return [
-        replace(file, twin=known.get(stem)) if file.record.questioned else file
-        for file, stem in zip(files, stems, strict=True)
-    ]
+    files = list(files)
+    for row, (file, stem) in enumerate(zip(files, stems, strict=True)):
+        if file.record.questioned and (twin := known.get(stem)) is not None:
+            files[row] = replace(file, twin=twin)
+            if "session" in file.table:  # it may be that only this folder has a table
+                table = {"session": file.table["session"], **files[twin].table}
+                files[twin] = replace(files[twin], table=table)
+    return files
 
 
 def _identical(files: Sequence[FoundFile], progress: Progress) -> tuple[tuple[int, ...], ...]:

@@ -11,7 +11,7 @@ from forensic_gui.base.errors import Refusal
 from forensic_gui.base.words import listed, normalised
 from forensic_gui.case.population import Labels
 from forensic_gui.features.populations.corpus import CorpusFile
-from forensic_gui.features.populations.corpus_table import sex_named, told_by_text
+from forensic_gui.features.populations.corpus_table import label_key, sex_named, told_by_text
 from forensic_gui.features.populations.library import FileRecord, LibraryEntry
 
 COLUMNS = ("speaker", "sex", "session", "language", "style")
@@ -78,15 +78,27 @@ class Sheet:
 
     def _given(self, row: int, column: str) -> str | None:
         file = self.files[row]
-        text = self.typed[row].get(column)
-        if text is None and not (column == "speaker" and file.twin is not None):
-            text = file.table.get(column)
-        return text
+        if column in self.typed[row]:
+            return self.typed[row][column]
+        if file.twin is not None and (column == "speaker" or column in self.typed[file.twin]):
+            return self._given(file.twin, column)
+        return file.table.get(column)
 
     @cached_property
     def speakers(self) -> list[str]:
         """Each row's speaker."""
         return [self.label(row, "speaker").text for row in range(len(self.files))]
+
+    @cached_property
+    def sessions(self) -> list[str]:
+        """Each row's session, in one spelling: May and may must not pass for two occasions."""
+        texts = [self.label(row, "session").text for row in range(len(self.files))]
+        keys = {text: label_key(text) for text in set(texts)}
+        spellings: dict[tuple[str, str], str] = {}
+        return [
+            spellings.setdefault((speaker, keys[text]), text)
+            for speaker, text in zip(self.speakers, texts, strict=True)
+        ]
 
     @cached_property
     def rows_by_speaker(self) -> dict[str, list[int]]:
@@ -122,7 +134,7 @@ class Sheet:
     def corpus_file(self, row: int) -> CorpusFile:
         """The row as a case takes it. A guessed language or style is left blank."""
         file, session = self.files[row], self.label(row, "session")
-        values = dict(file.table) | {"speaker": self.speakers[row], "session": session.text}
+        values = dict(file.table) | {"speaker": self.speakers[row], "session": self.sessions[row]}
         for column in ("sex", "language", "style"):
             label = self.label(row, column)
             values[column] = "" if label.guessed else label.text
@@ -191,6 +203,8 @@ class Sheet:
 
     def without_missing(self) -> "Sheet":
         """With the labels of files that are gone forgotten."""
+        if self.changes.unreadable_folders:  # a share that is offline has lost nothing
+            raise Refusal("\n".join(self.changes.unreadable_folders))
         return replace(self, changes=replace(self.changes, missing=()))
 
     def with_guesses_accepted(self) -> "Sheet":
