@@ -53,6 +53,8 @@ def make_first_case(user: Any, shoot: Callable[..., None], corpora: Any, tmp_pat
     user.type(user.dialog.form.folder.box, "men")
     user.type(user.dialog.form.questioned.box, "men-by-phone")
     user.dialog.form.origin.show_origin("simulated", "Through a GSM codec")
+    user.dialog.form.sex.setCurrentIndex(user.dialog.form.sex.findData("M"))
+    user.dialog.resize(1180, 560)
     shoot("population", user.dialog)
     user.push("Log and compute")
     user.tab(user.workspace.validation)
@@ -60,6 +62,20 @@ def make_first_case(user: Any, shoot: Callable[..., None], corpora: Any, tmp_pat
     user.choose("report.make")
     user.dialog.resize(1140, 760)
     shoot("report", user.dialog)
+
+
+def make_library(
+    user: Any, shoot: Callable[..., None], run: Callable[..., object], shared: Path
+) -> None:
+    notes = "--source", "LibriSpeech, development sets", "--consent", "CC BY 4.0"
+    run("population", "add", "Readers", shared / "speech/known", *notes, "--tick-out", "F1585")
+    user.choose("evidence.library")
+    user.dialog.place.setText(
+        "The library is in L:\\library"
+    )  # and not in this run's scratch folder
+    user.dialog.folder.box.setText("L:\\readers")
+    user.dialog.resize(1180, 620)
+    shoot("library", user.dialog)
 
 
 def make_call(

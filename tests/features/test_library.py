@@ -256,3 +256,16 @@ def test_the_api_refuses_an_unclear_statement(options, cause, tmp_path):
 )
 def test_what_the_answers_can_earn(answers, method, vouched, status):
     assert outlook(PopulationRequest(**answers), method, vouched, None).status == status
+
+
+def test_rank_in_the_api_takes_a_name_and_controls_as_the_command_does(
+    run, population, voices, tmp_path
+):
+    run("population", "add", "Lab", population)
+    controls = write_controls(tmp_path / "controls", voices[2])
+    options = "--controls", controls, "--same-conditions", "--population-matches", "--json"
+    printed = run("rank", *voices[:2], "--population", "Lab", *options).json
+    given = {"controls": controls, "same_conditions": True, "population_matches": True}
+    returned = forensic_gui.rank(voices[0], voices[1:2], population="Lab", **given)
+    assert json.loads(json.dumps(returned)) == printed
+    assert returned != forensic_gui.rank(voices[0], voices[1:2], population="Lab")

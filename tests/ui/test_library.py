@@ -180,3 +180,17 @@ def test_answers_and_controls_change_without_the_population_being_read_again(
     user.push("Log and compute")
     assert len(user.controller.contents.population.speakers) == 21
     assert user.controller.contents.population.controls == now.controls
+
+
+def test_a_corpus_that_is_saved_from_a_form_becomes_its_choice(user, tmp_path):
+    folder = stand_ins(tmp_path / "Lab", ["F1/a.wav", "F1/b.wav", "F2/a.wav"])
+    user.choose("evidence.validate")
+    form = user.dialog.form
+    user.push("Library…")
+    user.push("Add a corpus…")
+    user.name_file(folder)
+    user.wait()
+    user.push("Save")
+    user.push("Close")
+    user.until(lambda: form.summary.text().startswith("Women: 1 of 2 have two sessions"))
+    assert (form.request().entry, form.folder.path) == ("Lab", folder)
