@@ -28,6 +28,8 @@ from forensic_gui.methods.method import LEAST_SPEECH_S, Voice, cut, keys
 from forensic_gui.methods.registry import METHODS
 from forensic_gui.models.speaker import FULL_HZ
 
+CONTRADICTED = "The case contradicts the population."
+
 # Chosen on the test speech so that about one fitting case in a hundred is contradicted, with two
 # suspects or with fifty (docs/evidence.md).
 _STANDARD_ERRORS = 2.2
@@ -144,7 +146,7 @@ def _contradiction(
         if excess > max(_LEAST_EXCESS, _STANDARD_ERRORS * math.sqrt(variance)):
             names = listed(sorted(side.name for side, _ in group), 4)
             return _Checked(
-                f"The case contradicts the population. {names} are taken to be different people, "
+                f"{CONTRADICTED} {names} are taken to be different people, "
                 f"yet they are far more alike than its speakers are, by {pairs.mean():.1f} "
                 "standard deviations. So an innocent person could score high too, and every LR "
                 "above 1 is withheld. Add controls, or choose a population that is more like the "

@@ -1,21 +1,26 @@
 """The suspects in order."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from PySide6.QtWidgets import QWidget
 
+from forensic_gui.base.words import listed
 from forensic_gui.features.comparison import result_tables, summaries
-from forensic_gui.features.comparison.results import NOT_AN_IDENTIFICATION, Ranking
+from forensic_gui.features.comparison.results import NOT_AN_IDENTIFICATION, Ranking, Row
 from forensic_gui.features.likelihood import wording
 from forensic_gui.features.likelihood.results import LikelihoodRatio
+from forensic_gui.features.likelihood.suspect_checks import CONTRADICTED
 from forensic_gui.methods.registry import METHODS
 from forensic_gui.ui import widgets
+from forensic_gui.ui.likelihood.next_step import NextStepButton
 from forensic_gui.ui.shell.controller import CaseController
 from forensic_gui.ui.widgets.tables import Cell, TableRow, TableView
 
 _NO_RATIO = (
     "The order says nothing of whether any suspect is the speaker. That needs a likelihood ratio."
 )
+_RATIO_COLUMN = 2
 
 
 class RankingPanel(QWidget):
@@ -25,6 +30,7 @@ class RankingPanel(QWidget):
         super().__init__()
         self._controller = controller
         self._filled: Ranking | None = None
+        self._cautions: list[str] = []
         self.headline = widgets.Line(bold=True)
         self.warnings = widgets.Banner(most=2)
         self.table = TableView("Ranking", sortable=True)
@@ -36,7 +42,8 @@ class RankingPanel(QWidget):
         self.get_model = widgets.tool_button("Get the neural model…")
         self.get_model.setToolTip("It makes several times fewer errors than the built-in method")
         self.get_ratio = widgets.tool_button("Choose a population…")
-        self.buttons = widgets.row((self.headline, 1))
+        self.next_step = NextStepButton()
+        self.buttons = widgets.row((self.headline, 1), self.next_step)
         lr_line = widgets.row((self.sentence, 1), self.get_ratio, self.get_model)
         footer = widgets.row(notice, None, self.ratios)
         self.setLayout(
@@ -58,28 +65,33 @@ class RankingPanel(QWidget):
         row = (
             ranking.row(controller.speaker("suspect")) if ranking and not controller.stale else None
         )
-        self.sentence.setVisible(row is not None)
+        # Why an LR is withheld heads the cautions, so the sentence would only repeat it.
+        self.sentence.setVisible(row is not None and not (row.lr and row.lr.problem))
+        self.next_step.offer_for(row.lr if row else None)
         self.get_ratio.setVisible(row is not None and population is None)
         self.sentence.setText(
             wording.sentence(row.lr, row.name, population.scale)
             if row and row.lr and population
             else _NO_RATIO
         )
+        shown = ranking or Ranking(0, "", method=controller.contents.analysis.method)
         if ranking is not self._filled or ranking is None:
             self._filled = ranking
-            shown = ranking or Ranking(0, "", method=controller.contents.analysis.method)
             widths = [max(len(METHODS[name].title) + 2, 14) for name in shown.methods]
             if shown.assessed:
                 widths.insert(0, 22)
             self.table.show_rows(_headers(shown), _rows(shown), [6, 21, *widths, 13])
-            self.warnings.show_lines(
-                [
-                    *(comparison.missing if comparison else ()),
-                    *summaries.ratio_cautions(shown),
-                    *summaries.warnings(shown),
-                ]
-            )
+            if shown.assessed:
+                self.table.widen_to_fit(_RATIO_COLUMN)
+            self._cautions = [*summaries.ratio_cautions(shown), *summaries.warnings(shown)]
             self.ratios.setText(summaries.ratios_text(shown) if len(shown.rows) > 1 else "")
+        withheld = _why_withheld(shown, row)
+        missing = [
+            text
+            for text in (comparison.missing if comparison else ())
+            if not any(text in reason for reason in withheld)
+        ]
+        self.warnings.show_lines([*missing, *withheld, *self._cautions])
         if self.table.stale != controller.stale:
             self.table.set_stale(controller.stale)
         for part in (self.warnings, self.ratios):
@@ -93,6 +105,17 @@ class RankingPanel(QWidget):
             self.headline.setText(f"{ranking.name}: {summaries.headline(ranking)}")
         else:
             self.headline.setText(summaries.headline(ranking))
+
+
+def _why_withheld(ranking: Ranking, selected: Row | None) -> list[str]:
+    """Each reason once, with whom it concerns: the selected suspect's, then a contradiction."""
+    concerned: dict[str, list[str]] = defaultdict(list)
+    for row in ranking.rows:
+        if row.lr and row.lr.problem:
+            concerned[row.lr.problem].append(row.name)
+    own = selected.lr.problem if selected and selected.lr else None
+    reasons = sorted(concerned, key=lambda text: (text != own, not text.startswith(CONTRADICTED)))
+    return [f"LR withheld for {listed(concerned[text], most=3)}. {text}" for text in reasons]
 
 
 def _headers(ranking: Ranking) -> list[Cell]:
@@ -129,11 +152,12 @@ def _figures(ranking: Ranking, name: str) -> Iterator[Cell]:
 
 
 def _ratio(lr: LikelihoodRatio) -> Cell:
-    cautions = wording.lr_cautions(lr)
+    meaning = wording.STATUSES[lr.status] if lr.status else ""
+    about = [meaning, *wording.lr_cautions(lr), "The Validation tab has what it rests on."]
     return Cell(
         wording.short(lr),
         None if lr.log10_lr is None else -lr.log10_lr,
-        lr.problem or "\n".join([*cautions, "The Validation tab has what it rests on."]),
+        lr.problem or "\n".join(filter(None, about)),
         caution=bool(lr.problem or lr.flags),
         strong=lr.status in ("tested", "stated"),
     )

@@ -12,6 +12,12 @@ from forensic_gui.engine.session import Session
 from forensic_gui.features.capture.corpus_export import export_corpus, guided_takes
 from forensic_gui.features.populations.edits import set_population
 from forensic_gui.ui import widgets
+from forensic_gui.ui.likelihood.leaving_out import (
+    ask_to_leave_out,
+    ask_to_use_again,
+    controls_in_use,
+    controls_left_out,
+)
 from forensic_gui.ui.shell.actions import Actions
 from forensic_gui.ui.shell.controller import CaseController
 from forensic_gui.ui.shell.export_menu import export_file
@@ -90,6 +96,19 @@ def add_evidence_menu(
         picture="tune",
         when=lambda: changeable() and controller.shown(),
     )
+    controls = workspace.validation.controls
+    leave_out = add(
+        "evidence.leave_out_control",
+        "Leave a control out…",
+        lambda: ask_to_leave_out(window, controller, controls.selected),
+        when=lambda: changeable() and controls_in_use(controller.contents),
+    )
+    use_again = add(
+        "evidence.use_control_again",
+        "Use a control again…",
+        lambda: ask_to_use_again(window, controller, controls.selected),
+        when=lambda: changeable() and controls_left_out(controller.contents),
+    )
     add(
         "evidence.remove_population",
         "Remove the population",
@@ -136,6 +155,9 @@ def add_evidence_menu(
         when=lambda: guided_takes(controller.contents),
     )
     widgets.offer(workspace.validation.buttons, population, condition)
+    widgets.offer(controls.buttons, leave_out, use_again)
+    for panel in (workspace.ranking, workspace.validation):
+        panel.next_step.clicked.connect(population.trigger)
     workspace.ranking.get_model.clicked.connect(model.trigger)
     workspace.ranking.get_ratio.clicked.connect(population.trigger)
     workspace.tree.population_wanted.connect(population.trigger)

@@ -1,17 +1,24 @@
-"""The selected comparison's likelihood ratio, and the validation behind it."""
+"""The selected comparison's likelihood ratio, and all that it rests on."""
 
-from PySide6.QtWidgets import QComboBox
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QComboBox, QStackedWidget, QTabBar
 
 from forensic_gui.base.progress import Progress
+from forensic_gui.base.words import count
+from forensic_gui.case.population import Population
 from forensic_gui.engine.jobs import Lane
 from forensic_gui.features.likelihood import wording
 from forensic_gui.features.likelihood.estimator import estimator_for
-from forensic_gui.features.likelihood.graphs import TITLES, validation_graphs
+from forensic_gui.features.likelihood.graphs import DISTRIBUTIONS, TITLES, validation_graphs
+from forensic_gui.features.likelihood.results import LikelihoodRatio
 from forensic_gui.features.scoring.lineup import Lineup
 from forensic_gui.inference.bounds import RULE
 from forensic_gui.inference.validation import UPPER_LIMIT
 from forensic_gui.report.graphs import Graph
 from forensic_gui.ui import widgets
+from forensic_gui.ui.likelihood.controls_page import ControlsPage
+from forensic_gui.ui.likelihood.next_step import NextStepButton
 from forensic_gui.ui.shell.controller import CaseController
 from forensic_gui.ui.shell.latest_job import LatestJob
 from forensic_gui.ui.widgets.lazy import LazyPanel
@@ -29,10 +36,37 @@ _EXPLAINED = {
 _NONE = (
     "There is no likelihood ratio without a reference population. Choose one that fits the case."
 )
+_CAUTION = "Caution"
+
+
+class FactsTable(TableView):
+    """Texts in full, each beside its title."""
+
+    def __init__(self, name: str, title_width: int) -> None:
+        """The width is in characters."""
+        super().__init__(name)
+        self._title_width = title_width
+        self.horizontalHeader().hide()
+        self.wrap_text()
+
+    def show_facts(self, facts: Sequence[tuple[str, str]]) -> None:
+        rows = [
+            (
+                number,
+                [
+                    Cell(
+                        title, tip=_EXPLAINED.get(title, ""), caution=title == _CAUTION, quiet=True
+                    ),
+                    Cell(text),
+                ],
+            )
+            for number, (title, text) in enumerate(facts)
+        ]
+        self.show_rows([Cell("Title"), Cell("Value")], rows, [self._title_width])
 
 
 class ValidationPanel(LazyPanel):
-    """The selected suspect's LR, with the figures and graphs of its validation."""
+    """The selected suspect's LR: its status, controls, population, and validation with graphs."""
 
     def __init__(self, controller: CaseController) -> None:
         super().__init__()
@@ -40,9 +74,24 @@ class ValidationPanel(LazyPanel):
         self._job = LatestJob(controller, Lane.TASK)
         self._graphs: list[Graph] = []
         self.sentence = widgets.label(bold=True)
-        self.cautions = widgets.Banner()
-        self.table = TableView("Validation figures")
-        self.table.horizontalHeader().hide()
+        self.next_step = NextStepButton()
+        self.status = FactsTable("Status of the likelihood ratio", 15)
+        self.controls = ControlsPage()
+        self.population = FactsTable("The population", 22)
+        self.table = FactsTable("Validation figures", 20)
+        self.page_tabs, self._pages = QTabBar(), QStackedWidget()
+        self.page_tabs.setAccessibleName("What the likelihood ratio rests on")
+        self.page_tabs.setDrawBase(False)
+        self.page_tabs.setExpanding(False)
+        for title, page in (
+            ("Status", self.status),
+            ("Controls", self.controls),
+            ("Population", self.population),
+            ("Figures", self.table),
+        ):
+            self.page_tabs.addTab(title)
+            self._pages.addWidget(page)
+        self.page_tabs.currentChanged.connect(self._show_page)
         self.kind = QComboBox()
         self.kind.setAccessibleName("Graph")
         self.kind.addItems(TITLES)
@@ -50,45 +99,40 @@ class ValidationPanel(LazyPanel):
         self.chart = GraphChart("Validation graph")
         self.buttons = widgets.row()
         left = widgets.column(
-            self.sentence,
-            self.cautions,
-            (self.table, 100),
+            widgets.row((self.sentence, 1), self.next_step),
+            widgets.row(self.page_tabs, None, self.buttons, self.kind),
+            (self._pages, 100),
             None,
-            widgets.row(self.buttons, None, self.kind),
         )
-        self.setLayout(widgets.row((left, 3), (self.chart, 2), margin=6))
+        self.setLayout(widgets.row((left, 2), (self.chart, 1), margin=6))
         for signal in (controller.comparison_changed, controller.selection_changed):
             signal.connect(self.invalidate)
 
     def fill(self) -> None:
         controller = self._controller
         session, contents = controller.session, controller.contents
+        population = contents.population
         row = (
             controller.ranking.row(controller.speaker("suspect"))
             if controller.ranking and not controller.stale
             else None
         )
-        lr = row.lr if row else None
-        if contents.population is None:
+        lr, name = (row.lr, row.name) if row else (None, "")
+        if population is None:
             self.sentence.setText(_NONE)
-        elif row is None or lr is None:
+        elif lr is None:
             self.sentence.setText(
                 controller.waiting if controller.stale else "Select a suspect who was compared."
             )
+        elif lr.problem:  # the reason is long, and heads the Status page
+            self.sentence.setText(f"No likelihood ratio is given for {name}.")
         else:
-            self.sentence.setText(wording.sentence(lr, row.name, contents.population.scale))
-        if not self._job.changed(lr):
+            self.sentence.setText(wording.sentence(lr, name, population.scale))
+        if not self._job.changed(lr, name, population):
             return
-        validation = lr.validation if lr else None
-        self.cautions.show_lines(wording.lr_cautions(lr) if lr else [])
-        facts = wording.validation_facts(validation) if validation else []
-        rows = [
-            (n, [Cell(n, quiet=True, tip=_EXPLAINED.get(n, n)), Cell(text)]) for n, text in facts
-        ]
-        self.table.show_rows([Cell("Measure"), Cell("Value")], rows, [20])
-        self.table.setVisible(bool(rows))
+        self._fill_pages(population, lr, name)
         self._arrived([])
-        if session is not None and lr is not None and validation is not None:
+        if session is not None and lr is not None and (validation := lr.validation) is not None:
 
             def work(progress: Progress) -> list[Graph]:
                 estimator = estimator_for(Lineup(session.speech_store, contents, progress))
@@ -98,6 +142,31 @@ class ValidationPanel(LazyPanel):
 
             self._job.run(work, self._arrived)
 
+    def _fill_pages(
+        self, population: Population | None, lr: LikelihoodRatio | None, suspect: str
+    ) -> None:
+        for part in (self.page_tabs, self._pages):
+            part.setVisible(population is not None)
+        self.next_step.offer_for(lr)
+        self.status.show_facts(_status_facts(lr) if lr else [])
+        self.population.show_facts(_population_facts(population) if population else [])
+        self.table.show_facts(
+            wording.validation_facts(lr.validation) if lr and lr.validation else []
+        )
+        controls = population.controls if population else None
+        self.page_tabs.setTabVisible(self._pages.indexOf(self.controls), controls is not None)
+        if controls:
+            self.controls.show_controls(controls, lr or LikelihoodRatio(), suspect)
+        title = "Status"
+        if lr and (cautions := wording.lr_cautions(lr)):
+            title += f" ({count(len(cautions), 'caution')})"
+        self.page_tabs.setTabText(self._pages.indexOf(self.status), title)
+
+    def _show_page(self, index: int) -> None:
+        self._pages.setCurrentIndex(index)
+        if self._pages.currentWidget() is self.controls:
+            self.kind.setCurrentText(DISTRIBUTIONS)  # the graph that has their scores
+
     def _arrived(self, graphs: list[Graph]) -> None:
         self._graphs = graphs
         for part in (self.chart, self.kind):
@@ -106,3 +175,22 @@ class ValidationPanel(LazyPanel):
 
     def _draw(self) -> None:
         self.chart.show_graph(self._graphs[self.kind.currentIndex()] if self._graphs else None)
+
+
+def _status_facts(lr: LikelihoodRatio) -> list[tuple[str, str]]:
+    """Its status, bounds and cautions, and then the steps from its score to its value."""
+    status, *steps = wording.lr_facts(lr)
+    facts = [("Withheld", lr.problem)] if lr.problem else [status]
+    if lr.validation:
+        supported = f"{wording.bounds_text(lr.validation)}: the most that this population can"
+        facts.append(("Bounds", f"{supported} support for the suspect, and against"))
+    return facts + [(_CAUTION, text) for text in wording.lr_cautions(lr)] + steps
+
+
+def _population_facts(population: Population) -> list[tuple[str, str]]:
+    return [
+        ("Population", str(population)),
+        *population.facts(),
+        ("Same speaker", population.same),
+        ("Different speaker", population.different),
+    ]

@@ -24,6 +24,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import (
     QAbstractItemView,
+    QHeaderView,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
@@ -38,6 +39,7 @@ from forensic_gui.ui.widgets.theme import icon, tinted
 Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
 _BAR_TEXT_WIDTH = 58
+_CELL_MARGIN = 8
 
 
 @dataclass(frozen=True)
@@ -199,6 +201,19 @@ class TableView(QTableView):
         self._arrange(headers=headers)
         for column, width in enumerate(widths if changed else ()):
             self.setColumnWidth(column, width * self.fontMetrics().horizontalAdvance("0"))
+
+    def widen_to_fit(self, column: int) -> None:
+        """Widen a column until none of its text is cut off, in the rows out of view too."""
+        cells = (self._model.index(row, column) for row in range(self._model.rowCount()))
+        needed = max((self.sizeHintForIndex(cell).width() for cell in cells), default=0)
+        self.setColumnWidth(column, max(needed + _CELL_MARGIN, self.columnWidth(column)))
+
+    def wrap_text(self) -> None:
+        """From now on a row grows to show its text in full."""
+        self.setWordWrap(True)
+        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.horizontalHeader().sectionResized.connect(self.resizeRowsToContents)
 
     def set_stale(self, stale: bool) -> None:
         self._model.stale = stale
