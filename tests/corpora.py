@@ -12,6 +12,8 @@ class Corpora:
         self.speech = speech
         men = [p.name for p in sorted(speech.glob("clean/M*")) if len(list(p.iterdir())) > 1]
         self.suspects, self.speakers, self.outsiders = men[:4], men[4:26], men[26:]
+        self.strangers = [p.name for p in sorted(speech.glob("clean/M*")) if p.name not in men]
+        """Men with one session, who can be controls."""
         self.clean, self.telephone = (self.copy(n, folder / n) for n in ("clean", "telephone"))
         self.real = ["--population", self.clean, "--population-questioned", self.telephone]
 
@@ -25,6 +27,10 @@ class Corpora:
                 shutil.copyfile(path, target / speaker / path.name)
         shutil.copyfile(self.speech / "known" / "speakers.csv", target / "speakers.csv")
         return target
+
+    def accented(self, number, part="known"):
+        """A man whose accent and mobile phone the populations lack."""
+        return sorted(self.speech.glob(f"accented/{part}/M*/*"))[number]
 
     def lineup(self, questioned="telephone"):
         """The first suspect speaks, in another session."""

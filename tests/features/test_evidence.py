@@ -23,8 +23,9 @@ def test_a_call_gets_validated_ratios_that_depend_on_no_other_suspect(
     run, model, corpora, tmp_path
 ):
     questioned, *known = corpora.lineup()
-    true, *others = run("rank", questioned, *known, *corpora.real, "--json").json["ranking"]
-    assert (true["suspect"], true["lr_indicative"]) == (str(known[0]), False)
+    stated = [*corpora.real, "--population-matches"]
+    true, *others = run("rank", questioned, *known, *stated, "--json").json["ranking"]
+    assert (true["suspect"], true["lr_status"]) == (str(known[0]), "stated")
     assert 1 < true["log10_lr"] <= true["validation"]["bounds"][1] < 2.37  # 231 pairs
     assert all(row["log10_lr"] < 0 for row in others)
     assert "support for the same-speaker proposition" in true["lr_sentence"]
@@ -33,7 +34,7 @@ def test_a_call_gets_validated_ratios_that_depend_on_no_other_suspect(
     assert "50 are advised" in " ".join(true["lr_cautions"])
 
     real = {"population": corpora.clean, "population_questioned": corpora.telephone}
-    (alone,) = forensic_gui.rank(questioned, known[:1], **real)["ranking"]
+    (alone,) = forensic_gui.rank(questioned, known[:1], **real, population_matches=True)["ranking"]
     assert alone["log10_lr_raw"] == pytest.approx(true["log10_lr_raw"], abs=1e-9)
     for side, files in (("q", [questioned]), ("k", known)):
         (tmp_path / side).mkdir()
@@ -48,7 +49,7 @@ def test_a_call_gets_validated_ratios_that_depend_on_no_other_suspect(
         tmp_path / "k",
         "--out",
         out,
-        *corpora.real,
+        *stated,
     )
     line = next(
         row for row in csv.DictReader(out.read_text().splitlines()) if row["known"] == known[0].name
@@ -128,11 +129,11 @@ def test_every_method_can_be_validated(run, model, corpora, tmp_path):
         assert figures["cllr_min"] == pytest.approx(cllr_min(raw), abs=1e-4), method
 
         # 500 resamples place a 2.5% limit within about 2 points, at three standard errors. The
-        # upper limit also allows for a 23rd speaker, whose same-speaker trials cost 8 bits each.
+        # upper limit also allows for a 23rd speaker, whose trials of both kinds cost 8 bits each.
         low, high = figures["cllr_interval"]
         resampled = cllr_by_resampling(trials)
         assert np.mean(resampled < low) == pytest.approx(0.025, abs=0.021), method
-        assert np.mean(resampled > high - 8 / 2 / 23) == pytest.approx(0.025, abs=0.021), method
+        assert np.mean(resampled > high - 8 / 23) == pytest.approx(0.025, abs=0.021), method
         assert figures["passed"] == (high < 1)
     text = text_of(tmp_path / "v.pdf")
     assert all(method.title in text for method in METHODS.values())
@@ -220,14 +221,13 @@ def test_strangers_and_doubles_are_flagged(run, model, corpora, tmp_path):
             "--language",
             "Welsh" if name == "Member" else "english",
         )
-    found = rows(
-        run("compare", case, "--population", own, "--population-questioned", own, "--json")
-    )
+    found = rows(run("compare", case, "--population", own, "--population-matches", "--json"))
     said = {name: " ".join(row["lr_cautions"]) for name, row in found.items()}
     assert f"seems to be the population's speaker {corpora.speakers[5]}" in said["Member"]
     assert "is Welsh" in said["Member"]
     assert "holds a recording of the case" in found["Copy"]["lr_problem"]
     assert f"{twice} and Twin of the population seem to be one speaker" in said["Plain"]
+    assert found["Member"]["lr_status"] == "indicative"
     assert (found["Woman"]["lr_indicative"], "outside the population" in said["Woman"]) == (
         True,
         True,
@@ -329,36 +329,29 @@ def test_every_built_in_method_notices_a_member_of_the_population_and_a_copy(
     assert "holds a recording of the case" in found[str(copy)]["lr_problem"]
 
 
-MISSES_MEMBERS = pytest.mark.xfail(
-    reason="A known fault: the GMM score flags only 7 of these 22 members", strict=True
-)
+def test_a_method_that_misses_members_is_at_most_indicative(run, corpora):
+    """The GMM score notices only 7 of these 22 members, so no statement may earn it the scale."""
+    pair = [corpora.lineup("clean")[0], corpora.file("known", corpora.speakers[5], 0)]
+    options = ["--population", corpora.clean, "--population-matches", "--method", "gmm"]
+    (row,) = run("rank", *pair, *options, "--json").json["ranking"]
+    assert (row["lr_status"], row["lr_verbal"]) == ("indicative", None)
+    assert "not from a neural model" in " ".join(row["lr_cautions"])
 
 
-@pytest.mark.parametrize(
-    ("method", "condition"),
-    [
-        pytest.param("gmm", "clean", marks=MISSES_MEMBERS),  # on calls it fails its validation
-        ("gmm-ubm", "telephone"),
-        ("neural", "telephone"),
-    ],
-)
+@pytest.mark.parametrize("method", ["gmm-ubm", "neural"])
 def test_a_real_member_of_the_population_and_a_copy_are_noticed(
-    run, model, corpora, tmp_path, method, condition
+    run, model, corpora, tmp_path, method
 ):
     member = corpora.file("known", corpora.speakers[5], 0)
     original = corpora.file("clean", corpora.speakers[6], 0)
     copy = write(tmp_path / "copy.wav", read(original, 16_000)[9000:], 16_000)
-    options = [
-        "--population",
-        corpora.clean,
-        "--population-questioned",
-        getattr(corpora, condition),
-    ]
-    questioned = corpora.lineup(condition)[0]
+    options = [*corpora.real, "--population-matches"]
+    questioned = corpora.lineup()[0]
     found = rows(run("rank", questioned, member, copy, *options, "--method", method, "--json"))
     assert "holds a recording of the case" in found[str(copy)]["lr_problem"]
     cautions = " ".join(found[str(member)]["lr_cautions"])
     assert f"population's speaker {corpora.speakers[5]}" in cautions
+    assert found[str(member)]["lr_status"] == "indicative"
 
 
 def test_a_few_odd_members_do_not_vouch_for_their_sex_or_band(run, corpora, tmp_path):
