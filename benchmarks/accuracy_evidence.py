@@ -120,7 +120,7 @@ def truthfulness() -> None:
 
 
 def end_to_end() -> None:
-    """`score` on each quarter of the speakers, with the rest as the population."""
+    """`score --population-matches` on each quarter of the speakers, against the rest."""
     header(
         "`score` on new speakers",
         "Population's questioned side",
@@ -135,7 +135,8 @@ def end_to_end() -> None:
         for quarter in range(4):
             tested = [_subset(corpus, quarters == quarter) for corpus in (name, "known")]
             rest = [_subset(corpus, quarters != quarter) for corpus in ("known", name)]
-            request, out = PopulationRequest(*rest[: 1 + real]), SCRATCH / "scores.csv"
+            request = PopulationRequest(*rest[: 1 + real]).matching()
+            (out := SCRATCH / "scores.csv").unlink(missing_ok=True)
             score_folders(tuple(tested), out, Analysis().ordered_by("neural"), Choices(), request)
             for line in csv.DictReader(out.read_text().splitlines()):
                 cell = [place[Path(line[side]).stem] for side in ("questioned", "known")]
