@@ -17,7 +17,7 @@ from forensic_gui.engine.preferences import load_preferences
 from forensic_gui.engine.session import Session
 from forensic_gui.features.comparison.kind import compare_and_record, recalled_comparison
 from forensic_gui.features.comparison.result_json import comparison_json
-from forensic_gui.features.comparison.results import require_result
+from forensic_gui.features.comparison.results import require_every_recording, require_result
 from forensic_gui.features.likelihood.adoption import adopt_population
 from forensic_gui.features.review.opening import open_case
 from forensic_gui.reporting.build import export_report, layout_of
@@ -60,6 +60,7 @@ def compare_case(
         if request:
             adopt_population(session, request, session.contents.analysis.method)
         require_result(comparison := recalled_comparison(session) or compare_and_record(session))
+        require_every_recording(comparison)
     return comparison_json(comparison)
 
 

@@ -23,7 +23,7 @@ FFMPEG = {
     "m4a": ("aac", "ipod"), "opus": ("libopus", "ogg"), "webm": ("libopus", "webm"),
     "flac": ("flac", "flac"), "wma": ("wmav2", "asf"), "amr": ("libopencore_amrnb", "amr"),
     "ts": ("aac", "mpegts"), "flv": ("aac", "flv"), "avi": ("pcm_s16le", "avi"),
-    "ac3": ("ac3", "ac3"), "ts-mp2": ("mp2", "mpegts"),
+    "ac3": ("ac3", "ac3"), "ts-mp2": ("mp2", "mpegts"), "wavpack": ("wavpack", "wv"),
 }  # fmt: skip
 KINDS = [*SNDFILE, *FFMPEG, "silk"]
 ONLY_RATE = {"amr": 8000, "ac3": 32_000}

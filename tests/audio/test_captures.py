@@ -144,3 +144,21 @@ def test_a_capture_that_was_cut_short_says_so(tmp_path):
     found = decoded(data[:-100], folder=tmp_path)
     assert found.seconds == pytest.approx(1.98)
     assert "could not be read" in found.losses
+
+
+@pytest.mark.parametrize("first", [dpkt.pcap.Writer, dpkt.pcapng.Writer])
+@pytest.mark.parametrize("second", [dpkt.pcap.Writer, dpkt.pcapng.Writer])
+def test_a_call_goes_on_from_one_joined_capture_into_the_next(tmp_path, first, second):
+    sent = packets("PCMU", 3)
+    whole = decoded(capture(tmp_path / "whole", sent))
+    halves = capture(tmp_path / "1", sent[:70], first), capture(tmp_path / "2", sent[70:], second)
+    found = decoded(b"".join(half.read_bytes() for half in halves), folder=tmp_path)
+    assert np.array_equal(found.samples, whole.samples)
+    assert found.losses == ""
+
+
+def test_a_joined_capture_that_cannot_be_read_is_stated(tmp_path):
+    data = capture(tmp_path / "call", packets("PCMU", 2)).read_bytes()
+    found = decoded(data + data[:10], folder=tmp_path)
+    assert found.seconds == pytest.approx(2)
+    assert "10 bytes" in found.losses

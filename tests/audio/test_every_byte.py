@@ -77,6 +77,7 @@ def test_joined_files_of_one_kind_are_all_read(tmp_path, kind):
 MIXED = ["wav", "mp3", "vorbis", "aac", "amr", "m4a", "mp2", "webm", "aiff", "silk", "flac", "au"]
 MIXED_PAIRS = [*itertools.pairwise(MIXED), *itertools.pairwise(MIXED[::-1])]
 MIXED_PAIRS += [("wav", "ts"), ("ts", "wav"), ("wav", "ac3"), ("mp3", "ac3"), ("ts", "ts-mp2")]
+MIXED_PAIRS += [("wavpack", "wav"), ("mp3", "wavpack")]
 
 
 @pytest.mark.parametrize("kinds", MIXED_PAIRS)

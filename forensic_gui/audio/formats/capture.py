@@ -12,11 +12,13 @@ from typing import NamedTuple
 import dpkt
 
 from forensic_gui.audio.formats.extent import Extent
+from forensic_gui.audio.formats.signatures import CAPTURE
 from forensic_gui.audio.stream import Losses
 from forensic_gui.base.errors import Refusal
 
 _ETHERNET, _LINUX_COOKED, _LINUX_COOKED_2 = 1, 113, 276
 _BYTES_BEFORE_IP = {0: 4, 108: 4, 12: 0, 14: 0, 101: 0, 228: 0, 229: 0}  # by tcpdump's link type
+_FAULTS = (dpkt.Error, struct.error, ValueError, OverflowError, IndexError)  # of a damaged capture
 _RTCP_TYPES = range(72, 80)  # RFC 5761, section 4
 _MOST_STREAMS = 100_000
 _LEAST_PACKETS = 10  # other traffic passes for RTP, but not with so many numbers in a row
@@ -195,7 +197,10 @@ def _ip(link_type: int, frame: bytes) -> "dpkt.Packet":
 
 
 class _Bounded:
-    """A file for dpkt, which reads as many bytes as a damaged length says."""
+    """One capture for dpkt, which reads as many bytes as a damaged length says.
+
+    It ends where another capture starts in place of a packet.
+    """
 
     def __init__(self, data: Extent) -> None:
         self._data, self.position = data, 0
@@ -206,6 +211,8 @@ class _Bounded:
     def read(self, size: int) -> bytes:
         if not 0 <= size <= 1 << 24:
             raise ValueError(size)
+        if self.position and CAPTURE.match(self._data.at(self.position, 6)):
+            return b""
         found = self._data.at(self.position, size)
         if 0 < len(found) < size:
             raise ValueError(size)
@@ -214,11 +221,34 @@ class _Bounded:
 
 
 def _frames(data: Extent, losses: Losses) -> Iterator[tuple[float, int, bytes]]:
-    faults = (dpkt.Error, struct.error, ValueError, OverflowError, IndexError)
-    file = _Bounded(data)
+    """The time, link type and bytes of each frame.
+
+    Joined captures are read as one, since a call may go on from each into the next.
+    """
+    start = 0
+    while start < data.size:
+        file = _Bounded(data.cut(range(start, data.size)))
+        try:
+            reader = _reader(file)
+        except Refusal:
+            if start == 0:
+                raise
+            break
+        try:
+            for time, frame in reader:
+                yield float(time), reader.datalink(), frame
+        except _FAULTS:
+            start += file.position
+            break
+        start += file.position
+    if start < data.size:
+        losses.unread(data.size - start, "at the end of the capture")
+
+
+def _reader(file: _Bounded) -> "dpkt.pcap.Reader":
     try:
         reader = dpkt.pcap.UniversalReader(file)
-    except faults as error:
+    except _FAULTS as error:
         raise Refusal("it is a network capture whose header is damaged.") from error
     link_type = reader.datalink()
     if link_type not in (_ETHERNET, _LINUX_COOKED, _LINUX_COOKED_2, *_BYTES_BEFORE_IP):
@@ -226,8 +256,4 @@ def _frames(data: Extent, losses: Losses) -> Iterator[tuple[float, int, bytes]]:
             f"it is a network capture of link type {link_type}, which cannot be read here. Export "
             "the call as WAV from Wireshark's RTP player, and add that file."
         )
-    try:
-        for time, frame in reader:
-            yield float(time), link_type, frame
-    except faults:
-        losses.unread(data.size - file.position, "at the end of the capture")
+    return reader

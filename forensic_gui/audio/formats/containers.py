@@ -17,6 +17,7 @@ _MATROSKA_SEGMENT = b"\x18\x53\x80\x67"
 _PACKETS = {
     "Matroska": re.compile(rb"\x1f\x43\xb6\x75"),
     "AVI": re.compile(rb"AVIX|0\d(?:wb|dc)"),
+    "WavPack": re.compile(rb"wvpk"),
 }
 _TAIL_BYTES = 1 << 17  # several frames of FLAC at any setting, and any tag without a picture
 _MOST_TAGS = 10
@@ -133,7 +134,19 @@ def _declared_size(data: Extent, kind: str) -> int | None:
         return max(8 + int.from_bytes(head[4:8], "little"), _avi_lists_end(data))
     if kind == "ASF":
         return _asf_size(data)
+    if kind == "WavPack":
+        return _wavpack_size(data)
     return None
+
+
+def _wavpack_size(data: Extent) -> int | None:
+    """Each block gives its length. A file whose last block is cut short declares none."""
+    end = 0
+    while (header := data.at(end, 8)).startswith(b"wvpk"):
+        if end and starts_something(data, end):
+            break
+        end += 8 + int.from_bytes(header[4:], "little")
+    return end if end <= data.size else None
 
 
 def _avi_lists_end(data: Extent) -> int:

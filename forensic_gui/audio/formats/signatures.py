@@ -7,6 +7,7 @@ from forensic_gui.audio.formats.extent import Extent
 from forensic_gui.base.errors import Refusal
 from forensic_gui.options.reading import UnknownFormat
 
+_WITH_BIT_3 = re.escape(bytes(byte for byte in range(256) if byte & 8))
 # Each is long enough not to occur in audio by chance, so it also shows where a joined file starts.
 SIGNATURES = {
     "WAV": rb"RIFF....WAVE",
@@ -25,6 +26,8 @@ SIGNATURES = {
     "ASF": rb"\x30\x26\xb2\x75\x8e\x66\xcf\x11\xa6\xd9",
     "FLV": rb"FLV\x01.\0\0\0\x09",
     "TTA": rb"TTA1\x01\0.\0[\x08\x10\x18]\0",
+    # Every block has the mark. The first starts at sample 0, holds samples, and is flagged initial.
+    "WavPack": rb"wvpk.....\x04\0.....\0{4}(?!\0{4}).....[%s]" % _WITH_BIT_3,
     "AMR": rb"#!AMR\n",
     "AMR-WB": rb"#!AMR-WB\n",
     "SILK": rb"\x02#!SILK_V3|#!SILK_V3",
@@ -35,7 +38,10 @@ PATTERNS = {kind: re.compile(pattern, re.DOTALL) for kind, pattern in SIGNATURES
 _RARER = re.compile(
     rb"(?:\x47.{187}){3}|\0\0\x01\xba|\x0b\x77|\x56[\xe0-\xe7].\x20|wvpk|MAC ", re.DOTALL
 )
-_CAPTURE = re.compile(rb"[\xd4\x4d][\xc3\x3c]\xb2\xa1|\xa1\xb2[\xc3\x3c][\xd4\x4d]|\n\r\r\n")
+CAPTURE = re.compile(
+    rb"[\xd4\x4d][\xc3\x3c]\xb2\xa1\x02\0|\xa1\xb2[\xc3\x3c][\xd4\x4d]\0\x02|\n\r\r\n"
+)
+"""The start of a pcap file, in either byte order, or of a section of a pcapng file."""
 _ID3V2 = rb"ID3[\x02-\x04]\0.[\0-\x7f]{4}"
 _ID3V1 = rb"TAG[\0\x20-\xff]{60}"
 _TAGS = (_ID3V2, _ID3V1, rb"APETAGEX", rb"LYRICSBEGIN")
@@ -72,7 +78,7 @@ _PCM_CONTAINERS = ("WAV", "RIFX", "RF64", "W64", "AIFF", "CAF", "AU", "SPHERE")
 def kind_at(data: Extent, start: int) -> str | None:
     """The kind of file that starts here: a key of `SIGNATURES`, or "pcap"."""
     head = data.at(start, 64)
-    if start == 0 and _CAPTURE.match(head):
+    if start == 0 and CAPTURE.match(head):
         return "pcap"
     return next((kind for kind, pattern in PATTERNS.items() if pattern.match(head)), None)
 
