@@ -63,3 +63,19 @@ def test_samples_from_a_long_file_are_the_callers_own(voices, monkeypatch):
     monkeypatch.setattr("forensic_gui.base.cache._MAPPED_FROM_BYTES", 1)
     samples, _ = forensic_gui.read_audio(voices[0], channel=np.int64(1))
     assert samples.flags.owndata
+
+
+def test_files_are_read_as_the_command_line_reads_them(run, voices, tmp_path):
+    samples, rate = forensic_gui.read_audio(voices[0])
+    (raw := tmp_path / "call.raw").write_bytes(samples.astype("<f4").tobytes())
+    assert np.array_equal(forensic_gui.read_audio(raw, raw=f"f32le:{rate}")[0], samples)
+    options = {"raw": {raw: f"f32le:{rate}"}, "sample_rate": {voices[2]: 11_025}}
+    flags = "--raw", f"{raw}=f32le:{rate}", "--sample-rate", f"{voices[2]}=11025"
+    found = forensic_gui.rank(raw, voices[1:3], **options)
+    assert plain(found) == run("rank", raw, *voices[1:3], *flags, "--json").json
+
+
+@pytest.mark.parametrize("options", [{"raw": "mulaw"}, {"raw": 8}, {"track": 0}, {"trak": 1}])
+def test_a_bad_way_to_read_is_refused(voices, options):
+    with pytest.raises(forensic_gui.Refusal, match=next(iter(options))):
+        forensic_gui.info(voices[0], **options)

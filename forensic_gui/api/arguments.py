@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 from dataclasses import fields, replace
-from numbers import Integral
 from typing import Any
 
 from forensic_gui.base.errors import Refusal
@@ -30,10 +29,3 @@ def names_of(suspects: Sequence[File], *, least: int = 1) -> list[str]:
     if isinstance(suspects, str | os.PathLike) or len(suspects) < least:
         raise Refusal("Give the suspects as a list of one or more files or folders.")
     return [os.fspath(suspect) for suspect in suspects]
-
-
-def channel_number(channel: int | None) -> int | None:
-    """The argument as a plain integer from 1, or None if it was not given."""
-    if channel is not None and not (isinstance(channel, Integral) and channel >= 1):
-        raise Refusal(f"channel must be a whole number from 1, not {channel!r}.")
-    return channel and int(channel)

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Unpack
 
-from forensic_gui.api.arguments import File, channel_number, named, names_of
+from forensic_gui.api.arguments import File, named, names_of
 from forensic_gui.api.populations import PopulationOptions, request_of
+from forensic_gui.api.reading import take_choices
 from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.files import printable
 from forensic_gui.base.outputs import require_new
 from forensic_gui.case.contents import Details
 from forensic_gui.case.edits import Owner
-from forensic_gui.engine.files import Choices
 from forensic_gui.engine.intake import arrivals
 from forensic_gui.engine.preferences import load_preferences
 from forensic_gui.engine.session import Session
@@ -25,26 +25,21 @@ from forensic_gui.reporting.gathering import gather
 from forensic_gui.reporting.verification import verify_folder
 
 
-def make_case(
-    case: File,
-    questioned: File,
-    suspects: Sequence[File],
-    *,
-    channel: int | None = None,
-    **details: str,
-) -> None:
+def make_case(case: File, questioned: File, suspects: Sequence[File], **options: Any) -> None:
     """A new case, with a suspect for each file or folder. If one is refused, nothing is made.
 
-    `details` are its `number`, `examiner`, `question`, `notes` and `opinion`.
+    `options` are its `number`, `examiner`, `question`, `notes` and `opinion`, and how the files
+    are read.
     """
-    if not all(isinstance(text, str) for text in details.values()):
+    choices = take_choices(options)
+    if not all(isinstance(text, str) for text in options.values()):
         raise Refusal("A case's details must be texts.")
     found, rejected = arrivals(map(Path, names_of(suspects)), Owner("suspect"))
     unknown, more = arrivals([Path(questioned)], Owner("questioned"))
     for rejection in more + rejected:
         raise rejection.cause
-    with Session.unsaved(Details(**named(Details, details)), for_ranking=True) as session:
-        session.add_all(Choices(channel_number(channel)).applied(unknown + found))
+    with Session.unsaved(Details(**named(Details, options)), for_ranking=True) as session:
+        session.add_all(choices.applied(unknown + found))
         session.save_as(Path(case)).close()
 
 

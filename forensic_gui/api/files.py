@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Unpack
 
-from forensic_gui.api.arguments import File, channel_number, names_of, settings_of
+from forensic_gui.api.arguments import File, names_of, settings_of
 from forensic_gui.api.populations import OPTIONS, PopulationOptions, request_of
+from forensic_gui.api.reading import ReadingOptions, choices_of, take_choices
 from forensic_gui.base.arrays import Samples
 from forensic_gui.base.errors import Refusal
 from forensic_gui.case.contents import Analysis
-from forensic_gui.engine.files import Choices, add_people, opened, read_channel
+from forensic_gui.engine.files import add_people, opened, read_channel
 from forensic_gui.engine.session import Session
 from forensic_gui.features.comparison.files import rank_files
 from forensic_gui.features.comparison.result_json import comparison_json
@@ -24,15 +25,15 @@ from forensic_gui.features.quality.file_info import examine_file, file_json
 from forensic_gui.methods.registry import AUTO
 
 
-def read_audio(file: File, *, channel: int | None = None) -> tuple[Samples, int]:
+def read_audio(file: File, **reading: Unpack[ReadingOptions]) -> tuple[Samples, int]:
     """One channel of any file that the product opens, and its rate in Hz. Channels count from 1."""
-    samples, rate_hz = read_channel(os.fspath(file), Choices(channel_number(channel)))
+    samples, rate_hz = read_channel(os.fspath(file), choices_of(reading))
     return samples.copy(), rate_hz  # the cache's own array is read-only
 
 
-def info(file: File, *, channel: int | None = None) -> dict[str, Any]:
+def info(file: File, **reading: Unpack[ReadingOptions]) -> dict[str, Any]:
     """A file's hash, format and quality."""
-    return file_json(examine_file(os.fspath(file), Choices(channel_number(channel))))
+    return file_json(examine_file(os.fspath(file), choices_of(reading)))
 
 
 def rank(
@@ -41,13 +42,16 @@ def rank(
     *,
     method: str = AUTO,
     population: File | None = None,
-    channel: int | None = None,
     all_sounds: bool = False,
     **options: Any,
 ) -> dict[str, Any]:
-    """Suspects (files or folders), closest first. `options` are settings, and the population's."""
+    """Suspects (files or folders), closest first.
+
+    `options` are settings, the population's, and how the files are read.
+    """
+    choices = take_choices(options)
     settings = {name: value for name, value in options.items() if name not in OPTIONS}
-    names, choices = names_of(suspects), Choices(channel_number(channel))
+    names = names_of(suspects)
     analysis = Analysis(settings_of(all_sounds, settings)).ordered_by(method)
     request = request_of(population, {name: options[name] for name in options.keys() & OPTIONS})
     with Session.unsaved() as session:
@@ -56,11 +60,15 @@ def rank(
 
 
 def diarize(
-    file: File, *, speakers: int | None = None, built_in: bool = False, channel: int | None = None
+    file: File,
+    *,
+    speakers: int | None = None,
+    built_in: bool = False,
+    **reading: Unpack[ReadingOptions],
 ) -> dict[str, Any]:
     """A proposal of who speaks when, by the installed neural models unless `built_in`."""
     networks = separating.installed_networks(built_in=built_in)
-    with opened(os.fspath(file), Choices(channel_number(channel))) as (session, recording):
+    with opened(os.fspath(file), choices_of(reading)) as (session, recording):
         found = separating.separate(
             session.speech_store,
             session.contents,
@@ -72,14 +80,12 @@ def diarize(
 
 
 def phonetics(
-    questioned: File, suspects: Sequence[File] = (), *, channel: int | None = None
+    questioned: File, suspects: Sequence[File] = (), **reading: Unpack[ReadingOptions]
 ) -> dict[str, Any]:
     """Each voice's pitch and formants."""
     names = names_of(suspects, least=0)
     with Session.unsaved() as session:
-        for rejection in add_people(
-            session, os.fspath(questioned), names, Choices(channel_number(channel))
-        ):
+        for rejection in add_people(session, os.fspath(questioned), names, choices_of(reading)):
             raise rejection.cause
         return profiles_json(*profiles(session.speech_store, session.contents))
 

@@ -10,7 +10,7 @@ import click
 from forensic_gui.methods.registry import AUTO, METHODS
 from forensic_gui.options.capturing import Setup
 from forensic_gui.options.condition import CODECS, CONDITION_PARAMETERS
-from forensic_gui.options.reading import ENCODINGS, RawFormat, Reading
+from forensic_gui.options.reading import ENCODINGS, RawFormat
 from forensic_gui.options.settings import DEFAULTS, PARAMETERS, Parameter, Settings
 
 if TYPE_CHECKING:
@@ -124,38 +124,16 @@ def _from_one(text: str) -> int:
     return int(text)
 
 
-def _raw(text: str) -> RawFormat:
-    encoding, *numbers = text.split(":")
-    encoding = encoding.lower()
-    if not numbers and encoding in ENCODINGS and (rate_hz := ENCODINGS[encoding].only_rate_hz):
-        return RawFormat(encoding, rate_hz)
-    return RawFormat(encoding, *map(int, numbers))
-
-
 def choices_from(options: Options) -> "Choices":
     """How each file is to be read, by `reading_options`."""
     from forensic_gui.engine.files import Choices
 
-    channels, tracks = (_by_file(options, name, _from_one) for name in ("channel", "track"))
-    raws = _by_file(options, "raw", _raw)
-    rates = _by_file(options, "sample_rate", _from_one)
-    everyone = Reading(
-        raws.get(None), tracks.get(None), options["ignore_edit_list"], rates.get(None)
-    )
-    return Choices(
-        channels.get(None),
-        {path: number for path, number in channels.items() if path},
-        everyone,
-        {
-            path: replace(
-                everyone,
-                raw=raws.get(path, everyone.raw),
-                track=tracks.get(path, everyone.track),
-                rate_hz=rates.get(path, everyone.rate_hz),
-            )
-            for path in (*raws, *tracks, *rates)
-            if path
-        },
+    return Choices.by_file(
+        channels=_by_file(options, "channel", _from_one),
+        raws=_by_file(options, "raw", RawFormat.from_text),
+        tracks=_by_file(options, "track", _from_one),
+        rates_hz=_by_file(options, "sample_rate", _from_one),
+        ignore_edit_list=options["ignore_edit_list"],
     )
 
 

@@ -13,7 +13,7 @@ from forensic_gui.case.contents import Recording
 from forensic_gui.case.edits import Owner
 from forensic_gui.engine.intake import Arrival, Rejection, arrivals
 from forensic_gui.engine.session import Session
-from forensic_gui.options.reading import MAX_RATE_HZ, Reading
+from forensic_gui.options.reading import MAX_RATE_HZ, RawFormat, Reading
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,33 @@ class Choices:
     channels: Mapping[Path, int] = field(default_factory=dict)
     reading: Reading = Reading()
     readings: Mapping[Path, Reading] = field(default_factory=dict)
+
+    @classmethod
+    def by_file(
+        cls,
+        *,
+        channels: Mapping[Path | None, int],
+        raws: Mapping[Path | None, RawFormat],
+        tracks: Mapping[Path | None, int],
+        rates_hz: Mapping[Path | None, int],
+        ignore_edit_list: bool,
+    ) -> "Choices":
+        """From each option's values by file. The one for every file has the key None."""
+
+        def reading(path: Path | None) -> Reading:
+            return Reading(
+                raws.get(path, raws.get(None)),
+                tracks.get(path, tracks.get(None)),
+                ignore_edit_list,
+                rates_hz.get(path, rates_hz.get(None)),
+            )
+
+        return cls(
+            channels.get(None),
+            {path: number for path, number in channels.items() if path},
+            reading(None),
+            {path: reading(path) for path in (*raws, *tracks, *rates_hz) if path},
+        )
 
     def applied(self, found: Sequence[Arrival]) -> list[Arrival]:
         """The channel for all is passed over by a mono file, unless that is the only file."""

@@ -114,6 +114,14 @@ class RawFormat:
         if encoding.mono and self.channels != 1:
             raise Refusal(f"{encoding.title} always has one channel.")
 
+    @classmethod
+    def from_text(cls, text: str) -> "RawFormat":
+        """From ENCODING[:RATE[:CHANNELS]]. Other text raises ValueError or TypeError."""
+        encoding, *numbers = text.lower().split(":")
+        if not numbers and encoding in ENCODINGS and (rate_hz := ENCODINGS[encoding].only_rate_hz):
+            return cls(encoding, rate_hz)
+        return cls(encoding, *map(int, numbers))
+
 
 @stored("raw", "track", "ignore_edit_list", "rate_hz")
 @dataclass(frozen=True)

@@ -99,9 +99,9 @@ def unreadable(path, monkeypatch):
 
 def test_a_result_without_an_unreadable_original_is_not_put_on_the_record(copy, monkeypatch):
     case, sound = copy
-    with unreadable(case / "originals" / sound["recordings"][1]["sha256"], monkeypatch):
-        with pytest.raises(forensic_gui.Refusal, match="Input/output error"):
-            forensic_gui.compare_case(case)
+    original = case / "originals" / sound["recordings"][1]["sha256"]
+    with unreadable(original, monkeypatch), pytest.raises(forensic_gui.Refusal, match="output err"):
+        forensic_gui.compare_case(case)
     assert forensic_gui.compare_case(case) == sound
     assert forensic_gui.verify_case(case)["passed"]
 

@@ -148,6 +148,9 @@ def test_a_room_on_both_sides_marks_the_built_in_method(shared, golden, model, t
 def test_a_whisper_is_not_fit(golden, tmp_path):
     found = forensic_gui.info(write(tmp_path / "whisper.wav", whispered(read(golden[0]))))
     assert (found["verdict"], found["detections"][0]["kind"]) == ("unfit", "whisper")
+    (voice,) = forensic_gui.phonetics(tmp_path / "whisper.wav")["voices"]
+    assert voice["pitch_mean"]["hz"] is None
+    assert "whisper" in voice["pitch_mean"]["distorted_by"]
 
 
 @pytest.mark.parametrize(("name", "original_hz"), [("M652-129742", 94), ("Mskh-take", 100)])
@@ -162,6 +165,13 @@ def test_a_header_with_the_wrong_rate_defeats_every_method(golden, model, tmp_pa
     (row,) = forensic_gui.rank(wrong, [golden[1]], method="neural")["ranking"]
     assert set(row["unreliable_methods"]) == set(row["scores"]) > {"neural"}
     assert "recorded at about 16,000 Hz" in " ".join(row["cautions"])
+
+
+def test_phonetic_measures_say_that_the_rate_is_wrong_until_it_is_corrected(run, golden, tmp_path):
+    wrong = write(tmp_path / "wrong.wav", read(golden[0], 16_000), 32_000)
+    assert "a wrong sample rate distorts every measure" in run("phonetics", wrong).out
+    (voice,) = forensic_gui.phonetics(wrong, sample_rate=16_000)["voices"]
+    assert voice["pitch_mean"]["distorted_by"] is None
 
 
 def test_score_gives_each_questioned_file_one_band(run, voices, tmp_path):

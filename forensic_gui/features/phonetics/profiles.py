@@ -22,6 +22,7 @@ from forensic_gui.engine.arrays import StoredArray
 from forensic_gui.engine.speech_store import SpeechStore
 from forensic_gui.features.phonetics.tracks import Tracks, find_tracks, tracks_of
 from forensic_gui.features.populations.population_speech import population_speech
+from forensic_gui.features.quality.detecting import has_no_pitch, has_wrong_speed
 from forensic_gui.features.quality.examination import examine
 from forensic_gui.features.quality.fitness import NOISY_BELOW_DB, QUIET_FROM_DB
 from forensic_gui.features.quality.measures import measure
@@ -173,7 +174,7 @@ def profiles(
 
 
 def _distortions(speeches: Sequence[Speech]) -> dict[str, str]:
-    """What moved by over 5% when clean speech was put through such a condition."""
+    """By a measure's name, the condition that moved it by over 5% when tried on clean speech."""
     found: dict[str, str] = {}
     fragile = [name for name in MEASURES if name == "F1 mean" or re.fullmatch(r"F\d spread", name)]
     means = ["F2 mean", "F3 mean"]
@@ -189,6 +190,10 @@ def _distortions(speeches: Sequence[Speech]) -> dict[str, str]:
             if own.band == RADIO_BAND:
                 cut.append("F2 mean")
             found |= dict.fromkeys(cut, f"the narrow band ({own.band})")
+    if any(map(has_no_pitch, speeches)):
+        found |= dict.fromkeys([*MEASURES, SPECTRUM], "what seems a whisper")
+    if any(map(has_wrong_speed, speeches)):
+        found |= dict.fromkeys([*MEASURES, SPECTRUM], "what seems a wrong sample rate")
     return found
 
 

@@ -54,6 +54,8 @@ def notes(profiles: Sequence[Profile]) -> list[str]:
         for cause in dict.fromkeys(own.distortions.values()):
             names = [name for name, why in own.distortions.items() if why == cause]
             what = listed(names, 8).replace(SPECTRUM, f"the {SPECTRUM.lower()}")
+            if set(names) >= set(MEASURES):
+                what = "every measure"
             found.append(f"! In {own.speaker.name}, {cause} distorts {what}.")
     found += [
         f"The tracks of {own.speaker.name} have {count(own.corrections, 'correction')} by the "

@@ -32,6 +32,12 @@ def has_no_pitch(speech: Speech) -> bool:
     return is_whisper(speech) and len(standing) > 0
 
 
+def has_wrong_speed(speech: Speech) -> bool:
+    """Whether the speech seems too fast or too slow, and the examiner has not said otherwise."""
+    standing = spans.subtract(_extent(speech), speech.overruled_cells("speed"))
+    return not is_whisper(speech) and apparent_speed(speech) != 1 and len(standing) > 0
+
+
 def _found(speech: Speech) -> Iterator[tuple[DetectionKind, Indices]]:
     for kind in LEFT_OUT:
         yield kind, speech.detected(kind)
