@@ -64,7 +64,7 @@ def install_models() -> Networks:
     return separating.installed_networks()
 
 
-def diarization() -> None:
+def separation() -> None:
     header(
         "Method", "Calls: wrong", "Assigned", "Meetings: error", "Each", "Two speakers estimated"
     )
