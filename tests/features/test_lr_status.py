@@ -40,7 +40,9 @@ def test_by_default_an_lr_is_indicative_and_its_value_has_the_allowance(rate):
     assert row["log10_lr_raw"] == pytest.approx(-np.log10(mean_inverse), abs=0.002)
 
 
-@pytest.mark.parametrize("statement", [["--population-matches"], [*ALL_SAME, "--separate-sessions"]])
+@pytest.mark.parametrize(
+    "statement", [["--population-matches"], [*ALL_SAME, "--separate-sessions"]]
+)
 def test_the_examiners_statement_earns_the_scale_and_is_said_to_be_untested(rate, statement):
     row = rate(*statement)
     assert (row["lr_status"], row["lr_indicative"]) == ("stated", False)
