@@ -44,6 +44,14 @@ def noise(length, slope=0.0, seed=0):
     return shaped / shaped.std()
 
 
+def hum(length, hz, drift_hz=0.0, rate=10_000, harmonics=range(1, 21)):
+    """Mains hum with a mean square of 1, whose frequency swings by `drift_hz` every 20 s."""
+    swing = drift_hz * np.sin(2 * np.pi * np.arange(length) / rate / 20)
+    phase = 2 * np.pi * np.cumsum(hz + swing) / rate
+    buzz = sum(np.cos(k * phase + k * k) / k**0.5 for k in harmonics)
+    return buzz / buzz.std()
+
+
 def located(part, whole):
     """Where a part lies within a longer signal, and their correlation there."""
     start = int(np.argmax(signal.correlate(whole, part, "valid")))

@@ -1,6 +1,6 @@
 """Names for the array types that the layers pass around."""
 
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,3 +20,11 @@ def read_only(array: A) -> A:
     view = array.view()
     view.flags.writeable = False
     return view
+
+
+class Signal(Protocol):
+    """Samples that are read by slices. An array is one. Others make only what is asked for."""
+
+    def __len__(self) -> int: ...
+
+    def __getitem__(self, where: slice, /) -> Floats: ...

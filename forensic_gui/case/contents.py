@@ -16,6 +16,7 @@ from forensic_gui.case.population import Population
 from forensic_gui.methods.registry import AUTO, BUILT_IN, METHODS, most_accurate, require_method
 from forensic_gui.models import installation
 from forensic_gui.models.pins import SPEAKER, UNRECORDED, ModelLabel, NamedModel, pinned_label
+from forensic_gui.options.chain import Chain
 from forensic_gui.options.condition import Condition
 from forensic_gui.options.detections import Detection
 from forensic_gui.options.reading import Reading
@@ -204,6 +205,20 @@ class RoomCheck:
     room: Room
 
 
+@stored("recording", "chain")
+@dataclass(frozen=True)
+class ListeningChain:
+    """How a recording is processed for the ear. No analysis reads it."""
+
+    recording: int
+    chain: Chain
+
+    @property
+    def id(self) -> int:
+        """Its recording's. An id of its own would move later ids, and so their fingerprints."""
+        return self.recording
+
+
 Item = (
     Details
     | Analysis
@@ -214,6 +229,7 @@ Item = (
     | RoomCheck
     | Diarization
     | Correction
+    | ListeningChain
 )
 ITEM_KINDS: dict[str, type[Item]] = {
     "details": Details,
@@ -225,6 +241,7 @@ ITEM_KINDS: dict[str, type[Item]] = {
     "roomcheck": RoomCheck,
     "separation": Diarization,
     "correction": Correction,
+    "listening": ListeningChain,
 }
 """Each kind of item by its stored name, which is part of the case format."""
 _STORED_NAMES: dict[type, str] = {kind: name for name, kind in ITEM_KINDS.items()}
@@ -311,6 +328,17 @@ class Contents:
 
     def corrections(self, recording: int) -> tuple[Correction, ...]:
         return tuple(found for found in self.all(Correction) if found.recording == recording)
+
+    def chain(self, recording: int) -> Chain:
+        """A recording's listening chain, which does nothing unless one was set."""
+        chains = (own.chain for own in self.all(ListeningChain) if own.recording == recording)
+        return next(chains, Chain())
+
+    @cached_property
+    def without_chains(self) -> "Contents":
+        """All that an analysis may depend on."""
+        chains = self.all(ListeningChain)
+        return self.drop(chains) if chains else self
 
     def room(self, session: str) -> Room:
         return next(

@@ -26,7 +26,6 @@ from forensic_gui.cli.population_options import (
 from forensic_gui.features.populations.edits import leave_out_control, set_condition, set_population
 from forensic_gui.methods.registry import AUTO, METHODS
 from forensic_gui.models import installation
-from forensic_gui.options.capturing import Aids
 
 _new_folder = click.option(
     "--out",
@@ -85,7 +84,7 @@ def control(case: Path, speaker: str, reason: str | None, restore: bool) -> None
 @click.option("--listen", is_flag=True, help="Play a population recording in this condition.")
 def condition(case: Path, recording: str, measured: bool, listen: bool, **options: Any) -> None:
     """Show, hear or correct what the population is put through to match a recording."""
-    from forensic_gui.audio.player import play
+    from forensic_gui.audio.player import Treatment, play
     from forensic_gui.features.likelihood.preview import example, measured_condition
 
     with open_case(case) as session:
@@ -99,7 +98,7 @@ def condition(case: Path, recording: str, measured: bool, listen: bool, **option
         output.say(f"Measured: {own}\nIn use: {chosen or own}")
         if listen:
             clips = example(session.speech_store, session.contents, found, chosen or own, 0)
-            play(clips, Aids(), None, lambda *_: None)
+            play(clips, Treatment, None, lambda *_: None)
 
 
 @case_commands.command("model")

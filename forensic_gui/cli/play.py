@@ -9,6 +9,7 @@ import click
 
 from forensic_gui.base.files import printable
 from forensic_gui.case import edits
+from forensic_gui.cli import output
 from forensic_gui.cli.case_access import find_recording, open_case
 from forensic_gui.cli.options import (
     case_option,
@@ -31,6 +32,7 @@ from forensic_gui.options.capturing import Aids
 @click.option("--band", type=(float, float), metavar="LOW_HZ HIGH_HZ", help="Filter to this band.")
 @click.option("--speed", type=float, default=1, help="From 0.5 to 1, at the same pitch.")
 @click.option("--loop", is_flag=True, help="Repeat until Ctrl+C.")
+@click.option("--original", is_flag=True, help="With --case: without the listening chain.")
 @click.option("--device", help="The playback device's number, or part of its name.")
 @reading_options
 def play(recording: str, case: Path | None, against: str | None, **options: Any) -> None:
@@ -39,6 +41,7 @@ def play(recording: str, case: Path | None, against: str | None, **options: Any)
     from forensic_gui.engine.intake import Arrival
     from forensic_gui.engine.listening import Part, Passage, alternation, clips_of
     from forensic_gui.engine.session import Session
+    from forensic_gui.features.hearing.playing import chains_of, is_processed, treatment
 
     aids = Aids(options["gain_db"], options["band"], options["speed"], options["loop"])
     names = [recording, against] if against else [recording]
@@ -63,4 +66,8 @@ def play(recording: str, case: Path | None, against: str | None, **options: Any)
             if others
             else clips_of(session.speech_store, contents, first)
         )
-        player.play(clips, aids, options["device"], lambda *_: None)
+        chains = {} if options["original"] else chains_of(contents)
+        if is_processed(clips, chains):
+            output.warn("Playing through the listening chain. --original plays it without.")
+        wanted = treatment(aids, chains)
+        player.play(clips, lambda: wanted, options["device"], lambda *_: None)

@@ -8,8 +8,9 @@ from typing import Literal
 import numpy as np
 
 from forensic_gui.audio.player import Clip
-from forensic_gui.base.arrays import Floats
+from forensic_gui.base.arrays import Floats, Samples, Signal
 from forensic_gui.base.errors import naming
+from forensic_gui.base.memo import Memo
 from forensic_gui.base.progress import Progress, unreported
 from forensic_gui.base.times import Span
 from forensic_gui.case.contents import Contents, Recording
@@ -21,6 +22,7 @@ from forensic_gui.options.settings import RATE_HZ
 Part = Literal["everything", "included", "segments"]
 
 HIGHEST_RATE_HZ = 48_000
+_KEPT_RECORDINGS = 3  # the two that alternate, and one more
 _TURN_S = 3.0
 _TURN_PAUSE_S = 0.4
 _MATCHED_RMS = 10 ** (-26 / 20)
@@ -40,14 +42,48 @@ class Passage:
     """Stretches in order, in place of `part`."""
 
 
+class Audible:
+    """A recording's channel with all its bandwidth, on the timeline of the analysis."""
+
+    def __init__(self, recording: int, samples: Signal, rate_hz: int, levels: Samples) -> None:
+        self.recording, self.rate_hz, self._samples = recording, rate_hz, samples
+        self.levels = levels
+        """The table of `dsp.levels`."""
+        self.memo = Memo()
+        """For what a listening chain keeps between requests."""
+
+    def __len__(self) -> int:
+        return len(self._samples)
+
+    def __getitem__(self, where: slice) -> Floats:
+        return self._samples[where]
+
+
+def audible(
+    speech_store: SpeechStore,
+    contents: Contents,
+    recording: Recording,
+    progress: Progress = unreported,
+) -> Audible:
+    """A recording as it is played."""
+
+    def make() -> Audible:
+        samples, rate_hz = speech_store.widest(recording, excerpt.number, HIGHEST_RATE_HZ, progress)
+        return Audible(recording.id, samples, rate_hz, excerpt.channel.levels)
+
+    with naming(recording.name):
+        excerpt = speech_store.excerpt(contents, recording, progress)
+        key = (recording.id, recording.originals, recording.reading, excerpt.number)
+        return speech_store.memo.get("audible", key, make, _KEPT_RECORDINGS)
+
+
 def clips_of(
     speech_store: SpeechStore, contents: Contents, passage: Passage, progress: Progress = unreported
 ) -> list[Clip]:
     """The audio of a passage, ready for the player."""
     recording, settings = passage.recording, contents.analysis.settings
-    with naming(recording.name):
-        excerpt = speech_store.excerpt(contents, recording, progress)
-        samples, rate_hz = speech_store.widest(recording, excerpt.number, HIGHEST_RATE_HZ, progress)
+    samples = audible(speech_store, contents, recording, progress)
+    excerpt, rate_hz = speech_store.excerpt(contents, recording), samples.rate_hz
     spans_s: Floats = np.array([[0, len(samples) / rate_hz]])
     if passage.only_s is not None:
         spans_s = np.reshape(passage.only_s, (-1, 2))

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from forensic_gui.audio.player import Clip, render
+from forensic_gui.audio.player import Clip, Treatment, render
 from forensic_gui.engine.listening import Passage, alternation, clips_of
 from forensic_gui.engine.session import Session
 from forensic_gui.features.capture.guided import load_script
@@ -10,7 +10,7 @@ from tests.sounds import located, noise, read, write
 
 
 def rendered(clips, aids=Aids(), rate=10_000):
-    return np.concatenate(list(render(clips, aids, rate)))
+    return np.concatenate(list(render(clips, Treatment(aids), rate)))
 
 
 def test_playback_reaches_the_output_from_its_first_sample_to_its_last(device, run, tmp_path):

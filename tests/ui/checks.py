@@ -29,7 +29,7 @@ def assert_recovers(user):
         user.choose("analysis.compare_again")
     assert_honest(user)
     assert not user.controller.stale
-    assert user.controller.contents == session.contents
+    assert user.controller.contents == session.contents.without_chains
     assert session.record_problems() == []
     speech_store = SpeechStore(
         Library(cache := Cache(None)), session.locate, session.speech_store.external

@@ -10,7 +10,7 @@ import numpy as np
 
 from forensic_gui.audio.devices import find_device
 from forensic_gui.audio.microphone import Microphone
-from forensic_gui.audio.player import Clip, play
+from forensic_gui.audio.player import Clip, Treatment, play
 from forensic_gui.base.arrays import Samples
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.progress import Progress, unreported
@@ -20,7 +20,7 @@ from forensic_gui.dsp.resample import resample
 from forensic_gui.engine.files import Choices, read_channel
 from forensic_gui.features.capture.monitor import CLIPPING_FROM
 from forensic_gui.methods.speech import Speech
-from forensic_gui.options.capturing import Aids, Setup
+from forensic_gui.options.capturing import Setup
 from forensic_gui.options.room import Room
 from forensic_gui.options.settings import RATE_HZ
 
@@ -127,7 +127,7 @@ def sweep_room(setup: Setup, loudspeaker: str | None, progress: Progress = unrep
             room.SWEEP_S + room.RESPONSE_S,
             progress,
             lambda: playing.append(
-                speaker.submit(play, [clip], Aids(), loudspeaker, lambda *_: progress(0))
+                speaker.submit(play, [clip], Treatment, loudspeaker, lambda *_: progress(0))
             ),
         )
         playing[0].result()

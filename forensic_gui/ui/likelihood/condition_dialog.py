@@ -41,7 +41,7 @@ class ConditionDialog(Dialog):
 
         own = partial(clips_of, speech_store, contents, Passage(recording, part="included"))
         buttons = widgets.row(
-            widgets.button("Hear the recording", lambda: playback.start(own)),
+            widgets.button("Hear the recording", lambda: playback.start(own, plain=True)),
             widgets.button("Hear a simulation", hear_example),
             widgets.button("Silence", playback.stop),
             None,

@@ -63,7 +63,10 @@ class CaseController(QObject):
         self.session: Session | None = None
         self.snapshot = Snapshot(Contents())
         self.contents = self.snapshot.contents
-        """The stored contents, with the settings that are on show."""
+        """The stored contents, with the settings that are on show.
+
+        The listening chains are only in `snapshot`, so no panel's analysis can notice them.
+        """
         self.comparison: Comparison | None = None
         self._examined_in = self.contents
         self.stale = False
@@ -272,7 +275,7 @@ class CaseController(QObject):
         """Catch up with the store."""
         before = self.snapshot
         self.snapshot = self.session.store.snapshot if self.session else Snapshot(Contents())
-        contents = self.snapshot.contents
+        contents = self.snapshot.contents.without_chains
         if self._trial is not None:
             contents = contents.with_settings(self._trial)
         if contents != self.contents or self.session is None:

@@ -1,0 +1,1 @@
+"""Hearing better: the listening chain and its copies. Nothing here reaches an analysis."""

@@ -1,0 +1,1 @@
+"""The listening chain in the window."""
