@@ -243,8 +243,8 @@ class Session:
                 return StoredArray.read(name, data, holder.array_versions)
         return None
 
-    def export(self, path: Path, what: str, write: Callable[[Path], object]) -> None:
-        """Write a file whole or not at all, never over evidence, and log it with its hash."""
+    def export(self, path: Path, what: str, write: Callable[[Path], object]) -> str:
+        """Write a file whole or not at all, never over evidence. Logs and gives its hash."""
         with naming(printable(path)):
             self.require_harmless(path)
             try:
@@ -255,6 +255,7 @@ class Session:
                 sha256 = _written(path, write)
         if self.store.writable:
             self.store.note("export", f"Exported {what} to {path.absolute()}", sha256)
+        return sha256
 
     def make_room(self, place: Path, size_bytes: int) -> bool:
         """Drop cached audio until so much fits in a folder. Gives whether any was dropped."""

@@ -43,7 +43,8 @@ def test_a_corpus_is_named_labelled_and_saved(user, run, tmp_path):
     user.wait()
     editor, grid = dialog.editor, dialog.editor.grid
     assert column(grid, SEX) == ["M", "M", "", "", "", ""]
-    assert [font.italic() for font in column(grid, SEX, Qt.ItemDataRole.FontRole)][1:3] == [1, 0]
+    notes = column(grid, SEX, Qt.ItemDataRole.AccessibleDescriptionRole)
+    assert notes[1:3] == ["A guess from its name", ""]
     assert "No sex is given for ann and bo" in editor.problems.item(1).text()
     assert faults(user, dialog) == []
     user.click(

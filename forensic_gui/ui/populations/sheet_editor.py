@@ -57,6 +57,7 @@ class SheetEditor(QWidget):
         counts = widgets.row((self.counts, 1), self.forget)
         self.setLayout(widgets.column((tables, 1), counts, self.problems))
         self.grid.edited.connect(self.edit)
+        self.grid.refused.connect(self.refused)
         self.grid.undo_wanted.connect(self._undo)
         self.speakers.ticked.connect(self._tick)
         self.speakers.chosen.connect(self._go_to)

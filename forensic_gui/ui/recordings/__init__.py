@@ -1,0 +1,1 @@
+"""The Recordings stage: every exhibit in one table, with its entries, quality and format."""
