@@ -56,6 +56,7 @@ def disturbances() -> Iterator[tuple[str, Change]]:
     """Each thing that two calls may share beside a voice."""
     yield "Nothing", lambda speech, _: speech
     yield "Tones, 3 s", lambda speech, n: before(speech, tone(TONES[-1 - n], 3, n))
+    yield "Two-tone signalling, 3 s", lambda x, n: before(x, tone("two-tone signalling", 3, n))
     yield "Tones over speech", lambda x, n: under(x, np.pad(tone(TONES[-1 - n], 3), 60_000), 7)
     pieces = {
         f"`{path.stem}`": partial(excerpt_of, path) for path in sorted(DATA.glob("sounds/music*"))

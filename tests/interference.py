@@ -22,7 +22,12 @@ CADENCES = {
     "square beep": ((800, 2400, 4000), 0.2, 0.3),
 }
 """The frequencies of each, and the seconds for which it is on and off."""
-TONES = (*CADENCES, "key presses", "fast key presses")
+SIGNALLING = {
+    "two-tone signalling": ((700, 900, 1100, 1300, 1500, 1700), 2, 0.075, 0.075),
+    "a tune of beeps": ((660, 730, 790, 860, 940), 1, 0.06, 0.1),
+}
+"""The frequencies to choose from, how many sound at once, and the seconds on and off."""
+TONES = (*SIGNALLING, *CADENCES, "key presses", "fast key presses")
 STYLES = ("piano", "organ", "strings", "chiptune", "band")
 
 
@@ -33,6 +38,11 @@ def tone(name: str, seconds: float, seed: int = 0) -> Samples:
         lines_hz, on_s, off_s = CADENCES[name]
         weights = np.divide(lines_hz[0], lines_hz)
         sound = weights @ np.sin(2 * np.pi * np.outer(lines_hz, times_s))
+    elif name in SIGNALLING:
+        choices_hz, at_once, on_s, off_s = SIGNALLING[name]
+        random, burst = np.random.default_rng(seed), (times_s // (on_s + off_s)).astype(int)
+        chosen_hz = random.permuted(np.tile(choices_hz, (burst[-1] + 1, 1)), axis=1)[:, :at_once]
+        sound = np.sin(2 * np.pi * chosen_hz[burst] * times_s[:, None]).sum(axis=1)
     else:
         on_s, off_s = (0.07, 0.07) if name.startswith("fast") else (0.2, 0.3)
         random, press = np.random.default_rng(seed), (times_s // (on_s + off_s)).astype(int)

@@ -57,6 +57,9 @@ class _Proof(NamedTuple):
 
 
 _KEY_PRESS = _Proof(680, 0.04, 0.7, 1)
+# This proves nothing alone. The background speakers have at most two such bursts within `_SERIES_S`
+# of one, as they are and through AMR, and fast signalling has ten or more.
+_BEEP = _Proof(640, 0.04, 0.7, 2)
 _PROOFS = (
     _Proof(950, 0.06, 0.85, 1),
     _Proof(640, 0.08, 0.85, 2),
@@ -76,6 +79,8 @@ class _Burst(NamedTuple):
     """Of its strongest line."""
     is_key: bool
     proved: bool
+    is_beep: bool = False
+    """Whether it meets `_BEEP`, with two lines at any distance from each other."""
 
 
 def find_tones(samples: Samples, progress: Progress = unreported) -> Indices:
@@ -96,7 +101,7 @@ def _bursts(samples: Samples, progress: Progress) -> list[_Burst]:
         # The frame before the first is like it too.
         start, end = max(first - 1, 0) * _STEP, min(last * _STEP, len(samples))
         highest_hz = line_hz[first:last].min() + RATE_HZ / _SIZE
-        if any(_may_apply(proof, highest_hz, end - start) for proof in (_KEY_PRESS, *_PROOFS)):
+        if any(_may_apply(proof, highest_hz, end - start) for proof in (_BEEP, *_PROOFS)):
             bursts.append(_examined(samples, start, end))
     return [burst for burst in bursts if burst is not None]
 
@@ -110,12 +115,16 @@ def _examined(samples: Samples, start: int, end: int) -> _Burst | None:
     spare = max(end - start - _LONGEST_FIT, 0) // 2
     lines_hz, shares = _fit_lines(samples[start + spare : end - spare])
     is_key, explained = _is_key(lines_hz[:2]), sum(shares[:2])
+    if explained < _MIN_IN_LINES:
+        return None
+    burst = _Burst(start, end, lines_hz[0], is_key, proved=False)
+    if explained >= _BEEP.explained and _may_apply(_BEEP, min(lines_hz[:2]), end - start):
+        burst = burst._replace(is_beep=_abrupt_ends(samples, burst) >= _BEEP.abrupt_ends)
     apart_hz = (abs(hz - lines_hz[0]) for hz in lines_hz[1:])
     if not is_key and any(_VOICE_HZ[0] < hz < _VOICE_HZ[1] for hz in apart_hz):
         explained = shares[0]
     if explained < _MIN_IN_LINES:
-        return None
-    burst = _Burst(start, end, lines_hz[0], is_key, proved=False)
+        return burst if burst.is_beep else None
     proofs = (_KEY_PRESS, *_PROOFS) if is_key and len(lines_hz) == 2 else _PROOFS
     needed_ends = [
         proof.abrupt_ends
@@ -131,11 +140,13 @@ def _is_tone(index: int, bursts: list[_Burst]) -> bool:
     """Tones come in series. A burst that proves nothing alone may do so with its neighbours."""
     burst = bursts[index]
     around = bursts[max(index - _MOST_NEIGHBOURS, 0) : index + _MOST_NEIGHBOURS + 1]
+    near = [other for other in around if abs(other.start - burst.start) < _SERIES_S * RATE_HZ]
+    if burst.is_beep and sum(other.is_beep for other in near) >= _BURSTS_IN_SERIES:
+        return True
     series = [
         other
-        for other in around
-        if abs(other.start - burst.start) < _SERIES_S * RATE_HZ
-        and ((other.is_key and burst.is_key) or abs(other.hz - burst.hz) < _SAME_HZ)
+        for other in near
+        if (other.is_key and burst.is_key) or abs(other.hz - burst.hz) < _SAME_HZ
     ]
     return any(other.proved for other in series) or len(series) >= _BURSTS_IN_SERIES
 
