@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.5.5"
+__version__ = "0.5.6"
 __all__ = [
     "Refusal", "Segment", "Settings", "compare_case", "diarize", "find_segments", "info",
     "make_case", "phonetics", "rank", "read_audio", "validate", "verify_case", "write_report",

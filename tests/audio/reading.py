@@ -24,6 +24,7 @@ FFMPEG = {
     "flac": ("flac", "flac"), "wma": ("wmav2", "asf"), "amr": ("libopencore_amrnb", "amr"),
     "ts": ("aac", "mpegts"), "flv": ("aac", "flv"), "avi": ("pcm_s16le", "avi"),
     "ac3": ("ac3", "ac3"), "ts-mp2": ("mp2", "mpegts"), "wavpack": ("wavpack", "wv"),
+    "tta": ("tta", "tta"),
 }  # fmt: skip
 KINDS = [*SNDFILE, *FFMPEG, "silk"]
 ONLY_RATE = {"amr": 8000, "ac3": 32_000}

@@ -9,7 +9,7 @@ import pytest
 
 from forensic_gui import Refusal
 from forensic_gui.options.reading import Reading
-from tests.audio.reading import decoded, melody, time_of
+from tests.audio.reading import decoded, file_bytes, melody, time_of
 
 # The encoder, its rate, the payload type, and the RTP clock.
 CODECS = {
@@ -159,6 +159,13 @@ def test_a_call_goes_on_from_one_joined_capture_into_the_next(tmp_path, first, s
 
 def test_a_joined_capture_that_cannot_be_read_is_stated(tmp_path):
     data = capture(tmp_path / "call", packets("PCMU", 2)).read_bytes()
-    found = decoded(data + data[:10], folder=tmp_path)
+    found = decoded(data + data[:14], folder=tmp_path)
     assert found.seconds == pytest.approx(2)
-    assert "10 bytes" in found.losses
+    assert "14 bytes" in found.losses
+
+
+@pytest.mark.parametrize("writer", [dpkt.pcap.Writer, dpkt.pcapng.Writer])
+def test_a_capture_after_a_wav_is_not_played_as_its_samples(tmp_path, writer):
+    call = capture(tmp_path / "call", packets("PCMU", 2, seed=1), writer).read_bytes()
+    found = decoded(file_bytes(tmp_path, "wav", 2) + call, folder=tmp_path)
+    assert (found.seconds, time_of(found, 1)) == pytest.approx((4, 2), abs=0.01)

@@ -301,6 +301,17 @@ def test_a_rate_that_an_encoding_cannot_have_is_refused(run, tmp_path):
     assert "always has a rate of 16000" in run("info", path, "--raw", "g722:8000", status=2).err
 
 
+@pytest.mark.parametrize("kind", ["flac", "wavpack", "tta"])
+def test_a_lossless_frame_with_a_wrong_checksum_leaves_a_gap(tmp_path, kind):
+    data = bytearray(file_bytes(tmp_path, kind, 6))
+    expected = decoded(bytes(data), folder=tmp_path).samples
+    data[len(data) // 2 + 500] ^= 0x01
+    found = decoded(bytes(data), folder=tmp_path)
+    ((start_s, end_s),) = found.gaps
+    expected[:, round(start_s * found.rate) : round(end_s * found.rate)] = 0
+    assert np.array_equal(found.samples, expected)
+
+
 def test_damage_in_silk_leaves_a_gap(tmp_path):
     data = file_bytes(tmp_path, "silk", 6)
     start = len(data) // 3

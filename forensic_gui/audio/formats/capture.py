@@ -12,7 +12,7 @@ from typing import NamedTuple
 import dpkt
 
 from forensic_gui.audio.formats.extent import Extent
-from forensic_gui.audio.formats.signatures import CAPTURE
+from forensic_gui.audio.formats.signatures import PATTERNS
 from forensic_gui.audio.stream import Losses
 from forensic_gui.base.errors import Refusal
 
@@ -211,7 +211,7 @@ class _Bounded:
     def read(self, size: int) -> bytes:
         if not 0 <= size <= 1 << 24:
             raise ValueError(size)
-        if self.position and CAPTURE.match(self._data.at(self.position, 6)):
+        if self.position and PATTERNS["pcap"].match(self._data.at(self.position, 12)):
             return b""
         found = self._data.at(self.position, size)
         if 0 < len(found) < size:

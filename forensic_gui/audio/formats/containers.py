@@ -1,6 +1,7 @@
 """Where a file in a compressed container ends, when other bytes may follow it."""
 
 import re
+import struct
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -21,6 +22,8 @@ _PACKETS = {
 }
 _TAIL_BYTES = 1 << 17  # several frames of FLAC at any setting, and any tag without a picture
 _MOST_TAGS = 10
+_TTA_HEADER_BYTES = 22
+_LARGEST_TTA_TABLE_BYTES = 1 << 20  # three days
 
 
 class Box(NamedTuple):
@@ -136,7 +139,19 @@ def _declared_size(data: Extent, kind: str) -> int | None:
         return _asf_size(data)
     if kind == "WavPack":
         return _wavpack_size(data)
+    if kind == "TTA":
+        return _tta_size(data)
     return None
+
+
+def _tta_size(data: Extent) -> int | None:
+    """After the header comes the length of each frame of 256/245 s, and then a checksum."""
+    rate_hz, samples = (int.from_bytes(data.at(place, 4), "little") for place in (10, 14))
+    table_bytes = 4 * -(-samples // max(256 * rate_hz // 245, 1))
+    if _TTA_HEADER_BYTES + table_bytes > min(data.size, _LARGEST_TTA_TABLE_BYTES):
+        return None
+    lengths = struct.iter_unpack("<I", data.at(_TTA_HEADER_BYTES, table_bytes))
+    return _TTA_HEADER_BYTES + table_bytes + 4 + sum(int(length) for (length,) in lengths)
 
 
 def _wavpack_size(data: Extent) -> int | None:

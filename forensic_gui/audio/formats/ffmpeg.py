@@ -41,6 +41,8 @@ CONTAINERS = {
 _OPTIONS = {"format_whitelist": ",".join(CONTAINERS), "protocol_whitelist": "none"}
 # FFmpeg's own AMR decoders drop the frames that stand for silence.
 _DECODERS = {"amr_nb": "libopencore_amrnb", "amr_wb": "libopencore_amrwb"}
+# Unless told to test their checksums, these decode a damaged frame to noise.
+_CHECKSUMMED = ("flac", "wavpack", "tta")
 # These state no length and end in no index. Their demuxers pass over foreign bytes without a word.
 _PACKETS_TO_THE_END = ("mpegts", "mpeg", "flv", "dhav")
 _OGG_PAGE_BYTES = 65_307  # the largest page that RFC 3533 allows
@@ -203,7 +205,7 @@ def _chunks(
     decoder = stream.codec_context
     if decoder.codec.canonical_name in _DECODERS:
         decoder = decoder_for(decoder.codec)
-    decoder.options = {"err_detect": "crccheck+explode"} if decoder.name == "flac" else {}
+    decoder.options = {"err_detect": "crccheck+explode"} if decoder.name in _CHECKSUMMED else {}
     tick_s, origin_s = _seconds(1, stream), _origin_s(container, stream)
     is_bare, holes = part.kind in BARE, deque(part.holes)
     if any(hole.duration_s > 0.001 for hole in holes):

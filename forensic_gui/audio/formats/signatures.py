@@ -31,6 +31,10 @@ SIGNATURES = {
     "AMR": rb"#!AMR\n",
     "AMR-WB": rb"#!AMR-WB\n",
     "SILK": rb"\x02#!SILK_V3|#!SILK_V3",
+    # In either byte order: pcap's mark and version, or the start of a section of pcapng.
+    "pcap": rb"[\xd4\x4d][\xc3\x3c]\xb2\xa1\x02\0[\0-\x04]\0"
+    rb"|\xa1\xb2[\xc3\x3c][\xd4\x4d]\0\x02\0[\0-\x04]"
+    rb"|\n\r\r\n....(?:\x4d\x3c\x2b\x1a|\x1a\x2b\x3c\x4d)",
 }
 PATTERNS = {kind: re.compile(pattern, re.DOTALL) for kind, pattern in SIGNATURES.items()}
 # MPEG-TS and -PS, AC-3, LOAS, WavPack and APE. These marks are short or recur within a file, so
@@ -38,10 +42,6 @@ PATTERNS = {kind: re.compile(pattern, re.DOTALL) for kind, pattern in SIGNATURES
 _RARER = re.compile(
     rb"(?:\x47.{187}){3}|\0\0\x01\xba|\x0b\x77|\x56[\xe0-\xe7].\x20|wvpk|MAC ", re.DOTALL
 )
-CAPTURE = re.compile(
-    rb"[\xd4\x4d][\xc3\x3c]\xb2\xa1\x02\0|\xa1\xb2[\xc3\x3c][\xd4\x4d]\0\x02|\n\r\r\n"
-)
-"""The start of a pcap file, in either byte order, or of a section of a pcapng file."""
 _ID3V2 = rb"ID3[\x02-\x04]\0.[\0-\x7f]{4}"
 _ID3V1 = rb"TAG[\0\x20-\xff]{60}"
 _TAGS = (_ID3V2, _ID3V1, rb"APETAGEX", rb"LYRICSBEGIN")
@@ -76,10 +76,8 @@ _PCM_CONTAINERS = ("WAV", "RIFX", "RF64", "W64", "AIFF", "CAF", "AU", "SPHERE")
 
 
 def kind_at(data: Extent, start: int) -> str | None:
-    """The kind of file that starts here: a key of `SIGNATURES`, or "pcap"."""
+    """The kind of file that starts here: a key of `SIGNATURES`."""
     head = data.at(start, 64)
-    if start == 0 and CAPTURE.match(head):
-        return "pcap"
     return next((kind for kind, pattern in PATTERNS.items() if pattern.match(head)), None)
 
 
