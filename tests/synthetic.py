@@ -7,13 +7,12 @@ import soundfile
 import soxr
 from scipy import signal
 
-from forensic_gui.dsp.synthesis import RATE_HZ, SyntheticVoice, speak
+from forensic_gui.dsp.synthesis import RATE_HZ, speak
+from forensic_gui.dsp.synthetic_voices import SUSPECTS, random_man
 from tests.sounds import write
 
 FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1"
-MAN = SyntheticVoice(seed=3, pitch_hz=126, formant_scale=1.0, tilt=0.94)
-OTHER_MAN = SyntheticVoice(seed=1, pitch_hz=112, formant_scale=0.93, tilt=0.95)
-WOMAN = SyntheticVoice(seed=4, pitch_hz=205, formant_scale=1.17, tilt=0.96)
+MAN, OTHER_MAN, WOMAN = SUSPECTS["c"], SUSPECTS["a"], SUSPECTS["d"]
 PARTS = {"questioned": MAN, "same": MAN, "other_man": OTHER_MAN, "other_woman": WOMAN}
 
 
@@ -49,7 +48,6 @@ def write_conversation(path, turn_s=5):
 
 def write_like_population(path, number):
     """A new recording of a man, made as the population's were. Its men are 100 to 120."""
-    traits = np.random.default_rng(number).uniform([100, 0.88, 0.88], [140, 1.1, 0.97])
-    samples = speak(SyntheticVoice(number, *traits), 7, seed=number)
+    samples = speak(random_man(number), 7, seed=number)
     soundfile.write(path, samples, RATE_HZ, "OPUS", format="OGG", compression_level=0.96)
     return path

@@ -27,7 +27,7 @@ from forensic_gui.cli import (
     sensitivity,
     speakers,
 )
-from forensic_gui.cli.output import json_option, print_comparison, print_table, warn
+from forensic_gui.cli.output import json_option, print_comparison, print_table, progress_bar, warn
 from forensic_gui.cli.replacing import guard_outputs
 
 
@@ -72,12 +72,17 @@ def open_window(paths: tuple[Path, ...]) -> None:
 @click.option(
     "--save", type=click.Path(path_type=Path), help="Save it as a case here, and print its ranking."
 )
+@click.option(
+    "--with-population",
+    is_flag=True,
+    help="Synthesise a population and controls, and print likelihood ratios too.",
+)
 @json_option
-def demo(save: Path | None, as_json: bool) -> None:
+def demo(save: Path | None, with_population: bool, as_json: bool) -> None:
     """Open the demo of synthetic voices. With no display, print its ranking."""
     from forensic_gui.ui.shell.launch import has_display, launch
 
-    if has_display() and not (as_json or save):
+    if has_display() and not (as_json or save or with_population):
         launch(demo=True)
         return
     from forensic_gui.engine.demo import NOTICE, open_demo
@@ -86,7 +91,14 @@ def demo(save: Path | None, as_json: bool) -> None:
     with open_demo() as session:
         if not as_json:
             click.echo(NOTICE)
-        print_comparison(compare_and_record(session), as_json, synthetic=True)
+        if with_population:
+            from forensic_gui.features.demo.population import add_population
+
+            with progress_bar("Synthesising") as progress:
+                add_population(session, progress)
+        with progress_bar("Comparing") as progress:
+            comparison = compare_and_record(session, progress)
+        print_comparison(comparison, as_json, synthetic=True)
         if save:
             session.save_as(save).close()
 
@@ -100,6 +112,9 @@ def cache(clear: bool) -> None:
 
     own = Cache(user_folder())
     if clear:
+        from forensic_gui.features.demo.population import forget_recordings
+
+        forget_recordings()
         own.clear()
     click.echo(f"{own.size_bytes() / 1e6:.0f} MB in {own.folder}")
 

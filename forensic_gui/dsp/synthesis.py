@@ -10,6 +10,7 @@ import numpy as np
 from scipy import ndimage, signal
 
 from forensic_gui.base.arrays import Floats
+from forensic_gui.dsp.kernel import kernel
 
 RATE_HZ = 16_000
 BLOCK = 40
@@ -26,6 +27,7 @@ VOWELS_HZ = np.array(
     ]
 )
 """F1 to F4 of seven vowels of a man. The last is the neutral vowel."""
+_HIGHEST_HARMONIC_HZ, _MOST_HARMONICS = 7000, 79
 
 
 @dataclass(frozen=True)
@@ -67,14 +69,14 @@ def speak(voice: SyntheticVoice, seconds: float, seed: int) -> Floats:
     plan = ndimage.gaussian_filter1d(np.array(rows), 4, axis=0)
     voicing, hiss, pitch_hz = (np.repeat(column, BLOCK) for column in plan.T[:3])
 
-    jitter = ndimage.gaussian_filter1d(rng.standard_normal(len(pitch_hz)), 80)
+    jitter = _smoothed(rng.standard_normal(len(pitch_hz)), 80)
     phase = 2 * np.pi * np.cumsum(pitch_hz * (1 + 0.12 * jitter)) / RATE_HZ
-    pulses = sum(np.cos(k * phase) * (k * pitch_hz < 7000) for k in range(1, 80))
+    pulses = _harmonics(phase, pitch_hz)
     source = (pulses + 0.5 * rng.standard_normal(len(phase))) * voicing
     sound = signal.lfilter([1], [1, -voice.tilt], source)
     upper = np.outer(np.ones(len(plan)), [4500, 5500, 6500]) * voice.formant_scale
     for track in np.hstack([plan[:, 3:], upper]).T:
-        sound = _resonate(sound, track)
+        sound = _resonate(sound, track.copy())
     noise = signal.lfilter(
         *signal.butter(2, 3000, "high", fs=RATE_HZ), rng.standard_normal(len(phase))
     )
@@ -83,15 +85,36 @@ def speak(voice: SyntheticVoice, seconds: float, seed: int) -> Floats:
     return scaled
 
 
+def _smoothed(values: Floats, deviation: int) -> Floats:
+    """As `ndimage.gaussian_filter1d`, which is several times slower for so wide a window."""
+    window = signal.windows.gaussian(8 * deviation + 1, deviation)
+    padded = np.pad(values, 4 * deviation, "symmetric")
+    smoothed: Floats = signal.oaconvolve(padded, window / window.sum(), "valid")
+    return smoothed
+
+
+@kernel
+def _harmonics(phase: Floats, pitch_hz: Floats) -> Floats:
+    """The sum of cos(k × phase) over the harmonics below `_HIGHEST_HARMONIC_HZ`."""
+    out = np.zeros(len(phase))
+    for n in range(len(phase)):
+        first = np.cos(phase[n])
+        lower, harmonic, k = 1.0, first, 1
+        while k <= _MOST_HARMONICS and k * pitch_hz[n] < _HIGHEST_HARMONIC_HZ:
+            out[n] += harmonic
+            lower, harmonic, k = harmonic, 2 * first * harmonic - lower, k + 1  # Chebyshev's rule
+    return out
+
+
+@kernel
 def _resonate(sound: Floats, frequencies_hz: Floats) -> Floats:
-    """One formant that moves from block to block."""
-    out = np.zeros(len(sound) + 2)
-    for index, frequency in enumerate(frequencies_hz):
-        radius = np.exp(-np.pi * (60 + 0.04 * frequency) / RATE_HZ)
-        a = np.array([1, -2 * radius * np.cos(2 * np.pi * frequency / RATE_HZ), radius**2])
-        first = index * BLOCK
-        before, last = out[first : first + 2]
-        state = [-a[1] * last - a[2] * before, -a[2] * last]
-        block = sound[first : first + BLOCK]
-        out[first + 2 : first + BLOCK + 2] = signal.lfilter([a.sum()], a, block, zi=state)[0]
-    return out[2:]
+    """One formant that moves from block to block: two poles, with a gain of 1 at 0 Hz."""
+    out = np.empty(len(sound))
+    last = before = 0.0
+    for block in range(len(frequencies_hz)):
+        radius = np.exp(-np.pi * (60 + 0.04 * frequencies_hz[block]) / RATE_HZ)
+        a1, a2 = -2 * radius * np.cos(2 * np.pi * frequencies_hz[block] / RATE_HZ), radius**2
+        for n in range(block * BLOCK, (block + 1) * BLOCK):
+            out[n] = (1 + a1 + a2) * sound[n] - a1 * last - a2 * before
+            last, before = out[n], last
+    return out

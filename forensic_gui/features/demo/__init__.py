@@ -1,0 +1,1 @@
+"""What the demo synthesises when it is asked: a reference population, and controls."""
