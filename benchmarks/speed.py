@@ -16,7 +16,7 @@ import workloads
 from common import SCRATCH, header, row
 
 INTERFACES = {"window": "Window", "commands": "Command", "api": "API"}
-PARTS = ["start", "cases", *workloads.SIZES, "kernels", "corpora"]
+PARTS = ["start", "cases", *workloads.SIZES, "kernels", "corpora", "exhibits", "demo"]
 Figures = dict[str, tuple[float, int]]
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
-from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 from forensic_gui.base.errors import Refusal
+from forensic_gui.base.file_names import last_part
 from forensic_gui.base.tables import Rows, TableRows, headed_rows, heading, unguarded
 from forensic_gui.base.words import count, folded, listed, normalised
 from forensic_gui.case import edits
@@ -84,7 +84,8 @@ def read_entries(contents: Contents, text: str) -> TableOfEntries | None:
     An empty cell clears its entry. If any row is at fault, the whole table is refused.
     """
     for header, rows in headed_rows(text):
-        if any(heading(c) in _NAME_HEADINGS for c in header) and any(map(entry_headed, header)):
+        has_names = any(heading(cell) in _NAME_HEADINGS for cell in header)
+        if rows and has_names and any(map(entry_headed, header)):
             return _read_rows(contents, header, rows)
     return None
 
@@ -103,7 +104,7 @@ def _read_rows(contents: Contents, header: list[str], rows: Rows) -> TableOfEntr
             unread.append(cell)
     by_name: dict[str, list[Recording]] = {}
     for recording in contents.recordings:
-        for name in {recording.name.strip(), PureWindowsPath(recording.name).name}:
+        for name in {recording.name.strip(), last_part(recording.name).strip()}:
             by_name.setdefault(normalised(name), []).append(recording)
     texts: dict[int, dict[str, str]] = {}
     problems = []

@@ -5,11 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from forensic_gui.base.errors import Refusal
 from forensic_gui.base.files import printable
-from forensic_gui.base.words import normalised
 from forensic_gui.case import edits
-from forensic_gui.case.contents import Contents, Recording
 from forensic_gui.cli import output
 
 if TYPE_CHECKING:
@@ -26,15 +23,6 @@ def open_case(path: Path, *, writable: bool = True) -> "Session":
     for text in news:
         output.warn(text)
     return session
-
-
-def find_recording(contents: Contents, text: str) -> Recording:
-    """The one recording with this name, or with this number in `case show`."""
-    found = [r for r in contents.recordings if normalised(text) in (normalised(r.name), str(r.id))]
-    if len(found) != 1:
-        cause = "several recordings have" if found else "no recording has"
-        raise Refusal(f"{text}: {cause} that name. Give the number that `case show` lists.")
-    return found[0]
 
 
 def owner_from(questioned: bool, suspect: str | None) -> edits.Owner:

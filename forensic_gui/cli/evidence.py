@@ -9,14 +9,9 @@ import click
 from forensic_gui.base.files import printable
 from forensic_gui.base.words import count
 from forensic_gui.case import edits
+from forensic_gui.case.finding import find_recording
 from forensic_gui.cli import output
-from forensic_gui.cli.case_access import (
-    apply,
-    case_commands,
-    find_recording,
-    open_case,
-    recording_argument,
-)
+from forensic_gui.cli.case_access import apply, case_commands, open_case, recording_argument
 from forensic_gui.cli.options import case_argument, condition_changes, condition_options
 from forensic_gui.cli.population_options import (
     population_options,

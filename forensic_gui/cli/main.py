@@ -17,6 +17,7 @@ from forensic_gui.cli import (
     cases,
     corpora,
     evidence,
+    exhibits,  # noqa: F401 (it adds to `case`)
     library,
     models,
     phonetics,

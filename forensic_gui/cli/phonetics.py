@@ -11,14 +11,9 @@ from forensic_gui.base.files import printable
 from forensic_gui.base.progress import part
 from forensic_gui.base.times import Span
 from forensic_gui.case.contents import Speaker
+from forensic_gui.case.finding import find_recording
 from forensic_gui.cli import output
-from forensic_gui.cli.case_access import (
-    apply,
-    case_commands,
-    find_recording,
-    open_case,
-    recording_argument,
-)
+from forensic_gui.cli.case_access import apply, case_commands, open_case, recording_argument
 from forensic_gui.cli.options import (
     case_argument,
     case_option,

@@ -9,8 +9,9 @@ import click
 
 from forensic_gui.base.files import printable
 from forensic_gui.case import edits
+from forensic_gui.case.finding import find_recording
 from forensic_gui.cli import output
-from forensic_gui.cli.case_access import find_recording, open_case
+from forensic_gui.cli.case_access import open_case
 from forensic_gui.cli.options import (
     case_option,
     choices_from,

@@ -11,12 +11,12 @@ from forensic_gui.base.files import printable
 from forensic_gui.base.times import Span
 from forensic_gui.case import edits, overruling
 from forensic_gui.case.contents import Entries, Recording, Speaker
+from forensic_gui.case.finding import find_recording
 from forensic_gui.case.sharing import share_channel, share_stretch
 from forensic_gui.cli import output
 from forensic_gui.cli.case_access import (
     apply,
     case_commands,
-    find_recording,
     open_case,
     owner_from,
     recording_argument,

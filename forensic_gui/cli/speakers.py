@@ -8,11 +8,11 @@ import click
 from forensic_gui.base.files import printable
 from forensic_gui.case import edits
 from forensic_gui.case.contents import Speaker
+from forensic_gui.case.finding import find_recording
 from forensic_gui.cli import output
 from forensic_gui.cli.case_access import (
     apply,
     case_commands,
-    find_recording,
     open_case,
     owner_from,
     recording_argument,

@@ -21,6 +21,7 @@ from forensic_gui.options.settings import RATE_HZ
 Confirm = Callable[[Sequence[Path]], object]
 """Is given the files that would be replaced, before any is written. It raises to forbid that."""
 
+NOT_LOGGED = "The case is read-only, so this export was not logged."
 _STRETCH_HEADINGS = (
     "file", "file_start_s", "file_end_s", "recording", "exhibit", "sha256", "channel", "rate_hz",
     "start_s", "end_s", "start_sample", "end_sample",
@@ -60,6 +61,8 @@ def export_originals(
 
     One that is damaged or lost does not stop the others, and is refused at the end.
     """
+    if not recordings:
+        raise Refusal("There is no recording to export.")
     originals = list(dict.fromkeys(_originals(session, recordings)))
     names = distinct_names(last_part(name) for name, _ in originals)
     files = []

@@ -16,7 +16,8 @@ def import_entries(session: Session, path: Path) -> entries.TableOfEntries:
         if table is None:
             raise Refusal(
                 f"it needs a column headed “{entries.RECORDING}”, and one for an entry such as "
-                f"“{entries.ENTRY_LABELS['exhibit']}”. Save it as CSV."
+                f"“{entries.ENTRY_LABELS['exhibit']}”, over a row for each recording. Save it "
+                "as CSV."
             )
     session.store.apply(entries.set_entries_of_many(table.texts))
     return table

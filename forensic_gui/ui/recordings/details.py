@@ -47,7 +47,7 @@ class Card(QFrame):
         self.page.document().setDocumentMargin(0)
         self._shown: tuple[Sequence[str], Facts, str] = ((), (), "")
         layout = widgets.column(widgets.row(self._mark, (self.title, 1)), (self.page, 1))
-        layout.setContentsMargins(10, 8, 4, 4)
+        layout.setContentsMargins(10, 8, 8, 4)
         self.setLayout(layout)
 
     def show_facts(
@@ -82,7 +82,8 @@ class Card(QFrame):
         )
         parts = [f"<p style='margin: 0 0 4px; {as_typed}'>{escape(s)}</p>" for s in sentences]
         if rows:
-            parts.append(f"<table cellspacing='0'>{rows}</table>")
+            gap = 8 if sentences else 0
+            parts.append(f"<table cellspacing='0' style='margin-top: {gap}px'>{rows}</table>")
         if footnote:
             parts.append(f"<p style='margin: 4px 0 0; {grey}'>{escape(footnote)}</p>")
         self.page.setHtml("".join(parts))

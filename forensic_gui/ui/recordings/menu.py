@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QWidget
 
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.files import printable
@@ -15,6 +15,7 @@ from forensic_gui.case.edits import title_of
 from forensic_gui.case.entries import TableOfEntries
 from forensic_gui.engine import entry_files
 from forensic_gui.engine.audio_exports import (
+    NOT_LOGGED,
     Confirm,
     Exported,
     export_originals,
@@ -117,7 +118,7 @@ def _export_originals(
 
 def _export_speaker_audio(window: QWidget, controller: CaseController) -> None:
     speakers = [speaker for role in ROLES for speaker in controller.contents.speakers(role)]
-    who: QComboBox = narrow_list()
+    who = narrow_list()
     for speaker in speakers:
         who.addItem(sentence(title_of(speaker)), speaker.id)
     who.setCurrentIndex(max(who.findData(controller.speaker(controller.active)), 0))
@@ -172,7 +173,7 @@ def _export_to_folder(
             text = f"Wrote {count(written, 'file')} to {printable(folder)}"
             if written < len(files):
                 text += f", which had {len(files) - written:,} already"
-            controller.informed.emit(text)
+            controller.informed.emit(text if controller.writable else f"{text}. {NOT_LOGGED}")
 
         controller.work(
             f"Exporting {what}",

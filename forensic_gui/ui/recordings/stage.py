@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QLineEdit, QSplitter
 
 from forensic_gui.base.words import count
@@ -17,8 +18,9 @@ from forensic_gui.ui.recordings.table import RecordingsTable
 from forensic_gui.ui.shell.controller import ROLES, CaseController
 from forensic_gui.ui.widgets.lazy import LazyPanel
 
+_HOW_TO = "What you type fills the selected cells. In notes, Shift+Enter begins a line."
 _DETAIL_LINES = 11
-_FIND_CHARACTERS = 26
+_FIND_CHARACTERS = 36
 
 
 class RecordingsStage(LazyPanel):
@@ -33,17 +35,18 @@ class RecordingsStage(LazyPanel):
         self.find_box = QLineEdit(placeholderText="Find a recording", clearButtonEnabled=True)
         self.find_box.setAccessibleName("Find a recording")
         self.find_box.setFixedWidth(_FIND_CHARACTERS * self.fontMetrics().averageCharWidth())
-        self.summary = widgets.Line(quiet=True)
+        self.summary = widgets.Line()
+        self.hint = widgets.Line(quiet=True)
         self.buttons = widgets.row()
         self.table, self.details = RecordingsTable(), Details(controller)
-        self.setFocusProxy(self.table)
         widgets.offer(self.buttons, self.table.commands["fill"], self.table.commands["paste"])
         parts = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
-        parts.addWidget(self.table)
+        footer = widgets.row((self.summary, 1), self.hint)
+        parts.addWidget(widgets.holding(widgets.column((self.table, 1), footer)))
         parts.addWidget(self.details)
         parts.setStretchFactor(0, 1)
         parts.setSizes([1, _DETAIL_LINES * self.fontMetrics().height()])
-        tools = widgets.row(self.find_box, (self.summary, 1), self.buttons)
+        tools = widgets.row(self.find_box, None, self.buttons)
         self.setLayout(widgets.column(tools, (parts, 1), margin=8))
         self.find_box.textChanged.connect(self._find)
         self.find_box.returnPressed.connect(self.table.setFocus)
@@ -63,6 +66,10 @@ class RecordingsStage(LazyPanel):
         if self.isVisible():
             return [self._exhibits[i].recording for i in self.table.selected_ids()]
         return [recording] if (recording := self._controller.shown()) else []
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        # With a focus proxy, Tab would pass over the box above the table.
+        self.table.setFocus(event.reason())
 
     def fill(self) -> None:
         controller, contents = self._controller, self._controller.contents
@@ -110,16 +117,17 @@ class RecordingsStage(LazyPanel):
     def _show_summary(self) -> None:
         exhibits, shown = self._exhibits.values(), len(self.table.shown_ids)
         part = f"{shown:,} of " if shown < len(exhibits) else ""
-        verdicts = Counter(e.quality.verdict if e.quality else "unfit" for e in exhibits if e.found)
+        verdicts = Counter(e.quality and e.quality.verdict for e in exhibits if e.found)
         numbers = {
+            "left out": verdicts[None],
             "not fit": verdicts["unfit"],
             "limited": verdicts["limited"],
             "without an exhibit number": sum(not e.recording.entries.exhibit for e in exhibits),
         }
         texts = [part + count(len(exhibits), "recording")]
         texts += [f"{number:,} {words}" for words, number in numbers.items() if number]
-        if self._controller.session and not self._controller.writable:
-            texts.insert(0, "Read-only")
+        self.hint.setText(_HOW_TO if self._controller.writable else "The case is open read-only.")
+        self.hint.setVisible(bool(exhibits))
         self.summary.setText("  ·  ".join(texts))
 
     def _save(self, texts: EntryTexts) -> None:

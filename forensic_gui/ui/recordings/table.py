@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QItemSelectionModel, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QStyle
+from PySide6.QtWidgets import QAbstractItemView
 
 from forensic_gui.base.tables import as_text, heading
 from forensic_gui.base.words import folded
@@ -14,12 +14,13 @@ from forensic_gui.ui.recordings.columns import COLUMNS, Exhibit
 from forensic_gui.ui.widgets.frozen_column import FrozenColumn
 from forensic_gui.ui.widgets.grid import Filling, Grid
 from forensic_gui.ui.widgets.grid_cells import MARGIN, MARK_ROOM, GridCell, GridModel, one_line
+from forensic_gui.ui.widgets.grid_header import ARROW_ROOM
 from forensic_gui.ui.widgets.tables import Index
 
 _Order = Qt.SortOrder
 _ROW_PADDING = 11  # pixels
 _MOST_FOR_NAMES = 0.4  # of the table's width, since that column never scrolls away
-_WIDEST_CHARACTERS = 30  # for any other column, unless there is room to spare
+_WIDEST_CHARACTERS = 34  # for any other column, unless there is room to spare
 _FIRST_ENTRY = next(place for place, column in enumerate(COLUMNS) if column.entry)
 
 
@@ -253,8 +254,9 @@ class RecordingsTable(Grid):
             else (exhibit, [width(column.cell(exhibit)) for column in COLUMNS])
             for identifier, exhibit in self._model.exhibits.items()
         }
-        arrow = self.style().pixelMetric(QStyle.PixelMetric.PM_HeaderMarkSize)
-        headings = [metrics.horizontalAdvance(column.heading) + arrow for column in COLUMNS]
+        headings = [
+            metrics.horizontalAdvance(column.heading) + ARROW_ROOM + 1 for column in COLUMNS
+        ]
         rows = (widths for _, widths in self._text_widths.values())
         self._needed_widths = [max(own) + 2 * MARGIN for own in zip(headings, *rows, strict=True)]
         self._fit_columns()

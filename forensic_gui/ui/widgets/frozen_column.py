@@ -1,19 +1,23 @@
-"""A table's first column, kept in view while the others scroll sideways."""
+"""A grid's first column, kept in view while the others scroll sideways."""
 
 from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt
-from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QTableView
+
+from forensic_gui.ui.widgets.grid import Grid
+from forensic_gui.ui.widgets.grid_header import GridHeader
 
 
 class FrozenColumn(QTableView):
     """A second view of the first column that lies over it, as in Qt's “Frozen Column” example."""
 
-    def __init__(self, table: QTableView) -> None:
+    def __init__(self, table: Grid) -> None:
         super().__init__(table)
         self._table = table
+        self.setHorizontalHeader(GridHeader(table.cells, self))
         self.setModel(table.model())
         self.setSelectionModel(table.selectionModel())
         self.setItemDelegate(table.itemDelegate())
-        self.setAccessibleName(table.model().headerData(0, Qt.Orientation.Horizontal))
+        self.setAccessibleName(table.cells.headers[0])
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # a click then gives the table the focus
         self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -26,11 +30,10 @@ class FrozenColumn(QTableView):
         self.verticalHeader().setDefaultSectionSize(table.verticalHeader().defaultSectionSize())
         header = self.horizontalHeader()
         header.setSelectionModel(table.horizontalHeader().selectionModel())
-        header.setHighlightSections(False)
-        header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         header.sectionResized.connect(lambda column, _, width: table.setColumnWidth(column, width))
         table.viewport().stackUnder(self)
         table.viewport().installEventFilter(self)
+        table.installEventFilter(self)
         table.horizontalHeader().sectionResized.connect(self._cover)
         table.verticalScrollBar().valueChanged.connect(self.verticalScrollBar().setValue)
         self.verticalScrollBar().valueChanged.connect(table.verticalScrollBar().setValue)
@@ -45,12 +48,13 @@ class FrozenColumn(QTableView):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
             self._cover()
+        elif event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut):
+            self.viewport().update()  # the current cell's outline comes and goes
         return False
 
     def _cover(self) -> None:
         table = self._table
         edge, header_height = table.frameWidth(), table.horizontalHeader().sizeHint().height()
-        self.horizontalHeader().setFixedHeight(header_height)
         self.setColumnWidth(0, table.columnWidth(0))
         self.setGeometry(
             edge, edge, table.columnWidth(0), header_height + table.viewport().height()

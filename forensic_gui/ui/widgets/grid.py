@@ -13,6 +13,7 @@ from forensic_gui.base.errors import Refusal
 from forensic_gui.base.tables import as_text, unguarded
 from forensic_gui.base.words import count
 from forensic_gui.ui.widgets.grid_cells import CellDelegate, GridModel
+from forensic_gui.ui.widgets.grid_header import GridHeader
 
 _Key = Qt.Key
 _Hint = QAbstractItemDelegate.EndEditHint
@@ -44,17 +45,17 @@ class Grid(QTableView):
     def __init__(self, name: str, cells: GridModel) -> None:
         super().__init__()
         self.cells = cells
+        self.setHorizontalHeader(GridHeader(cells, self))
         self.setModel(cells)
         self.setAccessibleName(name)
         self._delegate = CellDelegate(self, cells)
         self._delegate.typed.connect(self._type)
         self.setItemDelegate(self._delegate)
-        self._closing = False
+        self._handing_over = False
         self.setShowGrid(False)  # each cell draws its own lines
         self.setTabKeyNavigation(False)
         self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.verticalHeader().hide()
-        self.horizontalHeader().setHighlightSections(False)
         # A header that can select asks the model about every row whenever it is drawn.
         self.horizontalHeader().setSelectionModel(QItemSelectionModel(cells, self))
         self.commands: dict[str, QAction] = {}
@@ -128,7 +129,7 @@ class Grid(QTableView):
 
     def finish_typing(self) -> None:
         """Hand over what is in an open cell, and close it."""
-        if not self._closing and (editor := self.indexWidget(self.currentIndex())) is not None:
+        if not self._handing_over and (editor := self.indexWidget(self.currentIndex())) is not None:
             self.commitData(editor)
             self.closeEditor(editor, _Hint.NoHint)
 
@@ -152,11 +153,11 @@ class Grid(QTableView):
     def _type(self, index: QModelIndex, text: str) -> None:
         selected = self.selected().get(index.column(), [])
         rows = selected if index.row() in selected else [index.row()]
-        self._closing = True
+        self._handing_over = True
         try:
             self.filled.emit([Filling(rows, index.column(), text)])
         finally:
-            self._closing = False
+            self._handing_over = False
 
     def _fill_selection(self, text_for: Callable[[int, int], str]) -> None:
         """`text_for` is given each column's first selected row, and the column."""

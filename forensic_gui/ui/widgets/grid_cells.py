@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QObject, QRect, Qt, Signal
-from PySide6.QtGui import QFont, QKeyEvent, QPainter, QPen
+from PySide6.QtGui import QFont, QKeyEvent, QPainter, QPalette, QPen
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QLineEdit,
@@ -25,9 +25,13 @@ _FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _FIXED | Qt.ItemFlag.ItemIsEditable
 _LEFT, _RIGHT = (side | _Align.AlignVCenter for side in (_Align.AlignLeft, _Align.AlignRight))
 MARGIN = 7  # pixels between a cell's edge and its text
-MARK_ROOM = 20  # and for an icon before the text
-_MARK_SIZE = 15
+MARK_ROOM = 21  # and for an icon before the text
+_MARK_SIZE = 16
 _LONG_EDITOR_LINES, _LONG_EDITOR_CHARACTERS = 6, 50
+_EDITOR_STYLE = """
+    QLineEdit, QPlainTextEdit { border: 2px solid palette(accent); background: palette(base) }
+    QLineEdit { padding-left: 3px }
+"""
 _Hint = QAbstractItemDelegate.EndEditHint
 _ENDING_KEYS: dict[int, QAbstractItemDelegate.EndEditHint] = {
     Qt.Key.Key_Return: _Hint.SubmitModelCache,
@@ -57,6 +61,13 @@ def one_line(text: str) -> str:
     return " ↵ ".join(text.splitlines())
 
 
+def draw_edges(painter: QPainter, box: QRect, palette: QPalette, strength: int = 1) -> None:
+    """Draw the faint lines below and to the right of a cell."""
+    line = tinted(palette.text().color().name(), 0.1 * strength)
+    painter.fillRect(box.left(), box.bottom(), box.width(), 1, line)
+    painter.fillRect(box.right(), box.top(), 1, box.height() - 1, line)
+
+
 class GridModel(QAbstractTableModel):
     """Gives each cell when it is drawn, so the number of rows costs nothing."""
 
@@ -82,6 +93,10 @@ class GridModel(QAbstractTableModel):
         """The column that a pasted heading means, if any."""
         raise NotImplementedError
 
+    def alignment(self, column: int) -> Qt.AlignmentFlag:
+        """Where a column's texts lie in their cells."""
+        return _RIGHT if column in self.numeric else _LEFT
+
     def show_rows(self, rows: Sequence[int]) -> None:
         """Show the rows with these keys. The selection is lost."""
         self.beginResetModel()
@@ -97,8 +112,6 @@ class GridModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         if orientation == Qt.Orientation.Horizontal and role == _Role.DisplayRole:
             return self.headers[section]
-        if role == _Role.TextAlignmentRole:
-            return _RIGHT if section in self.numeric else _LEFT
         return None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -139,9 +152,7 @@ class CellDelegate(QStyledItemDelegate):
                 painter.fillRect(box, tinted(palette.highlight().color().name(), 0.35))
             if cell.tint:
                 painter.fillRect(box, tinted(cell.tint, 0.18))
-        line = tinted(palette.text().color().name(), 0.11)
-        painter.fillRect(box.left(), box.bottom(), box.width(), 1, line)
-        painter.fillRect(box.right(), box.top(), 1, box.height() - 1, line)
+        draw_edges(painter, box, palette)
         if cell.text:
             self._paint_text(painter, option, cell, column)
         if index == current and self._grid.hasFocus():
@@ -152,9 +163,8 @@ class CellDelegate(QStyledItemDelegate):
     def _paint_text(self, painter: QPainter, option: Any, cell: GridCell, column: int) -> None:
         room = option.rect.adjusted(MARGIN, 0, -MARGIN, -1)
         if cell.mark:
-            icon(*cell.mark).paint(
-                painter, QRect(room.left(), room.top(), _MARK_SIZE, room.height())
-            )
+            top = room.top() + (room.height() - _MARK_SIZE) // 2
+            icon(*cell.mark).paint(painter, QRect(room.left(), top, _MARK_SIZE, _MARK_SIZE))
             room.setLeft(room.left() + MARK_ROOM)
         font = QFont(option.font)
         font.setItalic(cell.italic)
@@ -165,14 +175,15 @@ class CellDelegate(QStyledItemDelegate):
         # Names differ at their ends, and sentences are read from their start.
         cut = Qt.TextElideMode.ElideRight if column else Qt.TextElideMode.ElideMiddle
         text = painter.fontMetrics().elidedText(one_line(cell.text), cut, room.width())
-        painter.drawText(room, _RIGHT if column in self._cells.numeric else _LEFT, text)
+        painter.drawText(room, self._cells.alignment(column), text)
 
     def createEditor(self, parent: QWidget, option: Any, index: Index) -> QWidget:
         editor: QWidget
         if index.column() in self._cells.long or "\n" in index.data():
-            editor = QPlainTextEdit(parent, placeholderText="Shift+Enter begins a new line")
+            editor = QPlainTextEdit(parent)
         else:
             editor = QLineEdit(parent)
+        editor.setStyleSheet(_EDITOR_STYLE)
         name = self._cells.cell(index.row(), 0).text
         editor.setAccessibleName(f"{self._cells.headers[index.column()]} of {name}")
         return editor
