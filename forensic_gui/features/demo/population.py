@@ -96,7 +96,9 @@ def _synthesise(progress: Progress) -> None:
             rows = [(t.speaker, t.path.name, t.session, "M", LANGUAGE, STYLE) for t in own]
             corpus.folder.mkdir(parents=True, exist_ok=True)
             with replacing(corpus.folder / "speakers.csv", durable=False) as table:
-                write_csv(table, [("speaker", "file", "session", "sex", "language", "style"), *rows])
+                write_csv(
+                    table, [("speaker", "file", "session", "sex", "language", "style"), *rows]
+                )
             takes += own
         parallel_map(lambda take: _record(take, cache), takes, progress)
 
