@@ -14,6 +14,7 @@ from forensic_gui.audio.formats.part import Division, Part
 from forensic_gui.audio.formats.signatures import refusal_for
 from forensic_gui.audio.formats.sndfile import open_sndfile
 from forensic_gui.audio.joining import Shape, Widened, joined
+from forensic_gui.audio.seek_index import SeekIndex
 from forensic_gui.audio.stream import Block, Coding, Decoding, Losses, Stream
 from forensic_gui.base.arrays import Samples
 from forensic_gui.base.errors import Refusal
@@ -29,7 +30,6 @@ _LARGEST_SAMPLE = 1e10  # floats may be scaled like 32-bit integers, but no furt
 
 
 def require_file(path: Path) -> None:
-    """Refuse a path that is not a regular file, or is empty."""
     """Refuse a path that is not a regular file, or is empty."""
     size = path.stat().st_size
     if not path.is_file():
@@ -88,7 +88,9 @@ def open_audio(
                 samples = _at_true_rate(samples, shape.rate_hz, rate_hz, reader.losses)
             promised_s = reader.promised_s * (shape.rate_hz / rate_hz)
             checked = _checked(samples, rate_hz, promised_s, progress)
-            yield Stream(rate_hz, shape.channels, promised_s, checked, reader.losses, codings)
+            yield Stream(
+                rate_hz, shape.channels, promised_s, checked, reader.losses, codings, reader.index
+            )
 
 
 def _at_true_rate(
@@ -111,6 +113,7 @@ class _Reader:
         self._data, self._reading = data, reading
         self._division = Division([Part(None, data)]) if reading.raw else divide(data)
         self.losses = Losses()
+        self.index = SeekIndex()
         self.promised_s = 0.0
         """For the whole file, if it is all like the first part that was opened."""
 
@@ -157,8 +160,16 @@ class _Reader:
                 for block in decoding.blocks:
                     duration_s += block.samples.shape[1] / block.rate_hz
                     yield block
+            except Refusal:
+                self.index.complete &= not duration_s  # what it gave so far is in no run
+                raise
             finally:
                 part.data.raise_disk_error()
+        if (runs := decoding.runs()) is None:
+            self.index.complete = False
+        for run in runs or ():
+            run.start_s += self.losses.origin_s
+            self.index.runs.append(run)
         for remark in part.remarks:
             self.losses.remark(remark)
         if part.mended is not None:

@@ -61,7 +61,7 @@ def joined(
             raise Widened(shape.holding(own))
         for samples in _resampled(run, own, shape.rate_hz):
             if samples.shape[1]:
-                yield _with_channels(samples, shape.channels)
+                yield with_channels(samples, shape.channels)
 
 
 def _change(before: tuple[Shape, str], after: tuple[Shape, str], whole: Shape) -> str:
@@ -89,7 +89,7 @@ def _resampled(blocks: Iterator[Block], own: Shape, rate_hz: int) -> Iterator[Sa
     yield np.stack([resampler.finish() for resampler in resamplers])
 
 
-def _with_channels(samples: Samples, channels: int) -> Samples:
+def with_channels(samples: Samples, channels: int) -> Samples:
     """Channels are never mixed: a single one is copied, and further ones are silent."""
     if len(samples) == channels:
         return samples

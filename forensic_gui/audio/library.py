@@ -13,6 +13,7 @@ import numpy as np
 
 from forensic_gui.audio.decode import read_audio
 from forensic_gui.audio.metadata import Metadata
+from forensic_gui.audio.seek_index import SeekIndex
 from forensic_gui.audio.stream import Stream
 from forensic_gui.base.arrays import Samples, read_only
 from forensic_gui.base.cache import Cache
@@ -83,6 +84,7 @@ class Channel:
     levels: Samples
     """The table of `dsp.levels`."""
     bandwidth_hz: int
+    index: SeekIndex
 
 
 class Library:
@@ -113,13 +115,13 @@ class Library:
         self, source: Source, number: int, progress: Progress = unreported, rate_hz: int = RATE_HZ
     ) -> Channel:
         """One channel, numbered from 1, at the given rate."""
-        key = f"{source.sha256} {to_json(source.reading)} {number} {rate_hz}"
+        key = f"{source.sha256} {to_json(source.reading)} {number} {rate_hz} indexed"
         self.require_intact(source, part(progress, 0, 0.1))
 
         def keep(stream: Stream) -> None:
             with self.cache.writing(key) as writer:
                 decoded = decode_channel(stream, number, rate_hz, writer.append)
-                writer.finish(msgspec.msgpack.encode(decoded))
+                writer.finish(msgspec.msgpack.encode((*decoded, stream.index)))
                 self.require_intact(source)  # it may still have been growing
 
         def hold(stream: Stream) -> tuple[Samples, bytes]:
@@ -135,7 +137,9 @@ class Library:
 
             decoded = decode_channel(stream, number, rate_hz, append)
             self.require_intact(source)
-            return read_only(np.frombuffer(held, np.float32)), msgspec.msgpack.encode(decoded)
+            return read_only(np.frombuffer(held, np.float32)), msgspec.msgpack.encode(
+                (*decoded, stream.index)
+            )
 
         lock = self._decoding[key]
         while not lock.acquire(timeout=0.1):
@@ -150,11 +154,11 @@ class Library:
                 entry = read_audio(source.path, source.reading, hold, part(progress, 0.1, 1))
         finally:
             lock.release()
-        found, levels, bandwidth_hz = msgspec.msgpack.decode(
-            entry[1], type=tuple[Format, bytes, int]
+        found, levels, bandwidth_hz, index = msgspec.msgpack.decode(
+            entry[1], type=tuple[Format, bytes, int, SeekIndex]
         )
         table = np.frombuffer(levels, np.float32).reshape(-1, 3)
-        return Channel(found, entry[0], table, bandwidth_hz)
+        return Channel(found, entry[0], table, bandwidth_hz, index)
 
     def metadata(self, source: Source) -> Metadata:
         """What the file claims about itself."""

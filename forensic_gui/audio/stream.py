@@ -1,12 +1,14 @@
 """What every decoder gives: samples in blocks, and an account of whatever else the file held."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from forensic_gui.audio.seek_index import Run, SeekIndex
 from forensic_gui.base.arrays import Samples
 from forensic_gui.base.times import Span
 from forensic_gui.base.words import clock, count
+from forensic_gui.options.chain import COPY_MARK, IS_A_COPY
 
 BLOCK = 1 << 17  # samples of each channel, decoded at a time
 _MOST_SENTENCES = 12  # of each kind; a file can have a fault in every frame
@@ -63,6 +65,11 @@ class Losses:
         """Record something that cost no audio."""
         _add(self.remarks, text)
 
+    def heed_comment(self, comment: str) -> None:
+        """Record it if the file's comment says that it is a listening copy."""
+        if comment.startswith(COPY_MARK):
+            self.notes[:] = [IS_A_COPY, *(note for note in self.notes if note != IS_A_COPY)]
+
     def cut_short(self, read_s: float, promised_s: float) -> None:
         """Record that there is less audio than the header says."""
         self.note(
@@ -112,6 +119,8 @@ class Decoding(NamedTuple):
     promised_s: float
     """The header's duration, which may be wrong, or 0."""
     blocks: Iterator[Block]
+    runs: Callable[[], list[Run] | None] = lambda: None
+    """Once the blocks are read: where they lie, or None if they cannot be sought."""
 
 
 @dataclass(frozen=True)
@@ -127,3 +136,4 @@ class Stream:
     losses: Losses
     codings: list[Coding]
     """Each that has been met so far."""
+    index: SeekIndex

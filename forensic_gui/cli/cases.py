@@ -85,6 +85,7 @@ def show(case: Path, as_json: bool) -> None:
             "speaker": (speaker := contents.get(Speaker, recording.speaker)).name,
             "role": speaker.role,
             "regions": to_stored(contents.regions_of(recording.id)),
+            "listening_chain": to_stored(contents.chain(recording.id)),
         }
         for recording in contents.recordings
     ]

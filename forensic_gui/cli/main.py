@@ -18,6 +18,7 @@ from forensic_gui.cli import (
     corpora,
     evidence,
     exhibits,  # noqa: F401 (it adds to `case`)
+    hearing,  # noqa: F401 (it adds to `case`)
     library,
     models,
     phonetics,

@@ -12,6 +12,7 @@ from forensic_gui.case import edits
 from forensic_gui.case.finding import find_recording
 from forensic_gui.cli import output
 from forensic_gui.cli.case_access import open_case
+from forensic_gui.cli.hearing import chain_options, changed_chain
 from forensic_gui.cli.options import (
     case_option,
     choices_from,
@@ -20,6 +21,7 @@ from forensic_gui.cli.options import (
 )
 from forensic_gui.features.diarization import edits as diarization_edits
 from forensic_gui.options.capturing import Aids
+from forensic_gui.options.chain import Chain
 
 
 @click.command()
@@ -33,11 +35,15 @@ from forensic_gui.options.capturing import Aids
 @click.option("--band", type=(float, float), metavar="LOW_HZ HIGH_HZ", help="Filter to this band.")
 @click.option("--speed", type=float, default=1, help="From 0.5 to 1, at the same pitch.")
 @click.option("--loop", is_flag=True, help="Repeat until Ctrl+C.")
-@click.option("--original", is_flag=True, help="With --case: without the listening chain.")
+@click.option("--original", is_flag=True, help="With --case: without the stored listening chain.")
+@chain_options
 @click.option("--device", help="The playback device's number, or part of its name.")
 @reading_options
 def play(recording: str, case: Path | None, against: str | None, **options: Any) -> None:
-    """Play a file or, with --case, one of a case's recordings."""
+    """Play a file or, with --case, one of a case's recordings.
+
+    The options of the listening chain hold for this once, and are not stored.
+    """
     from forensic_gui.audio import player
     from forensic_gui.engine.intake import Arrival
     from forensic_gui.engine.listening import Part, Passage, alternation, clips_of
@@ -67,8 +73,9 @@ def play(recording: str, case: Path | None, against: str | None, **options: Any)
             if others
             else clips_of(session.speech_store, contents, first)
         )
-        chains = {} if options["original"] else chains_of(contents)
-        if is_processed(clips, chains):
+        stored = {} if options["original"] else chains_of(contents)
+        chains = {own.id: changed_chain(stored.get(own.id, Chain()), options) for own in found}
+        if is_processed(clips, stored):
             output.warn("Playing through the listening chain. --original plays it without.")
         wanted = treatment(aids, chains)
         player.play(clips, lambda: wanted, options["device"], lambda *_: None)

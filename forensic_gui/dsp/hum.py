@@ -33,6 +33,9 @@ _GRID_RAD = (1.0, 0.5)  # 0.1 Hz from the search's answer, and a drift of 0.07 H
 _GRID_STEP_RAD = 0.04  # the last searched harmonic is then out by at most half a radian
 # How far the linear, square and cubic terms may plausibly turn the phase within half a window.
 _PLAUSIBLE_RAD = np.array([1.0, 0.3, 0.1])
+# The share of a harmonic's power that is never taken for steady. Without it, one very quiet pause
+# decides all. On the background speech, 0.001 to 0.01 did equally well.
+_UNSTEADINESS = 0.003
 _SIGNIFICANT = 7.0  # a harmonic's power over its variance; noise passes about once in 1,000 times
 _CONVINCING = 60.0  # the same, summed over the harmonics; set by judgement
 _TABLE_SIZE = 1 << 14  # points in one period; interpolating them errs by under -65 dB
@@ -175,6 +178,7 @@ def _fitted(places: Floats, measured: Complex, beside: Floats) -> tuple[Floats, 
     that is not hum: what lies beside a harmonic, and what the fit leaves of the harmonic itself.
     """
     powers = places[:, None] ** np.arange(1, 4)
+    beside = beside + _UNSTEADINESS * np.abs(measured) ** 2
     weights = _inverse(beside)
     terms_rad = _roughly_fitted(places, measured, weights)
     for most in _HARMONICS_BY_ROUND:

@@ -1,13 +1,16 @@
 """Long signals that are computed only where they are read."""
 
+import math
 from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
 
 from forensic_gui.base.arrays import Samples, Signal
+from forensic_gui.dsp.resample import resample
 
 _KEPT_TILES = 32
+_FILTER_REACH_S = 0.1  # soxr's filter is shorter than that at any rate from 4 kHz
 
 
 class Tiled:
@@ -41,3 +44,24 @@ def padded(signal: Signal, start: int, end: int) -> Samples:
     if first < last:
         stretch[first - start : last - start] = signal[first:last]
     return stretch
+
+
+def resampled_stretch(signal: Signal, from_hz: int, to_hz: int, start: int, end: int) -> Samples:
+    """The samples from `start` to `end` of what resampling all of a signal would give."""
+    if from_hz == to_hz:
+        return padded(signal, start, end)
+    # It starts at a moment at which both rates have a sample.
+    common_hz, margin = math.gcd(from_hz, to_hz), round(_FILTER_REACH_S * to_hz)
+    step_in, step_out = from_hz // common_hz, to_hz // common_hz
+    first, last = (start - margin) // step_out, (end + margin) // step_out + 1
+    samples = resample(padded(signal, first * step_in, last * step_in), from_hz, to_hz)
+    return samples[start - first * step_out : end - first * step_out]
+
+
+def resampled(signal: Signal, from_hz: int, to_hz: int) -> Signal:
+    """A signal at another rate, in tiles of a second."""
+
+    def tile(number: int) -> Samples:
+        return resampled_stretch(signal, from_hz, to_hz, number * to_hz, (number + 1) * to_hz)
+
+    return signal if from_hz == to_hz else Tiled(round(len(signal) * to_hz / from_hz), to_hz, tile)

@@ -68,7 +68,9 @@ def audible(
     """A recording as it is played."""
 
     def make() -> Audible:
-        samples, rate_hz = speech_store.widest(recording, excerpt.number, HIGHEST_RATE_HZ, progress)
+        samples, rate_hz = speech_store.widest_on_demand(
+            recording, excerpt.number, HIGHEST_RATE_HZ, progress
+        )
         return Audible(recording.id, samples, rate_hz, excerpt.channel.levels)
 
     with naming(recording.name):

@@ -8,8 +8,8 @@ import numpy as np
 
 from forensic_gui.audio.library import Channel, Format, Library, Source
 from forensic_gui.audio.metadata import Metadata
-from forensic_gui.base.arrays import Floats, Indices, Samples
-from forensic_gui.base.errors import Refusal
+from forensic_gui.base.arrays import Floats, Indices, Samples, Signal
+from forensic_gui.base.errors import Refusal, naming
 from forensic_gui.base.memo import Memo
 from forensic_gui.base.progress import Progress, unreported
 from forensic_gui.base.times import Span
@@ -17,6 +17,7 @@ from forensic_gui.case.contents import Contents, Recording, Region
 from forensic_gui.case.stored_names import speech_name
 from forensic_gui.dsp import spans
 from forensic_gui.dsp.levels import POWER
+from forensic_gui.dsp.tiles import resampled
 from forensic_gui.engine.external import ExternalSources
 from forensic_gui.methods.scan import Scan
 from forensic_gui.methods.speech import Speech
@@ -112,6 +113,33 @@ class SpeechStore:
         source = self._best(recording)
         rate_hz = min(self.channel(source, number, progress).format.sample_rate, highest_hz)
         return self.channel(source, number, progress, rate_hz).samples, rate_hz
+
+    def widest_on_demand(
+        self, recording: Recording, number: int, highest_hz: int, progress: Progress = unreported
+    ) -> tuple[Signal, int]:
+        """As `widest`, but only what is read is decoded, wherever the file's format allows it."""
+        from forensic_gui.audio.seeking import seeking  # slow to load
+
+        source = self._best(recording)
+        channel = self.channel(source, number, progress)
+        own_hz = channel.format.sample_rate
+        rate_hz = min(own_hz, highest_hz)
+        if not channel.index.complete:
+            if own_hz <= RATE_HZ <= highest_hz:  # the analysis's samples hold all that there is
+                return channel.samples, RATE_HZ
+            return self.widest(recording, number, highest_hz, progress)
+
+        def intact() -> Path:
+            with naming(recording.name):
+                self.library.require_intact(source)
+            return source.path
+
+        def whole() -> Samples:
+            return self.channel(source, number, rate_hz=own_hz).samples
+
+        length = round(channel.format.duration_s * own_hz)
+        samples = seeking(intact, source.reading.raw, channel.index.runs, number, length, whole)
+        return resampled(samples, own_hz, rate_hz), rate_hz
 
     def _best(self, recording: Recording) -> Source:
         return self.source(replace(recording, sha256=recording.originals[-1]))

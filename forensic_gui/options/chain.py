@@ -1,6 +1,7 @@
 """The listening chain: what is done to a recording so that it is easier to hear."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from forensic_gui.base.errors import Refusal
@@ -58,6 +59,13 @@ class Chain:
     def active(self) -> bool:
         """Whether it changes anything."""
         return self != Chain()
+
+    def with_gains(self, gains_db: Mapping[int, float]) -> "Chain":
+        """This chain with other gains for some of the equaliser's bands, by their centres in Hz."""
+        if gains_db.keys() - set(BANDS_HZ):
+            raise Refusal(f"The equaliser's bands are {', '.join(map(str, BANDS_HZ))} Hz.")
+        bands = zip(BANDS_HZ, self.equaliser_db, strict=True)
+        return replace(self, equaliser_db=tuple(gains_db.get(hz, gain) for hz, gain in bands))
 
     def __str__(self) -> str:
         steps = []

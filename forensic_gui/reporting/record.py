@@ -6,7 +6,7 @@ from importlib import metadata
 
 from forensic_gui.audio.metadata import CLAIMS, NOT_CHECKED
 from forensic_gui.base.errors import naming
-from forensic_gui.base.words import clock, count, listed
+from forensic_gui.base.words import clock, count, listed, sentence
 from forensic_gui.case.contents import Entries, Recording, Speaker
 from forensic_gui.dsp.lpc import Framing
 from forensic_gui.engine.results import TOLERANCE
@@ -87,6 +87,9 @@ def _recording(
         )
         rows += listing(found.quality.detections)
     rows.append(("Verdict", str(found.quality or found.problem)))
+    if (chain := material.contents.chain(recording.id)).active:
+        aid = f"{sentence(str(chain))}. It served only for listening, and no analysis used it."
+        rows.append(("Listening aid", aid))
     who = "" if speaker.name == recording.name else f"{speaker.name}, "
     return Facts(rows, f"{speaker.role.capitalize()}: {who}{recording.name}")
 

@@ -1,12 +1,16 @@
+import itertools
+import threading
+import time
+
 import numpy as np
 import pytest
 
-from forensic_gui.audio.player import Clip, Treatment, render
+from forensic_gui.audio.player import Clip, Treatment, following, render
 from forensic_gui.engine.listening import Passage, alternation, clips_of
 from forensic_gui.engine.session import Session
 from forensic_gui.features.capture.guided import load_script
 from forensic_gui.options.capturing import Aids
-from tests.sounds import located, noise, read, write
+from tests.sounds import hum, located, noise, read, write
 
 
 def rendered(clips, aids=Aids(), rate=10_000):
@@ -35,6 +39,67 @@ def test_the_aids_change_level_band_and_length_but_not_pitch():
     spectrum = np.abs(np.fft.rfft(out[10_000:20_000])) / 5000
     assert (spectrum.argmax(), spectrum[90:110].max() < 0.005) == (pytest.approx(1000, abs=3), True)
     assert out[10_000:20_000].std() == pytest.approx(0.2 / np.sqrt(2), rel=0.05)
+
+
+def heard_with_a_change(clips, before, after):
+    """All blocks, with the change asked for at the tenth. The device's pace is a short sleep."""
+    blocks = []
+    for at_s, block in following(clips, lambda: before if len(blocks) < 10 else after, 10_000):
+        blocks.append((at_s, block))
+        time.sleep(0.002)
+    return [at_s for at_s, _ in blocks], np.concatenate([block for _, block in blocks])
+
+
+def test_a_change_is_heard_from_where_playback_is_with_no_sample_lost_or_repeated():
+    source = (0.1 * noise(90_000)).astype(np.float32)
+    clips = [Clip(source, 10_000, 0, 0.13, pause_s=0.1), Clip(source, 10_000, 1, 9)]
+    times_s, heard = heard_with_a_change(clips, Treatment(), Treatment(Aids(gain_db=-20)))
+    assert times_s == pytest.approx(0.02 * np.arange(len(times_s)))
+    gains = heard[2400:-100] / source[10_100:-100]
+    assert (gains[-1], np.diff(gains).max() < 1e-6) == (pytest.approx(0.1), True)
+    assert np.abs(np.diff(gains)).max() < 0.01
+
+
+def test_a_loop_that_is_switched_off_ends_its_round():
+    clips = [Clip(np.ones(1500, np.float32) / 2, 10_000, 0, 0.15)]
+    heard = heard_with_a_change(clips, Treatment(Aids(loop=True)), Treatment(Aids(loop=False)))[1]
+    assert (len(heard) % 1500, len(heard) >= 3000) == (0, True)
+
+
+def test_the_cursor_follows_a_change_of_speed():
+    clips = [Clip(np.zeros(60_000, np.float32), 10_000, 0, 6)]
+    times_s = heard_with_a_change(clips, Treatment(), Treatment(Aids(speed=0.5)))[0]
+    steps_s = np.diff(times_s)
+    assert (steps_s[0], steps_s[-1]) == pytest.approx((0.02, 0.01))
+    assert times_s[-1] == pytest.approx(6, abs=0.15)
+
+
+def test_a_fault_in_rendering_reaches_the_caller_and_no_thread_is_left():
+    def lost(_):
+        raise OSError("The share is gone.")
+
+    clips = [Clip(np.zeros(90_000, np.float32), 10_000, 0, 9)]
+    with pytest.raises(OSError, match="share"):
+        next(following(clips, lambda: Treatment(samples_of=lost), 10_000))
+    blocks = following(clips, Treatment, 10_000)
+    assert len(list(itertools.islice(blocks, 2))) == 2
+    blocks.close()
+    for thread in threading.enumerate():
+        if thread.name == "rendering":
+            thread.join()
+
+
+def test_play_uses_the_stored_chain_unless_the_original_is_asked_for(device, run, case, tmp_path):
+    file = write(tmp_path / "hum.wav", 0.05 * hum(40_000, 50) + 1e-4 * noise(40_000))
+    run("case", "add", case, file, "--questioned")
+    run("case", "chain", case, "hum.wav", "--hum", "auto")
+    with device.overhearing() as processed:
+        told = run("play", "hum.wav", "--case", case, "--selection", 1, 1.5).err
+    with device.overhearing() as original:
+        assert not run("play", "hum.wav", "--case", case, "--selection", 1, 1.5, "--original").err
+    assert "listening chain" in told
+    assert np.linalg.norm(original[0]) == pytest.approx(0.05 * 24_000**0.5, rel=0.02)
+    assert np.linalg.norm(processed[0]) < np.linalg.norm(original[0]) / 100
 
 
 def test_only_the_included_audio_or_the_segments_can_be_played(run, case, voices):

@@ -35,7 +35,7 @@ DOCUMENTED_KEYS = {
         "Ctrl+.": "analysis.cancel",
         "F5": "analysis.compare_again",
     },
-    "recording": {
+    "listening": {
         "Shift+Space": "listen.play_included",
         "S": "listen.play_segments",
         "T": "listen.alternate",

@@ -1,10 +1,14 @@
 import json
+from functools import partial
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QMainWindow, QWidget
 
+from forensic_gui.engine.listening import Passage, clips_of
 from forensic_gui.engine.session import Session
 from forensic_gui.options.chain import Chain
 from forensic_gui.ui.hearing.menu import add_hearing_actions
@@ -110,6 +114,29 @@ def test_o_switches_to_the_original_and_a_change_switches_back(bench, humming):
     assert (bench.playback.original, bench.panel.original.isChecked()) == (True, True)
     QTest.keySequence(bench.panel.noise, "Right")
     assert (bench.playback.original, bench.actions["listen.original"].isChecked()) == (False, False)
+
+
+def test_a_change_and_the_original_are_heard_without_starting_again(device, bench, humming):
+    bench.open(humming)
+    controller, places_s = bench.controller, []
+    cursor = SimpleNamespace(show_playhead=lambda time_s: time_s and places_s.append(time_s))
+    passage = Passage(controller.shown(), (0, 5), tag=cursor)
+    with device.overhearing() as heard:
+        speech_store = controller.session.speech_store
+        bench.playback.start(partial(clips_of, speech_store, controller.contents, passage))
+        bench.qtbot.waitUntil(lambda: bool(places_s) and places_s[-1] > 0.5, timeout=20_000)
+        bench.actions["listen.remove_hum"].trigger()
+        bench.qtbot.waitUntil(lambda: places_s[-1] > 3.5, timeout=20_000)
+        bench.actions["listen.original"].trigger()
+        bench.wait()
+    assert places_s == sorted(places_s)
+    sound = np.trim_zeros(heard[0])
+
+    def hum_in(start_s):
+        return abs(np.fft.rfft(sound[round(start_s * 48_000) :][:19_200] * np.hanning(19_200))[24])
+
+    assert hum_in(4.5) == pytest.approx(hum_in(0), rel=0.2)
+    assert hum_in(3) < hum_in(0) / 10
 
 
 def test_neither_a_copy_nor_its_recipe_replaces_a_file_unasked(bench, humming, tmp_path):

@@ -13,6 +13,7 @@ from av.stream import Disposition
 from forensic_gui.audio.formats.bare import BARE
 from forensic_gui.audio.formats.containers import mp4_boxes, ogg_page_size, ogg_pages
 from forensic_gui.audio.formats.extent import Extent
+from forensic_gui.audio.formats.packets import PacketNotes
 from forensic_gui.audio.formats.part import Part
 from forensic_gui.audio.formats.signatures import refusal_for
 from forensic_gui.audio.formats.timeline import PADDING_S, Chunk, Silence, Timeline
@@ -82,8 +83,11 @@ def demuxer_of(data: Extent) -> str | None:
 
 def decoder_for(codec: av.Codec) -> av.AudioCodecContext:
     """A fresh decoder for audio that needs no header."""
-    name = _DECODERS.get(codec.canonical_name, codec.name)
-    return cast(av.AudioCodecContext, av.CodecContext.create(name, "r"))
+    return cast(av.AudioCodecContext, av.CodecContext.create(_decoder_name(codec), "r"))
+
+
+def _decoder_name(codec: av.Codec) -> str:
+    return _DECODERS.get(codec.canonical_name, codec.name)
 
 
 def coding_of(container: str, codec: av.Codec) -> Coding:
@@ -99,7 +103,8 @@ def open_headerless(data: Extent, raw: RawFormat, losses: Losses, closing: ExitS
         options |= {"code_size": str(encoding.bits), "sample_rate": str(raw.rate_hz)}
     container = closing.enter_context(open_container(data, encoding.decoder, **options))
     stream = container.streams.audio[0]
-    timeline = Timeline(_chunks(Part(None, data), container, stream, losses), losses)
+    notes = PacketNotes(data, stream, _decoder_name(stream.codec_context.codec))
+    timeline = Timeline(_chunks(Part(None, data), container, stream, losses, notes), losses)
     coding = Coding("Headerless", encoding.title, lossy=True)
     return Decoding(_promised_s(container, stream), as_blocks(timeline, coding))
 
@@ -117,10 +122,15 @@ def open_ffmpeg(part: Part, reading: Reading, losses: Losses, closing: ExitStack
     check_limits(duration_s=promised_s)
     if demuxer == "mov":
         _check_mp4(part.data, stream, reading, losses)
+    for name, text in (container.metadata | stream.metadata).items():
+        if name.lower() in ("comment", "description"):
+            losses.heed_comment(text)
+    codec = stream.codec_context.codec
+    notes = PacketNotes(part.data, stream, _decoder_name(codec))
 
     def blocks() -> Iterator[Block]:
-        timeline = Timeline(_chunks(part, container, stream, losses), losses)
-        yield from as_blocks(timeline, coding_of(CONTAINERS[demuxer], stream.codec_context.codec))
+        timeline = Timeline(_chunks(part, container, stream, losses, notes), losses)
+        yield from as_blocks(notes.noted(timeline), coding_of(CONTAINERS[demuxer], codec))
         if not timeline.duration_s:
             if demuxer == "dss":
                 raise refusal_for(part.data)
@@ -132,7 +142,7 @@ def open_ffmpeg(part: Part, reading: Reading, losses: Losses, closing: ExitStack
         elif demuxer == "flac" and 0 < promised_s < timeline.duration_s - PADDING_S:
             losses.understated(timeline.duration_s, promised_s)
 
-    return Decoding(promised_s, blocks())
+    return Decoding(promised_s, blocks(), notes.runs)
 
 
 def _choose_track(container: InputContainer, track: int | None) -> av.AudioStream:
@@ -199,7 +209,11 @@ def _check_mp4(data: Extent, stream: av.AudioStream, reading: Reading, losses: L
 
 
 def _chunks(
-    part: Part, container: InputContainer, stream: av.AudioStream, losses: Losses
+    part: Part,
+    container: InputContainer,
+    stream: av.AudioStream,
+    losses: Losses,
+    notes: PacketNotes,
 ) -> Iterator[Chunk]:
     """Every frame that decodes, with the time at which the file says that it starts."""
     decoder = stream.codec_context
@@ -214,7 +228,10 @@ def _chunks(
             "estimated from the bit rate."
         )
     position, rejected_bytes, missing_s, is_first = 0, 0, 0.0, True
+    places: list[tuple[int, int]] = []
     for packet in _packets(part.data, container, stream, losses):
+        if packet.size:
+            places.append(notes.place_of(packet))
         position = packet.pos or position
         while holes and holes[0].offset <= position:
             missing_s += holes.popleft().duration_s
@@ -231,7 +248,8 @@ def _chunks(
             # FFmpeg makes up a bare stream's timestamps. Only the first shows what it skipped.
             is_timed = not is_bare or (is_first and not missing_s)
             start_s = frame.pts * tick_s - origin_s if is_timed and frame.pts is not None else None
-            yield Chunk(frame, start_s, missing_s, rejected_bytes > 0)
+            yield Chunk(frame, start_s, missing_s, rejected_bytes > 0, tuple(places))
+            places.clear()
             rejected_bytes, missing_s, is_first = 0, 0.0, False
     if rejected_bytes:
         losses.unread(rejected_bytes, "at the end")
@@ -288,7 +306,7 @@ def as_blocks(parts: Iterable[av.AudioFrame | Silence], coding: Coding) -> Itera
 
     def take() -> Iterator[Block]:
         if (frame := waiting.read()) is not None:
-            yield Block(_as_floats(frame), frame.rate, coding)
+            yield Block(as_floats(frame), frame.rate, coding)
 
     for part in parts:
         if isinstance(part, Silence):
@@ -307,7 +325,8 @@ def as_blocks(parts: Iterable[av.AudioFrame | Silence], coding: Coding) -> Itera
     yield from take()
 
 
-def _as_floats(frame: av.AudioFrame) -> Samples:
+def as_floats(frame: av.AudioFrame) -> Samples:
+    """A frame's samples, as [channels, samples]."""
     if frame.format.name == "fltp" and frame.layout.nb_channels < 8:
         return np.asarray(frame.to_ndarray(), np.float32)
     # PyAV 17 reads past the planes of a frame that has eight or more, so they are interleaved.

@@ -35,6 +35,8 @@ class Chunk(NamedTuple):
     missing_s: float = 0
     """What is known to be missing just before it, where the format has no timestamps."""
     follows_damage: bool = False
+    places: tuple[tuple[int, int], ...] = ()
+    """The offset and size of each packet since the frame before, with its own the last."""
 
 
 class Silence(NamedTuple):
@@ -65,6 +67,8 @@ class Timeline:
         self._filled_s = 0.0
         self.duration_s = 0.0
         """Of what has been laid out."""
+        self.places: tuple[tuple[int, int], ...] = ()
+        """Those of the frame that was laid out last."""
 
     @property
     def clock_s(self) -> float:
@@ -85,6 +89,7 @@ class Timeline:
                     yield self._silence(missing_s + stray_s, frame)
                 like, layout, stray_s = frame, queued.layout, 0.0
                 self.duration_s += duration_s
+                self.places = queued.chunk.places
                 yield frame
             else:
                 stray_s += missing_s + duration_s

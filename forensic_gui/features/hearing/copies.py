@@ -28,13 +28,7 @@ _BLOCK_S = 10
 
 def recipe_path(copy: Path) -> Path:
     """Where a copy's recipe is written."""
-    return copy.with_suffix(".recipe.json")
-
-
-def require_copy_path(copy: Path) -> None:
-    """Refuse a name that is not a WAV file's."""
-    if copy.suffix.lower() != ".wav":
-        raise Refusal(f"{printable(copy.name)}: end the name in .wav.")
+    return copy.parent / f"{copy.stem}.recipe.json"
 
 
 def export_copy(
@@ -46,7 +40,8 @@ def export_copy(
     progress: Progress = unreported,
 ) -> dict[str, Any]:
     """Write and log the copy and its recipe, and give that. The caller asks before replacing."""
-    require_copy_path(path)
+    if path.suffix.lower() != ".wav":
+        raise Refusal(f"{printable(path.name)}: end the name in .wav.")
     for target in (path, recipe_path(path)):
         with naming(printable(target)):
             session.require_harmless(target)

@@ -35,13 +35,13 @@ class FoundHum:
     """The hum in the surveyed places."""
 
     frequency_hz: float
-    harmonics: int
     level_db: float
     """Against all else that sounds there."""
 
     def __str__(self) -> str:
-        side = "above" if self.level_db > 0 else "below"
-        return f"{self.frequency_hz:.2f} Hz, {abs(self.level_db):.0f} dB {side} the rest"
+        level_db = round(self.level_db)
+        level = f"{abs(level_db)} dB {'above' if level_db > 0 else 'below'}"
+        return f"{self.frequency_hz:.2f} Hz, {level if level_db else 'as loud as'} the rest"
 
 
 def enhanced(audible: Audible, chain: Chain) -> Signal:
@@ -68,7 +68,6 @@ def found_hum(audible: Audible, choice: HumChoice) -> FoundHum | None:
     rest = np.mean([np.mean(stretch**2) for stretch in dehummed.surveyed()])
     return FoundHum(
         float(np.median([hum.frequency_hz for hum in hums])),
-        int(np.median([np.count_nonzero(hum.amplitudes) for hum in hums])),
         float(10 * np.log10(np.mean([hum.power for hum in hums]) / (rest + 1e-20))),
     )
 

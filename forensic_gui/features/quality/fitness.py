@@ -15,6 +15,7 @@ from forensic_gui.engine.speech_store import Excerpt
 from forensic_gui.features.quality.detecting import detections
 from forensic_gui.methods.method import LEAST_SPEECH_S
 from forensic_gui.methods.plausibility import apparent_speed
+from forensic_gui.options.chain import IS_A_COPY
 from forensic_gui.options.detections import DETECTION_TITLES, LEFT_OUT, Detection, DetectionKind
 from forensic_gui.options.reading import COMMON_RATES_HZ
 
@@ -96,6 +97,9 @@ def _assess(excerpt: Excerpt) -> Quality:
     net_s, snr_db = len(excerpt.speech.spoken()) / CELLS_PER_S, excerpt.speech.snr_db()
     band = excerpt.speech.own_band()
     unfit, limits = [], list(channel.format.losses)
+    if IS_A_COPY in limits:
+        limits.remove(IS_A_COPY)
+        unfit.append(IS_A_COPY)
     if _duration_s(found, "whisper"):
         unfit.append(WHISPERED)
     likely_hz = None

@@ -1,26 +1,26 @@
 """The listening chain of the recording on show."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QButtonGroup, QComboBox, QLayout, QPushButton, QSlider, QWidget
 
-from forensic_gui.base.errors import Refusal
 from forensic_gui.base.progress import Progress
 from forensic_gui.engine.jobs import Lane
 from forensic_gui.engine.listening import audible
-from forensic_gui.engine.session import Session
 from forensic_gui.features.hearing.edits import set_chain
 from forensic_gui.features.hearing.processing import found_hum
 from forensic_gui.options.chain import FLAT, LEVELLING, NOISE, Chain, HumChoice
 from forensic_gui.options.settings import Parameter
 from forensic_gui.ui import widgets
-from forensic_gui.ui.hearing.equaliser import Equaliser, slider
+from forensic_gui.ui.hearing.equaliser import Equaliser, accent, set_up
 from forensic_gui.ui.hearing.exporting import ask_for_copy
 from forensic_gui.ui.shell.controller import CaseController
 from forensic_gui.ui.shell.latest_job import LatestJob
 from forensic_gui.ui.shell.playback import Playback
+from forensic_gui.ui.widgets.theme import tinted
 
 _REST_MS = 800  # for which the controls must be still before the chain is saved
 _HUM_CHOICES: dict[HumChoice, str] = {
@@ -29,6 +29,18 @@ _HUM_CHOICES: dict[HumChoice, str] = {
     "50": "50 Hz",
     "60": "60 Hz",
 }
+
+
+class _Side(QPushButton):
+    """One side of the comparison. A pressed button alone is too faint a sign of what is heard."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.isChecked():
+            face = self.rect().adjusted(1, 1, -1, -1)
+            with QPainter(self) as painter:
+                painter.fillRect(face, tinted(accent(self).name(), 0.22))
+                painter.fillRect(face.adjusted(0, face.height() - 2, 0, 0), accent(self))
 
 
 class HearingPanel(QWidget):
@@ -45,12 +57,14 @@ class HearingPanel(QWidget):
         self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
         self._rest.timeout.connect(self._rested)
 
-        self.processed, self.original = QPushButton("Processed"), QPushButton("Original")
+        self.processed, self.original = _Side("Processed"), _Side("Original")
         sides = QButtonGroup(self)
         for button in (self.processed, self.original):
             button.setCheckable(True)
             button.setAccessibleName(f"Hear the {button.text().lower()} sound")
-            button.setToolTip("Both are equally loud. O switches between them as you listen.")
+            button.setToolTip(
+                "The speech is about as loud in both. O switches between them as you listen."
+            )
             sides.addButton(button)
         self.original.toggled.connect(self._choose_side)
         self.hum = QComboBox()
@@ -59,7 +73,7 @@ class HearingPanel(QWidget):
         self.hum.setToolTip("Subtracts mains hum and its harmonics, and follows their drift.")
         self.hum.currentIndexChanged.connect(lambda n: self._move(hum=list(_HUM_CHOICES)[n]))
         self.found = widgets.Line(quiet=True)
-        self._search = LatestJob(controller, Lane.DETAIL, tell=self.found.setText)
+        self._search = LatestJob(controller, Lane.TASK, tell=self.found.setText)
         self.noise, noise_rows = self._amount(NOISE, "noise_db")
         self.equaliser = Equaliser()
         self.equaliser.moved.connect(lambda: self._move(equaliser_db=self.equaliser.gains_db))
@@ -76,7 +90,7 @@ class HearingPanel(QWidget):
         switch = widgets.row((self.processed, 1), (self.original, 1))
         switch.setSpacing(0)
         hum_title = widgets.row((_title("Hum removal"), 1), self.hum)
-        units = widgets.label("dB by Hz", quiet=True, wrap=False)
+        units = widgets.label("dB at Hz", quiet=True, wrap=False)
         body = widgets.column(
             switch,
             _group(hum_title, self.found),
@@ -131,7 +145,8 @@ class HearingPanel(QWidget):
 
     def _amount(self, parameter: Parameter, name: str) -> tuple[QSlider, QLayout]:
         """A slider for one of the chain's numbers, and its rows under a title and the value."""
-        made = slider(parameter, parameter.label, Qt.Orientation.Horizontal)
+        made = QSlider(Qt.Orientation.Horizontal)
+        set_up(made, parameter, parameter.label)
         value = widgets.label("Off", wrap=False)
         made.valueChanged.connect(lambda db: value.setText(f"up to {db} dB" if db else "Off"))
         made.valueChanged.connect(lambda db: self._move(**{name: db}))
@@ -179,7 +194,7 @@ class HearingPanel(QWidget):
 
         def search(progress: Progress) -> str:
             hum = found_hum(audible(session.speech_store, contents, recording, progress), choice)
-            return f"Found {hum}" if hum else "None found in a few samples"
+            return f"Found {hum}" if hum else "None found where it was sampled"
 
         self._search.run(search, self.found.setText)
 
@@ -194,21 +209,12 @@ class HearingPanel(QWidget):
         unsaved, self._unsaved = self._unsaved, {}
         if self._controller.writable:
             for recording, chain in unsaved.items():
-                self._store(recording, chain)
+                saved = partial(self._saved, recording, chain)
+                self._controller.edit(set_chain(recording, chain), saved)
 
-    def _store(self, recording: int, chain: Chain) -> None:
-        def stored(_: object = None) -> None:
-            if self._playback.chain(recording) == chain:
-                self._playback.try_chain(recording, None)
-
-        def failed(cause: Refusal) -> None:
-            stored()
-            self._controller.complain(cause)
-
-        def store(session: Session, _: Progress) -> None:
-            session.store.apply(set_chain(recording, chain))
-
-        self._controller.work("", store, stored, Lane.EDIT, failed)
+    def _saved(self, recording: int, chain: Chain) -> None:
+        if self._playback.chain(recording) == chain:
+            self._playback.try_chain(recording, None)
 
 
 def _title(text: str) -> QWidget:
