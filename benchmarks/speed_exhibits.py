@@ -63,7 +63,7 @@ def main() -> None:
     step("First shown", lambda _: stage.show(), runs=1)
     step("Shown again", lambda _: (stage.hide(), stage.show()))
     step("A page down", lambda _: QTest.keyClick(table, Qt.Key.Key_PageDown))
-    step("A row down", lambda _: QTest.keyClick(table, Qt.Key.Key_Down))
+    step("A row up", lambda _: QTest.keyClick(table, Qt.Key.Key_Up))
     step("Pasting an exhibit number for each", paste, runs=3)
     session.store.undo()
     step("Showing those 500 changes", lambda _: controller.refresh(), runs=1)

@@ -1,5 +1,6 @@
 """The columns of the table of recordings, and what each shows of one."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from typing import NamedTuple
@@ -111,8 +112,10 @@ def _kilohertz(frequency_hz: float) -> str:
 
 
 def _format(exhibit: Exhibit) -> GridCell:
-    found = exhibit.format
-    return GridCell(f"{found.container}, {found.codec}", str(found)) if found else GridCell()
+    if (found := exhibit.format) is None:
+        return GridCell()
+    # What FFmpeg adds in brackets only spells a name out. The details have it.
+    return GridCell(re.sub(r" \([^()]*\)$", "", f"{found.container}, {found.codec}"), str(found))
 
 
 def _channel(exhibit: Exhibit) -> GridCell:

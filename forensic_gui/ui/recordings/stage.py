@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QLineEdit, QSplitter
 
@@ -17,9 +17,11 @@ from forensic_gui.ui.recordings.details import Details
 from forensic_gui.ui.recordings.table import RecordingsTable
 from forensic_gui.ui.shell.controller import ROLES, CaseController
 from forensic_gui.ui.widgets.lazy import LazyPanel
+from forensic_gui.ui.widgets.theme import icon
 
 _HOW_TO = "What you type fills the selected cells. In notes, Shift+Enter begins a line."
-_DETAIL_LINES = 11
+_SHARES = [7000, 3000]  # of the height, for the table and the details: Qt scales them down
+_TOOLS = {"fill": "arrow-collapse-down", "paste": "content-paste"}  # and their icons
 _FIND_CHARACTERS = 36
 
 
@@ -39,13 +41,13 @@ class RecordingsStage(LazyPanel):
         self.hint = widgets.Line(quiet=True)
         self.buttons = widgets.row()
         self.table, self.details = RecordingsTable(), Details(controller)
-        widgets.offer(self.buttons, self.table.commands["fill"], self.table.commands["paste"])
+        widgets.offer(self.buttons, *(self.table.commands[name] for name in _TOOLS))
+        self._paint_icons()
         parts = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
         footer = widgets.row((self.summary, 1), self.hint)
         parts.addWidget(widgets.holding(widgets.column((self.table, 1), footer)))
         parts.addWidget(self.details)
-        parts.setStretchFactor(0, 1)
-        parts.setSizes([1, _DETAIL_LINES * self.fontMetrics().height()])
+        parts.setSizes(_SHARES)
         tools = widgets.row(self.find_box, None, self.buttons)
         self.setLayout(widgets.column(tools, (parts, 1), margin=8))
         self.find_box.textChanged.connect(self._find)
@@ -70,6 +72,14 @@ class RecordingsStage(LazyPanel):
     def focusInEvent(self, event: QFocusEvent) -> None:
         # With a focus proxy, Tab would pass over the box above the table.
         self.table.setFocus(event.reason())
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            self._paint_icons()
+
+    def _paint_icons(self) -> None:
+        for name, picture in _TOOLS.items():
+            self.table.commands[name].setIcon(icon(picture))
 
     def fill(self) -> None:
         controller, contents = self._controller, self._controller.contents

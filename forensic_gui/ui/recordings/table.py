@@ -1,8 +1,9 @@
 """The table of a case's recordings: their order, the columns' widths, and what is entered."""
 
 from collections.abc import Sequence
+from functools import cache
 
-from PySide6.QtCore import QItemSelectionModel, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView
 
@@ -20,6 +21,7 @@ from forensic_gui.ui.widgets.tables import Index
 _Order = Qt.SortOrder
 _ROW_PADDING = 11  # pixels
 _MOST_FOR_NAMES = 0.4  # of the table's width, since that column never scrolls away
+_MOST_FOR_SPEAKERS = 0.25
 _WIDEST_CHARACTERS = 34  # for any other column, unless there is room to spare
 _FIRST_ENTRY = next(place for place, column in enumerate(COLUMNS) if column.entry)
 
@@ -86,7 +88,7 @@ class RecordingsTable(Grid):
         self.add_command("sort", "Sort by this column", "", self._sort_by_current)
         self.filled.connect(self._enter)
         self.selectionModel().currentRowChanged.connect(self._report)
-        self.selectionModel().currentRowChanged.connect(self._repaint)
+        self.selectionModel().currentRowChanged.connect(self._repaint_rows)
 
     @property
     def shown_ids(self) -> Sequence[int]:
@@ -186,6 +188,13 @@ class RecordingsTable(Grid):
         self.viewport().update()
         self.names.viewport().update()
 
+    def _repaint_rows(self, *indexes: QModelIndex) -> None:
+        """The current row is tinted from end to end."""
+        for row in (index.row() for index in indexes if index.isValid()):
+            for view in (self, self.names):
+                top, width = self.rowViewportPosition(row), view.viewport().width()
+                view.viewport().update(0, top, width, self.rowHeight(row))
+
     def _report(self) -> None:
         if (identifier := self.current_id) is not None:
             self.chosen.emit(identifier)
@@ -244,6 +253,7 @@ class RecordingsTable(Grid):
         """Find how wide each column must be to cut nothing. Only changed rows are measured."""
         metrics, known = self.fontMetrics(), self._text_widths
 
+        @cache  # most texts come again and again
         def width(cell: GridCell) -> int:
             text_width = metrics.horizontalAdvance(one_line(cell.text)) + 1 if cell.text else 0
             return text_width + (MARK_ROOM if cell.mark else 0)
@@ -265,10 +275,9 @@ class RecordingsTable(Grid):
         """A text is cut only while the table has no room to spare. A dragged width is kept."""
         room, needed = self.viewport().width(), self._needed_widths
         widest = _WIDEST_CHARACTERS * self.fontMetrics().averageCharWidth()
-        widths = [
-            min(needed[0], int(room * _MOST_FOR_NAMES)),
-            *(min(w, widest) for w in needed[1:]),
-        ]
+        limits = [int(room * _MOST_FOR_NAMES), max(int(room * _MOST_FOR_SPEAKERS), widest)]
+        limits += [widest] * (len(COLUMNS) - len(limits))
+        widths = list(map(min, needed, limits))
         dragged = {c for c, given in self._given_widths.items() if self.columnWidth(c) != given}
         for column in dragged:
             widths[column] = self.columnWidth(column)

@@ -27,6 +27,7 @@ _LEFT, _RIGHT = (side | _Align.AlignVCenter for side in (_Align.AlignLeft, _Alig
 MARGIN = 7  # pixels between a cell's edge and its text
 MARK_ROOM = 21  # and for an icon before the text
 _MARK_SIZE = 16
+_EDITOR_CHARACTERS = 20
 _LONG_EDITOR_LINES, _LONG_EDITOR_CHARACTERS = 6, 50
 _EDITOR_STYLE = """
     QLineEdit, QPlainTextEdit { border: 2px solid palette(accent); background: palette(base) }
@@ -197,10 +198,12 @@ class CellDelegate(QStyledItemDelegate):
 
     def updateEditorGeometry(self, editor: QWidget, option: Any, index: Index) -> None:
         box, view = QRect(option.rect), self._grid.viewport().rect()
+        metrics, characters = option.fontMetrics, _EDITOR_CHARACTERS
         if isinstance(editor, QPlainTextEdit):
-            metrics = option.fontMetrics
-            box.setWidth(max(box.width(), _LONG_EDITOR_CHARACTERS * metrics.averageCharWidth()))
+            characters = _LONG_EDITOR_CHARACTERS
             box.setHeight(min(_LONG_EDITOR_LINES * metrics.height(), view.height()))
+        box.setWidth(max(box.width(), characters * metrics.averageCharWidth()))
+        if view.intersects(option.rect):  # it scrolls away with its cell
             box.moveRight(min(box.right(), view.right()))
             box.moveBottom(min(box.bottom(), view.bottom()))
         editor.setGeometry(box)
