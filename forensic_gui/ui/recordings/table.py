@@ -21,7 +21,7 @@ from forensic_gui.ui.widgets.tables import Index
 _Order = Qt.SortOrder
 _ROW_PADDING = 11  # pixels
 _MOST_FOR_NAMES = 0.4  # of the table's width, since that column never scrolls away
-_MOST_FOR_SPEAKERS = 0.25
+_MOST_FOR_SPEAKERS = 0.18
 _WIDEST_CHARACTERS = 34  # for any other column, unless there is room to spare
 _FIRST_ENTRY = next(place for place, column in enumerate(COLUMNS) if column.entry)
 
