@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 from accuracy_misfit import NEURAL, SESSIONS, SPEECH, subset
-from common import header, neural_model, row
+from common import header, row
 
 from forensic_gui.base.progress import unreported
 from forensic_gui.engine.files import Choices
@@ -114,7 +114,6 @@ def sex() -> None:
 
 
 if __name__ == "__main__":
-    neural_model()
     contradiction()
     one_voice()
     sex()

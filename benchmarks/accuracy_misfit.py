@@ -23,6 +23,7 @@ from forensic_gui.features.comparison.all_pairs import score_folders
 from forensic_gui.features.populations.choosing import PopulationRequest
 
 SPEECH = DATA / "speech"
+neural_model()
 NEURAL = Analysis().ordered_by("neural")
 SESSIONS = Counter(path.parent.name for path in files("known"))
 DRAWS = 3  # of controls, for each sex
@@ -224,7 +225,6 @@ def fitting_speech() -> None:
 
 
 if __name__ == "__main__":
-    neural_model()
     for name in sys.argv[1:] or (
         "other_speech",
         "no_questioned_set",

@@ -33,6 +33,8 @@ def run_steps(interface: str, name: str, inputs: str) -> None:
         figures[title] = outcome if interface == "commands" else own
     if interface == "window":
         figures["Longest pause of the event loop"] = module.driver().longest_s, 0
+        if slowest_s := module.driver().slowest_switch_s:
+            figures["Slowest switch of stage"] = slowest_s, 0
         module.driver().window.close_unasked()
     print(json.dumps(figures))
 

@@ -26,9 +26,9 @@ class Watcher(QObject):
         return False
 
     def look(self):
-        desk = self.window.desk
+        controller = self.window.controller
         drawn = all(view.picture for view in self.window.workspace.views.values())
-        if not sys.argv[1:] or (drawn and desk.ranking and not desk.stale):
+        if not sys.argv[1:] or (drawn and controller.ranking and not controller.stale):
             print(time.time(), flush=True)
             os._exit(0)
 

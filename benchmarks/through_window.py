@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
+from itertools import permutations
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ from forensic_gui.models.catalogue import candidate
 from forensic_gui.options.settings import DEFAULTS
 from forensic_gui.ui.shell.application import prepare
 from forensic_gui.ui.shell.main_window import MainWindow
+from forensic_gui.ui.shell.stages import STAGES
 
 
 class Driver:
@@ -28,6 +30,7 @@ class Driver:
         self.controller, self.workspace = self.window.controller, self.window.workspace
         self.controller.complained.connect(self._fail)
         self.longest_s, self._tick = 0.0, time.perf_counter()
+        self.slowest_switch_s = 0.0
         self._timer = QTimer(interval=5)
         self._timer.timeout.connect(self._measure_pause)
         self._timer.start()
@@ -77,17 +80,29 @@ class Driver:
 
     def in_a_case(self, w: Workload) -> Steps:
         self.do(self.command("view.tab.ranking"), self.command("file.save_as_case"))
+        self.do(self.accept)
         yield self.step("Save as a case", lambda: self.name(w.case))
         self.do(self.command("file.close"))
         yield "Open the cached case", lambda: self.do(self.load([w.case]), until=self.is_ranked)
         self.do(lambda: None)
         yield self.step("Report's preview", self.command("report.make"))
-        self.do(self.accept)
+        self.do(self.workspace.report.export.click)
         w.pdf.unlink(missing_ok=True)
         yield self.step("Report", lambda: self.name(w.pdf))
         self.do(self.command("report.verify_report"))
         yield self.step("Verify", lambda: self.name(w.pdf))
         self.do(self.dismiss)
+        self.time_switches()
+
+    def time_switches(self) -> None:
+        """From the key until the stage is painted, into every stage from every other."""
+        for before, after in permutations(STAGES, 2):
+            self.do(self.command(f"view.stage.{before}"))
+            start = self._tick = time.perf_counter()
+            self.command(f"view.stage.{after}")()
+            self.application.processEvents()
+            self.slowest_switch_s = max(self.slowest_switch_s, time.perf_counter() - start)
+        self.do(self.command("view.tab.ranking"))
 
 
 @cache
@@ -114,13 +129,10 @@ def recording(w: Workload) -> Steps:
     yield d.step("100 zooms and pans", *[look] * 100)
     yield d.step("Another threshold", d.threshold)
     yield d.step("Pitch and formants", d.command("view.tab.phonetics"))
-    d.do(d.command("phonetics.spectrogram"))
+    d.do(lambda: d.controller.activate("questioned"))
+    yield d.step("Listen, at the file's own rate", d.command("view.stage.listen"))
     yield d.step("The same 100, with the spectrogram", *[look] * 100)
-    d.do(
-        d.command("phonetics.spectrogram"),
-        d.command("view.tab.ranking"),
-        d.command("speakers.separate"),
-    )
+    d.do(d.command("speakers.separate"))
     QApplication.activeModalWidget().focusWidget().setValue(2)
     yield d.step("Separate the speakers", d.accept)
     d.do(d.command("edit.undo"))
@@ -131,7 +143,6 @@ def suspects(w: Workload) -> Steps:
     d = driver()
     yield d.step("Open and rank", d.load([w.questioned, *w.suspects]))
     yield d.step("Sensitivity", d.command("view.tab.sensitivity"))
-    yield d.step("LPC spectra", d.command("view.tab.spectra"))
     d.do(d.command("view.tab.ranking"))
     yield d.step("Another threshold", d.threshold)
     yield from d.in_a_case(w)
@@ -151,6 +162,7 @@ def population(w: Workload) -> Steps:
     d.do(
         d.load([w.questioned, w.suspects[0]]),
         d.command("file.save_as_case"),
+        d.accept,
         lambda: d.name(w.case),
     )
     choose("evidence.population")

@@ -12,6 +12,8 @@ from typing import Any
 
 import pytest
 
+from forensic_gui.case import edits
+
 ROOT = Path(__file__).parents[1]
 DOCS = ROOT / "docs"
 
@@ -21,6 +23,8 @@ def shoot(user: Any, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Callabl
     def save(name: str, widget: Any = user.window) -> None:
         user.window.statusBar().clearMessage()
         user.qtbot.wait(300)
+        if widget is user.window:
+            user.wait()
         assert widget.grab().save(str(DOCS / "images" / f"{name}.png"))
 
     monkeypatch.chdir(tmp_path)
@@ -31,10 +35,11 @@ def shoot(user: Any, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Callabl
 
 def make_demo(user: Any, shoot: Callable[..., None], run: Callable[..., object]) -> None:
     user.choose("file.open_demo")
+    user.choose("evidence.demo_population")
     for view in (user.questioned, user.suspect):
         view.canvas.zoom_to((2, 8))
     shoot("window")
-    run("demo", "--save", "demo")
+    run("demo", "--save", "demo", "--with-population")
     run("report", "demo", "--out", DOCS / "sample-report.pdf", "--force")
 
 
@@ -47,9 +52,15 @@ def make_first_case(user: Any, shoot: Callable[..., None], corpora: Any, tmp_pat
     known = {f"Suspect {name}": corpora.file("known", man, 1) for name, man in men}
     add(user, "file.add_suspects", tmp_path / "in", known)
     shoot("ranking")
+    for number, recording in enumerate(user.controller.contents.recordings):
+        texts = {"exhibit": f"K{number}" if number else "Q1", "language": "English"}
+        user.controller.edit(edits.set_entries(recording.id, texts))
+    user.go_to("recordings")
+    shoot("recordings")
+    user.go_to("compare")
     for corpus, name in (("known", "men"), ("telephone", "men-by-phone")):
         corpora.copy(corpus, tmp_path / name)
-    user.push("Choose a population…", user.workspace.ranking)
+    user.push("Choose a population…", user.workspace.headline)
     user.type(user.dialog.form.folder.box, "men")
     user.type(user.dialog.form.questioned.box, "men-by-phone")
     user.dialog.form.origin.show_origin("simulated", "Through a GSM codec")
@@ -60,8 +71,7 @@ def make_first_case(user: Any, shoot: Callable[..., None], corpora: Any, tmp_pat
     user.tab(user.workspace.validation)
     shoot("validation")
     user.choose("report.make")
-    user.dialog.resize(1140, 760)
-    shoot("report", user.dialog)
+    shoot("report")
 
 
 def make_library(
@@ -94,9 +104,11 @@ def make_call(
     )
     user.choose("speakers.separate")
     user.push("OK")
-    user.choose("view.show_alone")
-    user.window.resize(1366, 700)
     shoot("speakers")
+    user.tab(user.panels.spectrum)
+    user.questioned.canvas.zoom_to((1, 5))
+    user.questioned.canvas.select((2.3, 2.42))
+    shoot("listen")
     dialog = opened(user, "record.take", "Suspect A")
     speech = read(shared / "golden" / "same.flac", 48_000)[: 8 * 48_000]
     take(user, dialog, device, speech, lambda: shoot("recording", dialog))

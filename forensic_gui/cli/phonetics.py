@@ -26,6 +26,7 @@ from forensic_gui.cli.options import (
 )
 from forensic_gui.cli.population_options import population_options, request_from
 from forensic_gui.features.phonetics.edits import add_correction, clear_corrections, set_tracking
+from forensic_gui.options.display import WINDOWS_MS, Display
 from forensic_gui.options.tracking import (
     OCTAVES,
     REMEDIES,
@@ -141,25 +142,71 @@ def phonetics(files: tuple[str, ...], case: Path | None, as_json: bool, **option
     )
 
 
+_csv_out = click.option("--out", required=True, type=out_path, help="The CSV file to write.")
+_selection = click.option(
+    "--selection", default=(0, math.inf), help="[default: all of it]", **span_type
+)
+
+
 @click.command()
 @click.argument("file")
-@click.option("--out", required=True, type=out_path, help="The CSV file to write.")
-@click.option("--band", type=click.Choice(["wide", "narrow"]), default="wide", show_default=True)
-@click.option("--selection", default=(0, math.inf), help="[default: all of it]", **span_type)
+@_csv_out
+@click.option("--band", type=click.Choice(list(WINDOWS_MS)), default="wide", show_default=True)
+@click.option("--window-ms", type=float, help="Another window length, in place of --band.")
+@click.option(
+    "--up-to",
+    "high_hz",
+    type=float,
+    metavar="HZ",
+    help="Use the file's own sample rate, up to this frequency or its Nyquist frequency.  "
+    "[default: the 10 kHz signal that is analysed]",
+)
+@_selection
 @reading_options
-def spectrogram(file: str, out: Path, band: str, selection: Span, **options: Any) -> None:
+def spectrogram(
+    file: str,
+    out: Path,
+    band: str,
+    window_ms: float | None,
+    high_hz: float | None,
+    selection: Span,
+    **options: Any,
+) -> None:
     """Write a spectrogram's levels, in dB below a full-scale sine, for every 5 ms."""
     from forensic_gui.base.errors import naming
     from forensic_gui.engine.files import opened
     from forensic_gui.features.phonetics.exporting import export_table
-    from forensic_gui.features.phonetics.tracks import spectrogram_rows
+    from forensic_gui.features.phonetics.spectra import Audio, spectrogram_rows
 
+    display = Display(0, high_hz, WINDOWS_MS[band] if window_ms is None else window_ms)
     with opened(file, choices_from(options)) as (session, recording):
+        store, contents = session.speech_store, session.contents
+        recorded = Audio.recorded(store, contents, recording) if high_hz else None
         with naming(recording.name):
-            speech = session.speech_store.excerpt(session.contents, recording).speech
-            rows = list(spectrogram_rows(speech, selection, band))
+            audio = recorded or Audio.analysed(store.excerpt(contents, recording).speech)
+            rows = list(spectrogram_rows(audio, selection, display))
         export_table(session, out, "a spectrogram", rows)
     output.say(f"Wrote {printable(out)}")
 
 
-COMMANDS = (phonetics, spectrogram)
+@click.command()
+@click.argument("file")
+@_csv_out
+@click.option(
+    "--up-to", "high_hz", type=float, metavar="HZ", help="[default: the Nyquist frequency]"
+)
+@_selection
+@reading_options
+def spectrum(file: str, out: Path, high_hz: float | None, selection: Span, **options: Any) -> None:
+    """Write a selection's mean spectrum and LPC envelope, in dB below a full-scale sine."""
+    from forensic_gui.engine.files import opened
+    from forensic_gui.features.phonetics.exporting import export_table
+    from forensic_gui.features.phonetics.spectra import Audio, Spectrum
+
+    with opened(file, choices_from(options)) as (session, recording):
+        audio = Audio.recorded(session.speech_store, session.contents, recording)
+        export_table(session, out, "a spectrum", Spectrum.of(audio, selection, high_hz).rows())
+    output.say(f"Wrote {printable(out)}")
+
+
+COMMANDS = (phonetics, spectrogram, spectrum)

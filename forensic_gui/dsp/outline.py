@@ -7,6 +7,7 @@ from forensic_gui.dsp.kernel import kernel
 
 _FIRST_BIN = 64
 _GROWTH = 8
+_COARSE = 200  # columns, which place the ends of a stretch to within a fraction of one
 _TIME_STEPS_S = (
     *(m * 10.0**e for e in range(-4, 1) for m in (1, 2, 5)),
     10,
@@ -44,6 +45,14 @@ class Outline:
         """The lowest and the highest value of the whole series, widened to include zero."""
         _, low, high = self._levels[-1]
         return float(np.fmin.reduce(low, initial=0)), float(np.fmax.reduce(high, initial=0))
+
+    def highest(self, start: float, end: float) -> float:
+        """The highest value from about `start` to `end`."""
+        return float(np.fmax.reduce(self.columns(start, end, _COARSE)[2], initial=-np.inf))
+
+    def peak(self, start: float, end: float) -> float:
+        """The greatest magnitude from about `start` to `end`, or 0 where there are no values."""
+        return float(np.fmax.reduce(np.abs(self.columns(start, end, _COARSE)[1:]), None, initial=0))
 
     def columns(self, start: float, end: float, count: int) -> tuple[Floats, Floats, Floats]:
         """Position, minimum and maximum of about `count` columns, in units of one value."""

@@ -8,24 +8,27 @@ from forensic_gui.dsp.formants import gaussian_window
 from forensic_gui.dsp.kernel import kernel
 from forensic_gui.options.settings import RATE_HZ
 
-WINDOWS_S = {"wide": 0.005, "narrow": 0.03}
-"""By the kind of band: the effective lengths, as Praat gives them."""
 _BLOCK = 512
+_WIDEST_BIN_HZ = 50  # frames are padded until the bins are this close, so that a picture is smooth
 
 
-def bins_hz(window_s: float) -> Floats:
+def bins_hz(window_s: float, rate_hz: int = RATE_HZ) -> Floats:
     """The frequency of each column of `power_spectra`."""
-    return np.fft.rfftfreq(max(256, 1 << int(2 * window_s * RATE_HZ).bit_length()), 1 / RATE_HZ)
+    least = max(2 * window_s * rate_hz, rate_hz / _WIDEST_BIN_HZ)
+    return np.fft.rfftfreq(1 << int(least).bit_length(), 1 / rate_hz)
 
 
-def power_spectra(samples: Samples, times_s: Floats, window_s: float) -> Samples:
-    """[times, bins]: the power of a 10 kHz signal in a Gaussian window around each time.
+def power_spectra(
+    samples: Samples, times_s: Floats, window_s: float, rate_hz: int = RATE_HZ
+) -> Samples:
+    """[times, bins]: the power of a signal in a Gaussian window around each time.
 
-    A full-scale sine peaks at 1.
+    `window_s` is the effective length, half of the whole. A full-scale sine peaks at 1.
     """
-    shape, size = gaussian_window(round(2 * window_s * RATE_HZ)), 2 * len(bins_hz(window_s)) - 2
+    shape = gaussian_window(round(2 * window_s * rate_hz))
+    size = 2 * len(bins_hz(window_s, rate_hz)) - 2
     window = (shape * 2 * size / shape.sum()).astype(np.float32)
-    starts = np.round(times_s * RATE_HZ - len(window) / 2).astype(np.int64)
+    starts = np.round(times_s * rate_hz - len(window) / 2).astype(np.int64)
     power = np.empty((len(starts), size // 2 + 1), np.float32)
 
     def transform(first: int) -> None:

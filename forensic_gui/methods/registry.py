@@ -23,6 +23,11 @@ class Registration:
     """Where its `Method` is, within this package."""
     close: float
     """A runner-up nearer than this is almost as close: a ratio of distances, or a gap in score."""
+    usual: tuple[float, float]
+    """The median score of different speakers, and the 90th percentile of the same speaker's.
+
+    They are from clean read speech (`benchmarks/bar_scales.py`), and only scale the window's bars.
+    """
     distance: bool = False
     """Whether it is a distance of the 1993 method, which the thresholds move."""
     referenced: bool = False
@@ -52,6 +57,11 @@ class Registration:
     def shown(self, score: float) -> float:
         return abs(score) if self.distance else score
 
+    def likeness(self, score: float) -> float:
+        """Where a score lies between the two `usual` ones, from 0 to 1. It is no probability."""
+        different, same = self.usual
+        return min(max((score - different) / (same - different), 0), 1)
+
 
 METHODS = {
     "lpc-lr": Registration(
@@ -60,6 +70,7 @@ METHODS = {
         "compares spectra, and is not a likelihood ratio in the evidential sense.",
         "lipeika:ratio_distance",
         close=1.05,
+        usual=(-1.7, -0.7),
         distance=True,
     ),
     "lpc-cepstral": Registration(
@@ -67,6 +78,7 @@ METHODS = {
         "Equations 5 and 11 of the 1993 paper: the squared difference between log spectra.",
         "lipeika:cepstral_distance",
         close=1.05,
+        usual=(-2.1, -1.0),
         distance=True,
     ),
     "gmm": Registration(
@@ -75,6 +87,7 @@ METHODS = {
         "the questioned speech, less how well the best other reference speaker's model does.",
         "gmm:log_likelihoods",
         close=0.3,
+        usual=(-3.8, 4.1),
         referenced=True,
     ),
     "gmm-ubm": Registration(
@@ -83,6 +96,7 @@ METHODS = {
         "of channels removed, in standard deviations above the nearest background speakers.",
         "ubm:scores",
         close=1,
+        usual=(0.3, 11.8),
         robust=True,
     ),
     "neural": Registration(
@@ -91,6 +105,7 @@ METHODS = {
         "that was trained to tell many speakers apart.",
         "cosine:cosine_scores",
         close=0.05,
+        usual=(0.39, 0.91),
         robust=True,
         ignores_background=True,
         embedder="neural:NeuralEmbedder",

@@ -8,6 +8,8 @@ from forensic_gui.base.stored import stored
 
 Paper = Literal["a4", "letter"]
 
+EXPORTED_REPORT = "the report up to log entry"
+"""How the log names a report that was exported."""
 OPTIONAL_SECTIONS = {
     "recordings": "Recordings",
     "waveforms": "Waveforms and segments",

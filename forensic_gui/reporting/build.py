@@ -22,7 +22,7 @@ from forensic_gui.features.comparison.result_json import comparison_json
 from forensic_gui.features.diarization.section import speakers_section
 from forensic_gui.features.phonetics.section import measures_section, spectrograms_section
 from forensic_gui.features.sensitivity.section import sensitivity_section
-from forensic_gui.options.layout import OPTIONAL_SECTIONS, Layout
+from forensic_gui.options.layout import EXPORTED_REPORT, OPTIONAL_SECTIONS, Layout
 from forensic_gui.report.document import Block, Document, Paragraph, Section
 from forensic_gui.report.pdf import Typesetter
 from forensic_gui.reporting import findings, limits, record
@@ -131,7 +131,7 @@ def export_report(
         raise Refusal("The case changed while the report was being made. Make it again.")
     session.export(
         path,
-        f"the report up to log entry {material.snapshot.log[-1].number}",
+        f"{EXPORTED_REPORT} {material.snapshot.log[-1].number}",
         lambda target: target.write_bytes(made),
     )
 

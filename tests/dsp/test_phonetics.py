@@ -2,11 +2,13 @@ import numpy as np
 import parselmouth
 import pytest
 from scipy import signal
+from scipy.signal import find_peaks, lfilter
 
 from forensic_gui.dsp.formants import track_formants
 from forensic_gui.dsp.pitch import track_pitch
-from forensic_gui.features.phonetics.tracks import Spectrogram
+from forensic_gui.features.phonetics.spectra import Audio, Spectrogram, Spectrum, intensity_db
 from forensic_gui.methods.speech import Speech
+from forensic_gui.options.display import Display
 from tests.sounds import read
 
 CELLS = np.arange(10, 90)
@@ -68,11 +70,52 @@ def test_the_spectrogram_reads_levels_and_resolves_what_its_band_should():
     pair = Speech(
         (0.1 * np.sin(2 * np.pi * 1250 * t) + 0.1 * np.sin(2 * np.pi * 1406.25 * t)).astype("f4")
     )
-    narrow = Spectrogram.of(pair, (-1, 3), 400, "narrow")
+    narrow = Spectrogram.of(Audio.analysed(pair), (-1, 3), 400, Display(window_ms=30))
     assert narrow.level_at(1, 1250) == pytest.approx(-20, abs=0.1)
     assert narrow.level_at(1, 1328) < -40
     assert narrow.level_at(2.5, 1250) < -150
     click = np.zeros(20_000, np.float32)
     click[10_000] = 1
-    wide = Spectrogram.of(Speech(click), (0.9, 1.1), 200, "wide")
+    wide = Spectrogram.of(Audio(click, 10_000), (0.9, 1.1), 200)
     assert wide.level_at(1, 3000) > wide.level_at(1.004, 3000) + 40
+
+
+@pytest.mark.parametrize("rate_hz", [8000, 44_100, 96_000])
+def test_the_spectrogram_reaches_the_nyquist_frequency_and_keeps_its_dynamic_range(rate_hz):
+    t, high_hz = np.arange(rate_hz) / rate_hz, 0.45 * rate_hz
+    tones = 0.5 * np.sin(2 * np.pi * high_hz * t) + 0.05 * np.sin(2 * np.pi * 1000 * t)
+    display = Display(range_db=40, pre_emphasis=False)
+    found = Spectrogram.of(Audio(tones.astype("f4"), rate_hz), (0.2, 0.8), 10, display)
+    assert found.bins_hz[-1] == rate_hz / 2
+    assert found.level_at(0.5, high_hz) == pytest.approx(-6, abs=0.2)
+    darkness = found.darkness(display)[::-1, 5]
+    # The lower tone is 20 dB down, which is half of the range.
+    assert darkness[np.abs(found.bins_hz - 1000).argmin()] == pytest.approx(127, abs=3)
+
+
+def test_the_intensity_is_the_level_of_a_sine_and_follows_a_step():
+    t = np.arange(20_000) / 10_000
+    levels_db = intensity_db(
+        Speech((np.where(t < 1, 0.5, 0.05) * np.sin(2000 * np.pi * t)).astype("f4"))
+    )
+    assert levels_db[[50, 97, 103, 150]] == pytest.approx([-6, -6, -26, -26], abs=0.3)
+
+
+@pytest.mark.parametrize("rate_hz", [10_000, 48_000])
+@pytest.mark.parametrize("span_s", [(0.3, 0.3), (0.2, 0.26), (0, 5)])
+def test_the_envelope_of_a_selection_peaks_at_a_vowels_resonances(rate_hz, span_s):
+    resonances_hz, vowel = np.array([700, 1220, 2600]), np.zeros(rate_hz)
+    vowel[:: rate_hz // 100] = 1
+    for hz in resonances_hz:
+        pole = np.exp((-80 * np.pi + 2j * np.pi * hz) / rate_hz)
+        vowel = lfilter([1], np.poly([pole, pole.conjugate()]).real, vowel)
+    audio = Audio((0.5 * vowel / np.abs(vowel).max()).astype("f4"), rate_hz)
+    found = Spectrum.of(audio, span_s, 4000)
+    peaks_hz = found.frequencies_hz[find_peaks(found.envelope_db, prominence=3)[0]]
+    assert peaks_hz == pytest.approx(resonances_hz, rel=0.04)
+
+
+@pytest.mark.parametrize("level", [0, 1])
+def test_silence_and_a_pure_tone_have_a_finite_envelope(level):
+    tone = (level * np.sin(np.arange(16_000) * np.pi / 8)).astype("f4")
+    assert np.isfinite(Spectrum.of(Audio(tone, 16_000), (0.1, 0.9)).envelope_db).all()

@@ -1,6 +1,9 @@
 """The keyboard, screen readers, small screens and the manual."""
 
+import random
 import re
+import shutil
+from itertools import chain
 
 import pytest
 from PySide6.QtCore import Qt
@@ -16,6 +19,7 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QLineEdit,
     QPlainTextEdit,
+    QPushButton,
     QScrollBar,
     QTabBar,
     QToolBar,
@@ -25,6 +29,8 @@ from PySide6.QtWidgets import (
 from forensic_gui.ui.shell.actions import MENUS
 from forensic_gui.ui.shell.manual import Manual
 from forensic_gui.ui.widgets.plots import Canvas
+from tests.ui import tour
+from tests.ui.layout import layout_faults
 from tests.ui.user import pixels
 
 CONTROLS = (
@@ -38,13 +44,6 @@ CONTROLS = (
     QTabBar,
     Canvas,
 )
-DIALOGS = (
-    "file.case_details", "file.new_case", "file.add_to_speaker", "edit.rename_speaker",
-    "regions.note", "regions.assign", "speakers.separate", "phonetics.tracking",
-    "phonetics.correct_tracks", "evidence.population", "evidence.models", "evidence.validate",
-    "evidence.study", "evidence.library", "report.make", "report.verify_case", "help.explain",
-)  # fmt: skip
-RECORDING_DIALOGS = ("record.take", "record.guided", "record.room_check")
 
 
 def controls(top):
@@ -63,7 +62,7 @@ def controls(top):
 def faults(user, top):
     top.activateWindow()
     user.until(top.isActiveWindow)
-    reached, found = set(), []
+    reached, found = set(), list(layout_faults(top))
     for _ in range(len(controls(top)) + 45):
         QTest.keyClick(QApplication.focusWidget() or top, Qt.Key.Key_Tab)
         reached.add(QApplication.focusWidget())
@@ -80,29 +79,38 @@ def faults(user, top):
     )
 
 
-def test_every_control_has_a_name_is_reached_by_tab_and_fits_a_small_screen(user, case):
-    found = faults(user, user.window)
-    user.drop([case])
-    user.workspace.settings.more.click()
-    for index in range(user.workspace.tabs.count() - 1):
-        user.press(f"Alt+{index + 1}")
-        found += faults(user, user.window)
-    for command in DIALOGS:
-        user.workspace.view.canvas.select((1, 3))
-        user.choose(command)
-        found += faults(user, user.dialog)
-        QTest.keyClick(user.dialog, Qt.Key.Key_Escape)
-        user.wait()
-    assert sorted(set(found)) == []
-
-
-def test_the_same_holds_for_the_recording_dialogs(user, case, monkeypatch):
+def test_every_control_has_a_name_is_reached_by_tab_and_is_neither_clipped_nor_covered(
+    user, small_case, tmp_path, monkeypatch
+):
     monkeypatch.setattr("forensic_gui.ui.capture.setup.SetupForm.find_devices", lambda _: None)
-    user.drop([case])
-    for command in RECORDING_DIALOGS:
-        user.choose(command)
-        assert faults(user, user.dialog) == []
-        QTest.keyClick(user.dialog, Qt.Key.Key_Escape)
+    user.window.resize(1366, 740)  # what a title bar leaves of 768
+    found = faults(user, user.window)
+    user.drop([shutil.copytree(small_case, tmp_path / "case")])
+    seen = []
+    for name, top in chain(tour.stages(user), tour.dialogs(user)):
+        found += [f"{name}: {fault}" for fault in faults(user, top)]
+        seen.append(name)
+    assert sorted(set(found)) == []
+    assert {"listen-hearing", "file.new_case", "record.take", "evidence.population"} < set(seen)
+
+
+def test_the_same_holds_for_the_dialogs_that_files_bring(user, voices, tmp_path):
+    (headerless := tmp_path / "dump.raw").write_bytes(random.Random(0).randbytes(40_000))
+    (labels := tmp_path / "labels.txt").write_text("1\t2\tcough\n")
+    for name, top in tour.dialogs_of_files(user, voices[:2], labels, headerless):
+        assert faults(user, top) == [], name
+
+
+def test_overlapping_and_clipped_controls_are_noticed(qtbot):
+    qtbot.addWidget(top := QWidget())
+    for box, top_edge in ((QPlainTextEdit(top), 0), (QPushButton("A long label", top), 20)):
+        box.setGeometry(0, top_edge, 40, 30)
+    top.show()
+    assert [fault.split("' ")[1].split()[0] for fault in layout_faults(top)] == [
+        "is",
+        "is",
+        "overlaps",
+    ]
 
 
 def test_no_two_actions_share_a_key_and_each_is_in_a_menu(user):
@@ -115,8 +123,9 @@ def test_no_two_actions_share_a_key_and_each_is_in_a_menu(user):
 
 
 def test_space_works_a_control_that_tab_reached_and_otherwise_plays(loaded):
-    played, box = [], loaded.workspace.settings.controls["voiced_only"].box
+    played, box = [], loaded.panels.settings.controls["voiced_only"].box
     loaded.window.playback.start = played.append
+    loaded.panels.settings.more.click()
     loaded.press("Space")
     box.setFocus(Qt.FocusReason.TabFocusReason)
     loaded.press("Space")
@@ -124,7 +133,7 @@ def test_space_works_a_control_that_tab_reached_and_otherwise_plays(loaded):
 
 
 def test_the_keyboard_sorts_the_ranking_and_reads_its_cautions(loaded):
-    for _ in range(4):
+    for _ in range(5):
         loaded.press("F6")
     assert QApplication.focusWidget() is loaded.workspace.ranking.table
     loaded.press("Down")
@@ -145,7 +154,7 @@ def test_the_manual_opens_searches_and_follows_links(user, look):
     reader = user.window.findChild(Manual)
     assert faults(user, reader) == []
     assert (pixels(reader.page).mean() > 128) == (look == "light")
-    reader.page.anchorClicked.emit("window.md#tabs")
+    reader.page.anchorClicked.emit("window.md#compare")
     assert reader.page.toPlainText().startswith("The window")
     assert reader.page.verticalScrollBar().value() > 0
     user.type(reader.search, "ELUB")

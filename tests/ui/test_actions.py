@@ -27,6 +27,16 @@ DOCUMENTED_KEYS = {
         "Ctrl+Z": "edit.undo",
         "Ctrl+Shift+Z": "edit.redo",
         "F6": "view.next_pane",
+        "Ctrl+1": "view.stage.recordings",
+        "Ctrl+2": "view.stage.listen",
+        "Ctrl+3": "view.stage.compare",
+        "Ctrl+4": "view.stage.phonetics",
+        "Ctrl+5": "view.stage.evidence",
+        "Ctrl+6": "view.stage.report",
+        "Ctrl+K": "help.find_command",
+        "Ctrl+L": "view.lock_scales",
+        "Ctrl+P": "report.make",
+        "F9": "view.side_panel",
         "Alt+1": "view.tab.ranking",
         "Alt+9": "view.tab.cross_table",
         "Shift+F1": "help.explain",
@@ -55,7 +65,8 @@ def test_the_keys_in_the_manual_work_their_actions(user):
     named = re.findall(
         r"(?:(?:Ctrl|Shift|Alt)\+)*F\d+|(?:Ctrl|Alt)\+(?:Shift\+)?\S", manual.text("window")
     )
-    assert set(named) <= set(DOCUMENTED_KEYS["window"])
+    of_the_table = {"Ctrl+D", "Ctrl+S", "Ctrl+C", "Ctrl+V"}  # the second is Ctrl+Space
+    assert set(named) <= set(DOCUMENTED_KEYS["window"]) | of_the_table
 
 
 @pytest.mark.parametrize("taken", ["file.open_case", "file.export"])

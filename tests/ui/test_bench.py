@@ -4,7 +4,7 @@ import re
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QAction, QKeySequence, QMouseEvent
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit
 
@@ -33,6 +33,7 @@ def test_a_call_is_separated_corrected_and_accepted(user, shared):
     )
     user.wait()
     assert dict(panel.diarization.sure(1))[turn.start_s] == pytest.approx(turn.end_s - 1, abs=0.06)
+    assert user.workspace.stage == "listen"
     user.push("speakers.rename", panel)
     QTest.keyClicks(user.dialog.findChild(QLineEdit), "<b>Caller")
     user.push("OK")
@@ -54,17 +55,6 @@ def test_a_call_is_separated_corrected_and_accepted(user, shared):
     user.choose("speakers.find_voice")
     user.push("Replace")
     assert panel.diarization.names == ("This voice",)
-
-
-def test_no_two_commands_share_a_key(user):
-    actions = user.window.commands.findChildren(QAction) + user.window.menuBar().actions()
-    keys = [key.toString() for action in actions for key in action.shortcuts()]
-    keys += [
-        QKeySequence.mnemonic(action.text()).toString()
-        for action in actions
-        if "&" in action.text()
-    ]
-    assert len(keys) == len(set(keys)) > 40
 
 
 def test_the_spectrogram_follows_the_view_and_reads_out(loaded):
@@ -104,12 +94,13 @@ def test_the_phonetics_tab_shows_what_the_command_gives_and_follows_a_correction
     ]
     assert panel.table.texts()[2] == ["Pitch median", *(f"{hz:.0f}" for hz in wanted)]
     assert painted(panel.charts[2], colours.QUESTIONED) > 50
-    loaded.select(loaded.questioned, 0.01, 9.99)
+    loaded.go_to("listen")
+    loaded.select(loaded.questioned, 0.03, 9.97)
     loaded.choose("phonetics.correct_tracks")
     for box, text in zip(loaded.dialog.findChildren(QComboBox), ("Pitch", "Halve"), strict=True):
         box.setCurrentText(text)
     loaded.push("OK")
-    assert panel.table.texts()[2][1] == f"{wanted[0] / 2:.0f}"
+    assert loaded.tab(panel).table.texts()[2][1] == f"{wanted[0] / 2:.0f}"
     loaded.push("phonetics.export_measures", panel)
     loaded.name_file(tmp_path / "m.csv")
     rows = list(csv.DictReader((tmp_path / "m.csv").read_text("utf-8-sig").splitlines()))

@@ -18,7 +18,7 @@ def test_every_listed_format_opens_in_the_window(user, shared):
     user.drop(
         [shared / "formats" / row["file"] for row in sorted(rows, key=lambda r: r["sample_rate"])]
     )
-    panel = user.tab(user.workspace.recording)
+    user.go_to("listen")
     recordings = {recording.name: recording for recording in user.controller.contents.recordings}
     for row in rows:
         if row["sample_rate"] == "refuse":
@@ -26,7 +26,7 @@ def test_every_listed_format_opens_in_the_window(user, shared):
             continue
         user.workspace.tree.setCurrentItem(user.workspace.tree.rows[recordings[row["file"]].id])
         user.wait()
-        *_, rate, channels, length = panel.measures.text().splitlines()[0].split(", ")
+        *_, rate, channels, length = user.workspace.view.counts.text().split(", ")
         assert (float(rate.split()[0]) * 1000, channels.split()[0]) == (
             int(row["sample_rate"]),
             row["channels"],
@@ -46,7 +46,7 @@ def test_dragging_and_a_key_exclude_a_stretch_and_undo_brings_it_back(loaded):
     loaded.press("Ctrl+Z")
     assert loaded.ranking == before
     loaded.press("Ctrl+Shift+Z")
-    loaded.click_row(loaded.tab(loaded.workspace.recording).regions, 0)
+    loaded.click_row(loaded.tab(loaded.workspace.regions).regions, 0)
     loaded.press("Del")
     assert loaded.ranking == before
 
@@ -67,7 +67,7 @@ def test_a_note_is_anchored_in_time_and_changes_no_result(loaded):
 def test_a_call_whose_channels_differ_serves_two_speakers(user, shared):
     known = shared / "speech" / "known"
     user.drop([shared / "formats" / "two_party_call.sph", known / "M1272", known / "F1462"])
-    assert (user.ranking, "Choose a channel" in user.workspace.ranking.headline.text()) == (
+    assert (user.ranking, "Choose a channel" in user.workspace.headline.title.text()) == (
         [],
         True,
     )
@@ -77,7 +77,7 @@ def test_a_call_whose_channels_differ_serves_two_speakers(user, shared):
     user.push("Assign to…", user.questioned)
     user.dialog.findChild(QComboBox).setCurrentText("A new questioned voice")
     user.push("OK")
-    (header, *rows), (_, *among) = (t.texts() for t in user.tab(user.workspace.cross_table).tables)
+    (header, *rows), (_, *among) = (t.texts() for t in user.tab(user.panels.cross_table).tables)
     assert header[2:] == ["M1272", "F1462"]
     assert [float(row[2].split()[0]) > float(row[3].split()[0]) for row in rows] == [False, True]
     assert among[0][1:] == ["300–3400 Hz", "–", among[1][2]]
@@ -127,7 +127,7 @@ def test_closing_offers_to_save_and_the_saved_case_has_everything(loaded, tmp_pa
     loaded.push("Cancel")
     loaded.press("Ctrl+W")
     loaded.push("Save as a case…")
-    loaded.name_file(tmp_path / "saved")
+    loaded.save_as(tmp_path / "saved")
     assert loaded.window.welcome.isVisible()
     loaded.click(loaded.window.welcome.findChild(QPushButton))
     assert loaded.ranking == before
@@ -137,13 +137,13 @@ def test_closing_offers_to_save_and_the_saved_case_has_everything(loaded, tmp_pa
 
 def test_half_typed_text_and_a_moving_slider_are_saved_on_closing(user, case):
     user.drop([case])
-    box = user.tab(user.workspace.recording).form.inputs["language"]
+    box = user.tab(user.workspace.report).form.inputs["notes"]
     box.setFocus()
     QTest.keyClicks(box, "Lithuanian, mixed")
-    user.workspace.settings.controls["threshold"].number.setValue(0.09)
+    user.panels.settings.controls["threshold"].number.setValue(0.09)
     assert user.window.close()
     with Session.open(case) as session:
-        assert session.contents.recordings[0].entries.language == "Lithuanian, mixed"
+        assert session.contents.details.notes == "Lithuanian, mixed"
         assert session.contents.analysis.settings.threshold == 0.09
 
 
@@ -152,7 +152,7 @@ def test_a_new_case_takes_its_details_and_its_recordings(user, voices, tmp_path)
     QTest.keyClicks(user.dialog.findChild(QLineEdit), "K-7")
     user.push("OK")
     user.name_file(tmp_path / "new")
-    user.press("Ctrl+1")
+    user.press("Ctrl+I")
     user.name_file(voices[0])
     assert user.window.windowTitle() == "K-7 – Forensic GUI"
     assert len(list((tmp_path / "new" / "originals").iterdir())) == 1
@@ -162,7 +162,7 @@ def test_a_case_in_use_can_be_opened_read_only(user, case):
     with Session.open(case) as other:
         user.drop([case])
         user.push("Open read-only")
-        user.workspace.settings.controls["threshold"].number.setValue(0.1)
+        user.panels.settings.controls["threshold"].number.setValue(0.1)
         user.wait()
         assert user.ranking[0][1] == "Suspect A"
         assert not user.window.commands["edit.remove_recording"].isEnabled()
@@ -180,7 +180,7 @@ def test_a_removed_file_that_is_gone_does_not_block_saving(loaded, voices, tmp_p
     loaded.choose("edit.remove_recording")
     wrong.unlink()
     loaded.press("Ctrl+S")
-    loaded.name_file(tmp_path / "saved")
+    loaded.save_as(tmp_path / "saved")
     assert (loaded.notices, len(list((tmp_path / "saved" / "originals").iterdir()))) == ("", 4)
 
 
@@ -217,9 +217,9 @@ def test_an_unreliable_ranking_says_so_in_the_sensitivity_tab_and_the_log(
     user, voices, telephone_voice
 ):
     user.drop([telephone_voice, *voices[1:]])
-    assert "unreliable" not in user.tab(user.workspace.sensitivity).verdict.text()
+    assert "unreliable" not in user.tab(user.panels.sensitivity).verdict.text()
     user.choose("analysis.order_by.lpc-cepstral")
-    assert "unreliable" in user.workspace.sensitivity.verdict.text()
+    assert "unreliable" in user.panels.sensitivity.verdict.text()
     compared, tested = user.controller.snapshot.log[-2:]
     assert "different channels" in compared.summary
     assert "unreliable here" in tested.summary

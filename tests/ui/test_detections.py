@@ -10,7 +10,7 @@ def test_what_is_left_out_is_drawn_listed_and_can_be_overruled(user, voices, tmp
     call = before(np.resize(read(voices[0]), 140_000), tone("key presses", 2))
     user.drop([write(tmp_path / "call.wav", call), voices[1]])
     user.controller.activate("questioned")
-    panel, canvas = user.tab(user.workspace.recording), user.questioned.canvas
+    panel, canvas = user.tab(user.workspace.regions), user.questioned.canvas
 
     def detected():
         return [row[2] for row in panel.detections.texts()[1:]]

@@ -33,7 +33,7 @@ def test_a_population_is_logged_and_then_gives_ratios_with_their_validation(
     assert panel.chart.graph.curves[-1].x[0] == pytest.approx(wanted["log10_lr"])
     assert user.ranking[0][2].endswith(f"{wanted['lr']:.0f}")
 
-    assert "50 are advised" in user.workspace.ranking.warnings.lines[0]
+    assert "50 are advised" in user.workspace.headline.warnings.lines[0]
     logged = user.controller.snapshot.log
     user.choose("evidence.population")
     assert user.dialog.form.questioned.path == corpora.telephone
@@ -54,7 +54,7 @@ def test_a_population_is_logged_and_then_gives_ratios_with_their_validation(
 
 
 def test_the_model_is_offered_and_a_bad_file_leaves_all_working(loaded, tmp_path, voices):
-    loaded.push("Get the neural model…", loaded.workspace.ranking)
+    loaded.push("Get the neural model…", loaded.workspace.headline)
     dialog = loaded.dialog
     loaded.push("Import a file…", dialog)
     loaded.name_file(voices[0])
@@ -127,5 +127,5 @@ def test_a_ranking_shows_as_out_of_date_while_its_ratios_are_computed(
     user.until(lambda: user.ranking)
     user.choose("analysis.cancel")
     assert user.workspace.ranking.table.stale
-    assert "cancelled. Press F5" in user.workspace.ranking.headline.text()
+    assert "cancelled. Press F5" in user.workspace.headline.title.text()
     assert user.controller.session.store.results() == {}

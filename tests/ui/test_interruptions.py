@@ -54,10 +54,10 @@ JOBS = {
     "import": (Lane.IMPORT, lambda u, s: u.window.files.open_paths(s.more_voices)),
     "waveform": (
         Lane.QUESTIONED,
-        lambda u, _: u.workspace.settings.controls["order"].moved.emit(12),
+        lambda u, _: u.panels.settings.controls["order"].moved.emit(12),
     ),
     "compare": (Lane.COMPARE, lambda u, _: start(u, "analysis.compare_again")),
-    "spectra": (Lane.DETAIL, lambda u, _: start(u, "view.tab.spectra")),
+    "spectra": (Lane.DETAIL, lambda u, _: u.workspace.ranking.table.selectRow(1)),
     "sensitivity": (Lane.BACKGROUND, lambda u, _: start(u, "view.tab.sensitivity")),
     "phonetics": (Lane.TRACKS, lambda u, _: start(u, "view.tab.phonetics")),
     "separate": (Lane.TASK, lambda u, _: accepted(u, "speakers.separate")),
@@ -90,7 +90,7 @@ def test_no_interruption_hangs_loses_work_or_leaves_a_stale_figure(
     brake, (lane, begin) = Brake(monkeypatch), JOBS[job]
     for name, interrupt in INTERRUPTIONS.items():
         scene = Scene(population, voices, small_case, tmp_path / name)
-        user.choose("view.tab.ranking")
+        user.workspace.reveal(user.workspace.ranking)
         user.drop([scene.case])
         log = user.controller.snapshot.log
         brake.holding.clear()

@@ -70,8 +70,8 @@ class Monkey:
             view.canvas.select((self.dice.uniform(0, 6), self.dice.uniform(0, 6)))
 
     def tune(self):
-        control = self.dice.choice(list(self.user.workspace.settings.controls.values()))
-        control.box.click() if control.box.isVisible() else control.number.stepBy(
+        control = self.dice.choice(list(self.user.panels.settings.controls.values()))
+        control.box.click() if control.box.parent() else control.number.stepBy(
             self.dice.randint(-4, 4)
         )
 

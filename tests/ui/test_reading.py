@@ -26,12 +26,11 @@ def test_hidden_audio_is_noted_and_opens_in_its_place(user, voices, tmp_path):
     struct.pack_into(">I", data, data.index(b"elst") + 12, 5000)
     path.write_bytes(data)
     user.drop([path, voices[1]])
-    panel = user.tab(user.workspace.recording)
-    assert "Open hidden audio" in panel.verdict.text()
+    assert "Open hidden audio" in user.details("quality")
     user.choose("file.open_hidden_audio")
     assert "10.1 s" in user.dialog.outcome.text()
     user.push("OK")
-    assert "edit list was ignored" in panel.measures.text()
+    assert "edit list was ignored" in user.details("file")
     assert len(user.controller.contents.recordings) == 2
     assert not user.window.commands["file.open_hidden_audio"].isEnabled()
 
@@ -39,8 +38,7 @@ def test_hidden_audio_is_noted_and_opens_in_its_place(user, voices, tmp_path):
 def test_a_files_claims_are_shown_as_plain_text(user, voices, tmp_path):
     (path := tmp_path / "call.flac").write_bytes(id3("<b>call</b>") + voices[0].read_bytes())
     user.drop([path, voices[1]])
-    panel = user.tab(user.workspace.recording)
-    assert "“title”: <b>call</b>" in panel.claims.text()
+    assert "<b>call</b>" in user.details("claims")
 
 
 def test_an_export_asks_before_replacing_and_never_replaces_what_was_read(loaded, tmp_path):

@@ -45,7 +45,7 @@ def test_a_drag_and_a_key_in_a_real_window_reach_the_case(display, case, run):
         wait_for("result", 1)
         time.sleep(1)
         xdotool("search", "--sync", "--onlyvisible", "--name", "2027/14", "windowfocus", "--sync")
-        drag = "mousemove 600 150 mousedown 1 sleep .1 mousemove 650 150 sleep .1 mousemove 750 150"
+        drag = "mousemove 600 158 mousedown 1 sleep .1 mousemove 650 158 sleep .1 mousemove 750 158"
         xdotool(*drag.split(), "sleep", 0.2, "mouseup", 1, "sleep", 0.2, "key", "x")
         assert "questioned.flac: marked exclude" in wait_for("result", 2)[-2]["summary"]
         xdotool("key", "ctrl+q")

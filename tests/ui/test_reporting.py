@@ -14,21 +14,24 @@ from tests.ui.user import pixels
 
 
 def test_the_report_is_previewed_and_has_the_windows_numbers(loaded, tmp_path):
-    loaded.workspace.settings.controls["threshold"].number.setValue(0.09)
+    loaded.panels.settings.controls["threshold"].number.setValue(0.09)
     loaded.wait()
     loaded.press("Ctrl+P")
-    loaded.push("Save as a case…")
-    loaded.name_file(tmp_path / "case")
-    dialog = loaded.dialog
-    before = len(dialog.pages.pictures)
-    assert (pixels(dialog.view).max(axis=2) < 100).sum() > 2000  # the first page's text
+    panel = loaded.workspace.report
+    before = len(panel.view.pages.pictures)
+    assert "lacks the case number" in panel.problem.lines[0]
+    assert (pixels(panel.view).max(axis=2) < 100).sum() > 2000  # the first page's text
     for key in ("waveforms", "log", "recordings"):
-        dialog.sections[key].click()
+        panel.choices.sections[key].click()
     loaded.wait()
-    assert 1 < len(dialog.pages.pictures) < before
-    loaded.push("Export as PDF…")
+    assert 1 < len(panel.view.pages.pictures) < before
+    loaded.click(panel.export)
+    loaded.push("Save as a case…")
+    loaded.type(loaded.dialog.findChild(TextForm).inputs["number"], "2027/40")
+    loaded.save_as(tmp_path / "case")
     loaded.name_file(tmp_path / "report")
     text = text_of(tmp_path / "report.pdf")
+    assert "2027/40" in text
     assert all(" ".join(row[:5]) in text for row in loaded.ranking)
     assert "left out: Recordings, Waveforms and segments and Audit log" in text
     loaded.choose("report.verify_report")
@@ -42,11 +45,8 @@ def test_evidence_changed_while_the_case_is_open_stops_the_report_and_fails_the_
     kept.chmod(0o644)
     kept.write_bytes(b"other")
     user.choose("report.make")
-    assert ("same.flac" in user.dialog.problem.lines[0], user.dialog.ok.isEnabled()) == (
-        True,
-        False,
-    )
-    user.push("Cancel")
+    assert "same.flac" in user.workspace.report.problem.lines[0]
+    assert not user.workspace.report.export.isEnabled()
     user.choose("report.verify_case")
     assert "Failed: The original of same.flac" in user.dialog.findChild(QListWidget).item(1).text()
 

@@ -114,7 +114,7 @@ def test_a_report_and_a_disclosure_are_made_during_a_separation(user, hold, tmp_
     disclose(user, tmp_path)
     user.choose("report.make", wait=False)
     hold.wait_for_the_rest()
-    user.push("Export as PDF…", wait=False)
+    user.click(user.workspace.report.export, wait=False)
     user.name_file(tmp_path / "report.pdf", wait=False)
     hold.wait_for_the_rest()
     assert "2027/16" in text_of(tmp_path / "report.pdf")
@@ -126,15 +126,15 @@ def test_a_report_is_never_written_of_a_case_that_its_preview_did_not_show(user,
     hold.start("Importing", lambda: add(user, tmp_path))
     user.choose("report.make", wait=False)
     hold.wait_for_the_rest()
-    dialog = user.dialog
-    before = dialog.pages.pictures
-    user.push("Export as PDF…", wait=False)
+    panel = user.workspace.report
+    before = panel.view.pages.pictures
+    user.click(panel.export, wait=False)
     hold.release()
-    assert dialog.pages.pictures != before
+    assert panel.view.pages.pictures != before
     user.name_file(tmp_path / "report.pdf")
-    assert "changed since the preview" in dialog.problem.lines[0]
+    assert "changed since the preview" in user.notices
     assert not (tmp_path / "report.pdf").exists()
-    user.push("Export as PDF…", dialog)
+    user.click(panel.export)
     user.name_file(tmp_path / "report.pdf")
     assert "latecomer" in text_of(tmp_path / "report.pdf")
 
@@ -153,7 +153,7 @@ def test_saving_as_a_case_keeps_what_was_still_being_imported(user, hold, small_
     user.drop(sorted(small_case.parent.glob("*.wav")))
     hold.start("Importing", lambda: add(user, tmp_path))
     user.choose("file.save_as_case", wait=False)
-    user.name_file(tmp_path / "saved", wait=False)
+    user.save_as(tmp_path / "saved", wait=False)
     user.qtbot.wait(300)
     hold.release()
     assert user.controller.session.folder.path.name == "saved"

@@ -15,7 +15,7 @@ from tests.ui.steps import add, choose_population, start_case
 
 def verified_report(user, path):
     user.press("Ctrl+P")
-    user.push("Export as PDF…")
+    user.click(user.workspace.report.export)
     user.name_file(path)
     user.choose("report.verify_report")
     user.name_file(path)
@@ -38,17 +38,17 @@ def test_a_telephone_threat_against_five_suspects_ends_in_a_verified_ratio(user,
     add(user, "file.add_questioned", tmp_path / "in", {"threat": corpora.lineup()[0]})
     add(user, "file.add_suspects", tmp_path / "in", five_suspects(corpora, corpora.suspects[0]))
     assert user.ranking[0][1] == "Suspect C"
-    assert "different channels" in " ".join(user.workspace.ranking.warnings.lines)
-    assert "This order is unreliable" in user.workspace.ranking.headline.text()
+    assert "different channels" in " ".join(user.workspace.headline.warnings.lines)
+    assert "This order is unreliable" in user.workspace.headline.title.text()
     user.click_row(
         user.workspace.ranking.table, [row[1] for row in user.ranking].index("Suspect E")
     )
     user.push("It is one voice", user.suspect)  # a false alarm: the file has one reader
     user.push("Only one person speaks")
-    assert "unreliable" not in user.workspace.ranking.headline.text()
+    assert "unreliable" not in user.workspace.headline.title.text()
     user.click_row(user.workspace.ranking.table, 0)
-    assert user.tab(user.workspace.spectra).pairs.keys
-    assert "Suspect C is closest" in user.tab(user.workspace.sensitivity).verdict.text()
+    assert user.tab(user.panels.means.pairs).keys
+    assert "Suspect C is closest" in user.tab(user.panels.sensitivity).verdict.text()
     assert len(user.tab(user.workspace.phonetics).profiles) == 2
     user.tab(user.workspace.validation)
 
@@ -75,14 +75,14 @@ def test_with_the_speaker_absent_nothing_supports_any_suspect(user, corpora, mod
     folder.mkdir()
     files = {"threat": corpora.lineup()[0]} | five_suspects(corpora, corpora.outsiders[1])
     user.drop([shutil.copyfile(p, folder / f"{name}{p.suffix}") for name, p in files.items()])
-    assert "says nothing of whether" in user.workspace.ranking.sentence.text()
+    assert "says nothing of whether" in user.workspace.headline.sentence.text()
     user.choose("evidence.population")
     user.push("Save as a case…")
-    user.name_file(tmp_path / "case")
+    user.save_as(tmp_path / "case")
     user.push("Cancel")
 
     assert all(lr.log10_lr < 0 for lr in choose_population(user, corpora).values())
-    assert "No likelihood ratio supports any suspect" in user.workspace.ranking.headline.text()
+    assert "No likelihood ratio supports any suspect" in user.workspace.headline.title.text()
     report = verified_report(user, tmp_path / "report.pdf")
     assert "No likelihood ratio supports any suspect" in report
     assert "support for the same-speaker" not in report
@@ -131,7 +131,7 @@ def test_a_call_is_separated_and_meets_a_suspect_recorded_live(device, user, sha
     take(user, dialog, device, read(known(caller), 48_000)[: 8 * 48_000])
     user.push("Close")
     assert [row[1] for row in user.ranking] == ["Interviewed", "Other party"]
-    assert user.workspace.ranking.isVisible()
+    assert user.tab(user.workspace.ranking).table.keys
     report = verified_report(user, tmp_path / "report.pdf")
     assert "“call.flac” below means one separated speaker" in report[:600]
     assert "Recorded live" in report

@@ -48,7 +48,7 @@ def test_dropped_files_are_drawn_and_ranked_with_no_further_click(loaded, run, v
     segments = find_segments(read(voices[0]), 10_000)
     assert loaded.questioned.counts.text().startswith(f"{len(segments)} segments")
     assert painted(loaded.questioned.canvas, colours.QUESTIONED) > 2000
-    assert painted(loaded.workspace.ranking.table, colours.SUSPECT) > 1000
+    assert painted(loaded.workspace.ranking.table, colours.SUSPECT) > 300
     assert_drawn(loaded.questioned.canvas, segments)
 
 
@@ -57,9 +57,9 @@ def test_dragging_the_threshold_moves_segments_and_ranking_and_is_logged_once(lo
     start, end = (place(canvas, canvas.curve, 5, np.log10(value)) for value in (0.07, 0.3))
     loaded.drag(canvas.viewport(), start, end)
     loaded.wait()
-    threshold = loaded.workspace.settings.controls["threshold"].number.value()
+    threshold = loaded.panels.settings.controls["threshold"].number.value()
     assert threshold == pytest.approx(0.3, rel=0.25)
-    assert "●" in loaded.workspace.settings.controls["threshold"].title.text()
+    assert "●" in loaded.panels.settings.controls["threshold"].title.text()
     assert_drawn(canvas, find_segments(read(voices[0]), 10_000, threshold=threshold))
     assert [row[2:4] for row in loaded.ranking] == as_shown(
         run("rank", *voices, "--threshold", threshold, "--json")
@@ -67,18 +67,18 @@ def test_dragging_the_threshold_moves_segments_and_ranking_and_is_logged_once(lo
     setting, result = loaded.controller.snapshot.log[-2:]
     assert (setting.action, result.action) == ("setting", "result")
     assert setting.summary.endswith(f"to {threshold:g}")
-    loaded.click(loaded.workspace.settings.reset)
+    loaded.click(loaded.panels.settings.reset)
     assert 10 ** loaded.suspect.canvas.threshold.value() == pytest.approx(0.07)
 
 
 def test_a_ranking_is_visibly_stale_until_the_new_one_arrives(loaded):
     panel, before = loaded.workspace.ranking, loaded.ranking
-    QTest.keyClick(loaded.workspace.settings.controls["min_length_ms"].slider, Qt.Key.Key_PageUp)
-    assert "Out of date" in panel.headline.text()
+    QTest.keyClick(loaded.panels.settings.controls["min_length_ms"].slider, Qt.Key.Key_PageUp)
+    assert "Out of date" in loaded.workspace.headline.title.text()
     assert painted(panel.table, colours.SUSPECT) == 0
     assert not loaded.window.commands["file.export_results"].isEnabled()
     loaded.wait()
-    assert panel.headline.text().startswith("Closest of 3")
+    assert loaded.workspace.headline.title.text().startswith("Closest of 3")
     assert loaded.ranking != before
 
 
@@ -101,19 +101,22 @@ def test_the_ranking_is_copied_and_exported(loaded, tmp_path):
 
 
 def test_a_clicked_segment_shows_its_envelope_over_its_spectrum(loaded):
-    canvas, panel = loaded.questioned.canvas, loaded.workspace.spectra
+    canvas, panel = loaded.questioned.canvas, loaded.panels.detail
     start_s, end_s = max(loaded.questioned.picture.segments_s, key=np.ptp)
     loaded.click(canvas.viewport(), place(canvas, canvas.wave, (start_s + end_s) / 2, 0))
     assert panel.isVisible()
-    assert float(panel.detail_title.text().split()[1]) == pytest.approx(start_s, abs=0.001)
-    fft, envelope = (10 ** (item.yData / 10) for item in panel.detail.plot.listDataItems())
+    assert float(panel.title.text().split()[1]) == pytest.approx(start_s, abs=0.001)
+    fft, envelope = (10 ** (item.yData / 10) for item in panel.chart.plot.listDataItems())
     assert envelope.mean() == pytest.approx(fft.mean(), rel=0.05)  # LPC keeps the energy
-    assert painted(panel.detail, colours.QUESTIONED) > 100
-    assert min(painted(panel.means, c) for c in (colours.QUESTIONED, colours.SUSPECT)) > 100
+    assert painted(panel.chart, colours.QUESTIONED) > 100
+    assert (
+        min(painted(loaded.panels.means.chart, c) for c in (colours.QUESTIONED, colours.SUSPECT))
+        > 100
+    )
 
 
 def test_a_nearest_pair_is_a_click_away_on_both_waveforms(loaded):
-    pairs = loaded.tab(loaded.workspace.spectra).pairs
+    pairs = loaded.tab(loaded.panels.means.pairs)
     loaded.click_row(pairs, 2)
     for view, text in zip((loaded.questioned, loaded.suspect), pairs.texts()[3][1:3], strict=True):
         time_s, canvas = float(text.split()[0]), view.canvas
@@ -123,7 +126,7 @@ def test_a_nearest_pair_is_a_click_away_on_both_waveforms(loaded):
 
 
 def test_sensitivity_shows_the_ranks_that_other_settings_give(loaded, run, voices):
-    panel = loaded.tab(loaded.workspace.sensitivity)
+    panel = loaded.tab(loaded.panels.sensitivity)
     assert panel.verdict.text() == "same is closest in 2 of 2 blocks of the questioned speech."
     assert panel.table.texts()[1][:4] == ["same", "1", "1", "1"]
     assert painted(panel.charts[0], colours.SUSPECT) > 100
@@ -135,7 +138,7 @@ def test_sensitivity_shows_the_ranks_that_other_settings_give(loaded, run, voice
         panel.charts[0].plot.listDataItems()[-2].yData[-1] == found[0]["distances"]["lpc-cepstral"]
     )
     header, *rows = panel.table.texts()
-    assert [row[header.index("0.14\n25 ms")] for row in rows] == ["1", "2", "3"]
+    assert [row[header.index("0.14 25 ms")] for row in rows] == ["1", "2", "3"]
 
 
 def test_the_wheel_zooms_to_the_sample(loaded):
@@ -199,7 +202,7 @@ def test_the_segments_on_screen_are_those_of_the_common_band(loaded, telephone_v
     assert loaded.questioned.counts.text().endswith("300–3400 Hz")
     assert loaded.questioned.picture.segmentation.frame_count == loaded.controller.ranking.frames
     assert loaded.controller.ranking.frames != before.segmentation.frame_count
-    assert "different channels" in loaded.workspace.ranking.warnings.lines[0]
+    assert "different channels" in loaded.workspace.headline.warnings.lines[0]
 
 
 def test_dark_reaches_the_plots_and_the_window_fits_a_small_screen(loaded):

@@ -4,7 +4,9 @@ import numpy as np
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QImage, QMouseEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QTabWidget
+
+from forensic_gui.ui.shell.stages import STAGES
 
 LEFT, NONE, PLAIN = (
     Qt.MouseButton.LeftButton,
@@ -33,6 +35,7 @@ class User:
     def __init__(self, qtbot, window):
         self.qtbot, self.window = qtbot, window
         self.controller, self.workspace = window.controller, window.workspace
+        self.panels = self.workspace.waveforms
         self.questioned, self.suspect = self.workspace.views.values()
 
     def wait(self):
@@ -92,9 +95,19 @@ class User:
         if wait:
             self.wait()
 
+    def go_to(self, stage):
+        stages = self.workspace.stages
+        self.click(
+            stages.viewport(), stages.visualItemRect(stages.item([*STAGES].index(stage))).center()
+        )
+
     def tab(self, panel):
-        bar = self.workspace.tabs.tabBar()
-        self.click(bar, bar.tabRect(self.workspace.tabs.indexOf(panel)).center())
+        """Click its stage, and then its tab if it has one."""
+        self.go_to(self.workspace.stage_of(panel))
+        for tabs in self.workspace.findChildren(QTabWidget):
+            if (index := tabs.indexOf(panel)) >= 0:
+                self.click(tabs.tabBar(), tabs.tabBar().tabRect(index).center())
+        assert panel.isVisible()
         return panel
 
     @property
@@ -126,6 +139,15 @@ class User:
         dialog.accept()
         if wait:
             self.wait()
+
+    def save_as(self, path, wait=True):
+        """Answer the two dialogs of Save as a case."""
+        self.push("OK", wait=wait)
+        self.name_file(path, wait=wait)
+
+    def details(self, card):
+        """The text of one of the Recordings stage's cards."""
+        return getattr(self.tab(self.workspace.recordings).details, card).page.toPlainText()
 
     @property
     def ranking(self):

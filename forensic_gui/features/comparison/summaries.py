@@ -1,7 +1,7 @@
 """A comparison in words."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from forensic_gui.base.words import count, listed
 from forensic_gui.features.comparison.results import Comparison, Ranking, Row
@@ -169,10 +169,20 @@ def caution_texts(row: Row) -> list[str]:
     return [*(caution.text for caution in row.cautions), *advice(row).values()]
 
 
-def caution_titles(row: Row, method: str) -> str:
+def caution_titles(row: Row, method: str, besides: Collection[str] = ()) -> str:
     """A suspect's cautions in a few words, first those that defeat the method."""
+    titles = ", ".join(title for title in _titles(row, method) if title not in besides)
+    return f"unreliable: {titles}" if titles and row.unreliable(method) else titles
+
+
+def common_cautions(ranking: Ranking) -> list[str]:
+    """The titles of the cautions that every one of several suspects has."""
+    if len(ranking.rows) < 2:
+        return []
+    first, *others = (_titles(row, ranking.method) for row in ranking.rows)
+    return [title for title in first if all(title in titles for titles in others)]
+
+
+def _titles(row: Row, method: str) -> list[str]:
     grave = (TITLES[caution.kind] for caution in row.cautions if caution.defeats(method))
-    titles = ", ".join(
-        dict.fromkeys([*grave, *advice(row), *(TITLES[c.kind] for c in row.cautions)])
-    )
-    return f"unreliable: {titles}" if row.unreliable(method) else titles
+    return list(dict.fromkeys([*grave, *advice(row), *(TITLES[c.kind] for c in row.cautions)]))

@@ -69,6 +69,11 @@ def short(lr: LikelihoodRatio | None) -> str:
     return f"{value_text(lr)}, {status_text(lr)}"
 
 
+def title(lr: LikelihoodRatio, name: str) -> str:
+    """Whose it is, its number and its status, as a headline."""
+    return f"{name}: likelihood ratio {short(lr)}"
+
+
 def _at_bound(lr: LikelihoodRatio) -> bool:
     return lr.bounded and rounded(lr.log10_lr or 0) > 1
 

@@ -28,6 +28,7 @@ from forensic_gui.features.quality.fitness import NOISY_BELOW_DB, QUIET_FROM_DB
 from forensic_gui.features.quality.measures import measure
 from forensic_gui.features.quality.sex import case_sex
 from forensic_gui.methods.speech import Speech, subsample
+from forensic_gui.options.display import WINDOWS_MS
 from forensic_gui.options.tracking import Tracking
 
 MEASURES = (
@@ -105,7 +106,7 @@ def long_term_spectrum(speech: Speech) -> Floats:
     """Of the net speech, at unit power."""
 
     def make() -> Floats:
-        window_s = spectrogram.WINDOWS_S["narrow"]
+        window_s = WINDOWS_MS["narrow"] / 1000
         times_s = (subsample(speech.spoken())[::3] + 0.5) / CELLS_PER_S
         power = spectrogram.power_spectra(speech.samples, times_s, window_s).mean(
             axis=0, dtype=float

@@ -13,7 +13,8 @@ from forensic_gui.features.phonetics.kind import (
     PhoneticResult,
     reported_speakers,
 )
-from forensic_gui.features.phonetics.tracks import Spectrogram, tracks_of
+from forensic_gui.features.phonetics.spectra import Audio, Spectrogram
+from forensic_gui.features.phonetics.tracks import tracks_of
 from forensic_gui.options.settings import RATE_HZ
 from forensic_gui.report import colours
 from forensic_gui.report.document import Block, Bullets, Paragraph, Plot, Plots, Table
@@ -76,6 +77,6 @@ def _spectrogram(material: Material, recording: Recording) -> Plot:
     start_s = float(tracks.times_s[following.argmax()]) if len(following) else 0
     span_s = (start_s := max(min(start_s, end_s - _SHOWN_S), 0)), min(start_s + _SHOWN_S, end_s)
     figure, own = Figure(span_s, (0, RATE_HZ / 2), 4.2), tracks.within(*span_s)
-    figure.image(255 - Spectrogram.of(speech, span_s, COLUMNS, "wide").darkness())
+    figure.image(255 - Spectrogram.of(Audio.analysed(speech), span_s, COLUMNS).darkness())
     figure.dots(np.repeat(tracks.times_s[own], 3), tracks.hz[own, 1:].ravel(), colours.FORMANT, 4)
     return figure.plot(recording.name, "Time", "Frequency (Hz)", x_ticks=time_ticks(span_s))

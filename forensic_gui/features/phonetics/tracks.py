@@ -1,17 +1,17 @@
-"""One recording's pitch and formant tracks, and its spectrogram."""
+"""One recording's pitch and formant tracks."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from forensic_gui.base.arrays import Floats, Indices, Samples
-from forensic_gui.base.errors import Refusal, naming
+from forensic_gui.base.errors import naming
 from forensic_gui.base.progress import Progress, part, unreported
 from forensic_gui.base.tables import Cell
-from forensic_gui.base.times import Span
 from forensic_gui.case.contents import Contents, Recording, Speaker
-from forensic_gui.dsp import spans, spectrogram
+from forensic_gui.dsp import spans
 from forensic_gui.dsp.band import FULL_BAND
 from forensic_gui.dsp.formants import track_formants
 from forensic_gui.dsp.pitch import track_pitch
@@ -30,8 +30,6 @@ _AROUND = (0.65, 1.9)  # times that pass's 25th and 65th percentiles: the range 
 _CEILINGS_HZ = (5000, 5500)  # the formant ceilings that Praat's manual advises for men and women
 _FORMANTS = 5
 _REACH = 3 * CELL  # how far a frame's windows reach to either side
-_RANGE_DB = 50
-_MOST_ROWS_S = 120
 
 
 @dataclass(frozen=True)
@@ -52,7 +50,7 @@ class Tracks:
         formants = f"formants below {self.ceiling_hz} Hz with {self.poles} poles"
         return f"pitch {low_hz:g}–{high_hz:g} Hz, {formants}"
 
-    @property
+    @cached_property
     def times_s(self) -> Floats:
         return (self.cells + 0.5) / CELLS_PER_S
 
@@ -134,48 +132,3 @@ def track_rows(name: str, tracks: Tracks) -> Iterator[Sequence[Cell]]:
     """A row for each voiced cell: the name, the time, the pitch and F1 to F3."""
     for time_s, values in zip(tracks.times_s.tolist(), tracks.hz.tolist(), strict=True):
         yield [name, round(time_s, 3), *(round(hz, 1) if hz == hz else None for hz in values)]
-
-
-@dataclass(frozen=True)
-class Spectrogram:
-    """The level of a stretch of audio, by time and frequency."""
-
-    span_s: Span
-    bins_hz: Floats
-    level_db: Samples
-    """[columns, bins], below a full-scale sine."""
-
-    @classmethod
-    def of(cls, speech: Speech, span_s: Span, columns: int, band: str) -> "Spectrogram":
-        times_s = span_s[0] + (np.arange(columns) + 0.5) * ((span_s[1] - span_s[0]) / columns)
-        power = spectrogram.power_spectra(
-            speech.samples, times_s, window_s := spectrogram.WINDOWS_S[band]
-        )
-        return cls(span_s, spectrogram.bins_hz(window_s), 10 * np.log10(power + np.float32(1e-20)))
-
-    def darkness(self) -> np.ndarray:
-        """[bins from the top, columns] of 0 to 255. Treble is lifted by 6 dB an octave."""
-        lifted = self.level_db + (20 * np.log10(np.maximum(self.bins_hz, 200))).astype(np.float32)
-        top = max(float(np.percentile(lifted.max(axis=1), 95)), -60.0)
-        shares = ((lifted - top) * (255 / _RANGE_DB) + 255).clip(0, 255)
-        return np.ascontiguousarray(shares.astype(np.uint8).T[::-1])
-
-    def level_at(self, time_s: float, hz: float) -> float | None:
-        share = (time_s - self.span_s[0]) / (self.span_s[1] - self.span_s[0])
-        if not (0 <= share < 1 and 0 <= hz <= self.bins_hz[-1]):
-            return None
-        return float(self.level_db[int(share * len(self.level_db)), round(hz / self.bins_hz[1])])
-
-
-def spectrogram_rows(speech: Speech, span_s: Span, band: str) -> Iterator[Sequence[Cell]]:
-    """A row for every 5 ms, and a column for each frequency."""
-    start_s, end_s = max(span_s[0], 0), min(span_s[1], len(speech.samples) / RATE_HZ)
-    if not 0.005 <= end_s - start_s <= _MOST_ROWS_S:
-        raise Refusal(
-            f"Select from 5 ms to {_MOST_ROWS_S} s of the recording for a spectrogram's table."
-        )
-    columns = round((end_s - start_s) * 200)
-    found = Spectrogram.of(speech, (start_s, start_s + columns / 200), columns, band)
-    yield ["time_s", *(f"db_at_{hz:.0f}_hz" for hz in found.bins_hz)]
-    for column, levels in enumerate(found.level_db.astype(float).round(1).tolist()):
-        yield [round(start_s + (column + 0.5) / 200, 4), *levels]

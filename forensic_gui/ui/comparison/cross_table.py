@@ -2,6 +2,7 @@
 
 from forensic_gui.features.comparison import result_tables
 from forensic_gui.features.comparison.results import Row
+from forensic_gui.features.likelihood import wording
 from forensic_gui.ui import widgets
 from forensic_gui.ui.shell.controller import CaseController
 from forensic_gui.ui.widgets.lazy import LazyPanel
@@ -20,10 +21,10 @@ class CrossTablePanel(LazyPanel):
             table.horizontalHeader().setStretchLastSection(False)
             table.chosen.connect(controller.show_speaker)
         sides = (
-            (widgets.column(widgets.label(t.accessibleName(), bold=True), t), 1)
-            for t in self.tables
+            (widgets.column(widgets.label(table.accessibleName(), bold=True), table), share)
+            for table, share in zip(self.tables, (2, 1), strict=True)
         )
-        self.setLayout(widgets.column((widgets.row(*sides), 1), self._caption, margin=6))
+        self.setLayout(widgets.column((widgets.row(*sides), 1), self._caption, margin=4))
         controller.comparison_changed.connect(self.invalidate)
 
     def fill(self) -> None:
@@ -33,9 +34,10 @@ class CrossTablePanel(LazyPanel):
         if comparison is None or self._controller.stale:
             self._caption.setText(self._controller.waiting)
             return
-        self._caption.setText(
-            f"{result_tables.cross_caption(comparison.rankings)} The closest is bold."
-        )
+        caption = f"{result_tables.cross_caption(comparison.rankings)} The closest is bold."
+        if comparison.framework:
+            caption += " Each figure is followed by its likelihood ratio and status."
+        self._caption.setText(caption)
         for table, rankings in zip(
             self.tables, result_tables.cross_tables(comparison).values(), strict=False
         ):
@@ -48,12 +50,14 @@ class CrossTablePanel(LazyPanel):
                 )
                 for r, cells in zip(rankings, rows, strict=True)
             ]
-            table.show_rows(headers, body, [22, 14, *(min(max(len(n) + 3, 10), 24) for n in names)])
+            table.show_rows(headers, body)
+            table.fit_columns()
 
 
 def _cell(row: Row | None, method: str) -> Cell:
+    text = result_tables.cell(row, method)
     return Cell(
-        result_tables.cell(row, method),
+        f"{text} · LR {wording.short(row.lr)}" if row and row.lr else text,
         0,
         tip="\n".join(caution.text for caution in row.cautions[:8]) if row else "",
         quiet=row is None or row.unreliable(method),

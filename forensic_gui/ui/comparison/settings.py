@@ -1,6 +1,7 @@
 """The settings of the two papers' methods."""
 
 import math
+from collections import defaultdict
 from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
@@ -41,14 +42,18 @@ class Control(QWidget):
             self.box.toggled.connect(lambda value: self.moved.emit(value))
             self.setLayout(widgets.row(self.box))
             return
-        self.number.setFixedWidth(11 * self.fontMetrics().horizontalAdvance("0"))
+        self.number.setFixedWidth(10 * self.fontMetrics().horizontalAdvance("0"))
         self.number.valueChanged.connect(lambda value: self.moved.emit(value))
-        layout = widgets.column(widgets.row(self.title, None, self.number))
+        layout = widgets.row(self.title, None, self.number)
         if name in _SLIDERS:
+            # With room for the dot, so that the slider stays under the pointer when it appears.
+            dotted = _dotted(self._parameter.label, True)
+            self.title.setFixedWidth(self.fontMetrics().horizontalAdvance(dotted) + 2)
+            layout = widgets.row(self.title, (self.slider, 1), self.number)
             self.slider.setRange(0, _POSITIONS)
             self.slider.setSingleStep(4)
             self.slider.valueChanged.connect(self._slide)
-            layout.addWidget(self.slider)
+            self.slider.setMinimumWidth(40)
         self.setLayout(layout)
 
     def show_value(self, value: float) -> None:
@@ -74,7 +79,10 @@ class Control(QWidget):
 
 
 class SettingsPanel(QWidget):
-    """A control for each analysis setting. A change is tried at once, and saved when it rests."""
+    """A row with the two thresholds. `others`, to be placed elsewhere, has every other setting.
+
+    A change is tried at once, and saved when it rests.
+    """
 
     def __init__(self, controller: CaseController) -> None:
         super().__init__()
@@ -82,55 +90,45 @@ class SettingsPanel(QWidget):
         self.controls = {name: Control(name) for name in PARAMETERS}
         for name, control in self.controls.items():
             control.moved.connect(lambda value, name=name: self._try(name, value))
-        of_1998 = [c for name, c in self.controls.items() if PARAMETERS[name].paper == 1998]
-        of_1993 = {name: c for name, c in self.controls.items() if c not in of_1998}
-        switches = [c for name, c in of_1993.items() if PARAMETERS[name].limits is None]
-        sliders = [self.controls[name] for name in _SLIDERS]
-        folded = widgets.holding(
-            widgets.column(*(c for c in of_1993.values() if c not in switches + sliders))
+        self.more = widgets.tool_button()
+        self.more.setCheckable(True)
+        self.more.setToolTip("The other settings of the 1993 method, and those of the 1998 method")
+        self.reset = widgets.tool_button("Reset")
+        self.reset.setToolTip(
+            "Go back to the defaults. ● marks a setting that differs from its own"
         )
-        folded.hide()
-        self.more = widgets.toggle()
-        self.more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.more.toggled.connect(folded.setVisible)
-        self.more.toggled.connect(self._update)
-        self._folded = [name for name, c in of_1993.items() if c not in switches + sliders]
-        self.reset = widgets.button(
-            "Reset to the defaults", lambda: controller.try_settings(DEFAULTS)
-        )
-        self._legend = widgets.label("● differs from the default", quiet=True)
-        body = widgets.column(
-            widgets.label("Settings of the 1993 method", bold=True),
-            *sliders,
-            widgets.label("Additions to the paper", quiet=True),
-            *switches,
-            self.more,
-            folded,
-            widgets.label("Settings of the 1998 method", bold=True),
-            *of_1998,
-            self.reset,
-            self._legend,
-            None,
-            margin=8,
-        )
-        self.setLayout(widgets.column(widgets.scrolling(body)))
-        self.setMinimumWidth(29 * self.fontMetrics().horizontalAdvance("0"))
+        self.reset.clicked.connect(lambda: controller.try_settings(DEFAULTS))
+        layout = widgets.row(*((self.controls[n], 1) for n in _SLIDERS), self.more, self.reset)
+        layout.insertSpacing(1, 10)
+        layout.setContentsMargins(10, 3, 4, 0)
+        self.setLayout(layout)
+        self.others = self._other_settings()
         controller.contents_changed.connect(self._update)
         self._update()
+
+    def _other_settings(self) -> QWidget:
+        groups: dict[str, list[Control]] = defaultdict(list)
+        for name, parameter in PARAMETERS.items():
+            if parameter.paper == 1998:
+                groups["The 1998 method"].append(self.controls[name])
+            elif parameter.limits is None:
+                groups["Additions to the 1993 method"].append(self.controls[name])
+            elif name not in _SLIDERS:
+                groups["Frames and model of the 1993 method"].append(self.controls[name])
+        body = widgets.column(margin=8)
+        for title, controls in groups.items():
+            for part in (widgets.label(title, bold=True), *controls):
+                body.addWidget(part)
+        body.addStretch()
+        return widgets.scrolling(body)
 
     def _update(self) -> None:
         settings = self._controller.contents.analysis.settings
         for name, control in self.controls.items():
             control.show_value(getattr(settings, name))
         changed = settings.differences(DEFAULTS)
-        self.more.setText(
-            _dotted("Frames and model", any(name in self._folded for name in changed))
-        )
-        self.more.setArrowType(
-            Qt.ArrowType.DownArrow if self.more.isChecked() else Qt.ArrowType.RightArrow
-        )
+        self.more.setText(_dotted("More", any(name not in _SLIDERS for name in changed)))
         self.reset.setEnabled(bool(changed))
-        self._legend.setVisible(bool(changed))
 
     def _try(self, name: str, value: float) -> None:
         try:

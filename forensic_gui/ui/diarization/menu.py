@@ -53,7 +53,7 @@ class Speakers:
             return controller.writable and workspace.view.picture
 
         def selected() -> object:
-            return drawn() and workspace.view.canvas.selection
+            return controller.writable and workspace.drawn and workspace.view.canvas.selection
 
         def on_lane(
             action_id: str, text: str, act: Callable[[Diarization, int], None], picture: str = ""
@@ -148,9 +148,7 @@ class Speakers:
         """Work out an edit of a recording's speakers, in place of any that is still being made."""
 
         def done(edit: Edit) -> None:
-            self._controller.edit(
-                edit, lambda: self._workspace.tabs.setCurrentWidget(self._workspace.speakers)
-            )
+            self._controller.edit(edit, lambda: self._workspace.reveal(self._workspace.speakers))
 
         self._controller.work(title, make, done, key=f"speakers of {recording}")
 

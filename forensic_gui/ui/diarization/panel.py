@@ -1,5 +1,7 @@
 """The proposed speakers of the recording that was used last."""
 
+from PySide6.QtWidgets import QGridLayout
+
 from forensic_gui.case.diarization import Diarization
 from forensic_gui.features.diarization.views import differences, speakers_table
 from forensic_gui.report import colours
@@ -21,23 +23,19 @@ class SpeakersPanel(LazyPanel):
         super().__init__()
         self._controller = controller
         self._filled: object = None
-        self.title = widgets.Line(bold=True)
+        self.title = widgets.label(bold=True)
+        self.title.setMinimumWidth(1)  # a file's name may be one long word
         self.cautions = widgets.Banner()
         self.table = TableView("Proposed speakers")
-        self.buttons, self.lane_buttons = widgets.row(), widgets.row()
-        notice = widgets.Line(quiet=True)
-        notice.setText(_HELP)
-        top = widgets.row((self.title, 1), self.buttons)
-        self.setLayout(
-            widgets.column(
-                top,
-                self.cautions,
-                (self.table, 1),
-                widgets.row(self.lane_buttons, None),
-                notice,
-                margin=6,
-            )
+        self.table.wrap_last_column()
+        self.table.setMinimumHeight(7 * self.fontMetrics().height())
+        self.buttons, self.lane_buttons = QGridLayout(), QGridLayout()
+        notice = widgets.label(_HELP, quiet=True)
+        self._proposal = widgets.holding(widgets.column((self.table, 1), self.lane_buttons, notice))
+        body = widgets.column(
+            self.buttons, self.title, self.cautions, (self._proposal, 100), None, margin=6
         )
+        self.setLayout(widgets.column(widgets.scrolling(body)))
         for signal in (controller.contents_changed, controller.selection_changed):
             signal.connect(self.fill)
 
@@ -61,6 +59,7 @@ class SpeakersPanel(LazyPanel):
             return
         self._filled = contents, recording
         self.cautions.show_lines([])
+        self._proposal.setVisible(found is not None)
         if recording is None or found is None:
             self.title.setText(
                 f"The speakers of {recording.name} have not been separated." if recording else ""
@@ -77,6 +76,7 @@ class SpeakersPanel(LazyPanel):
             )
             for lane, (name, *rest, state) in enumerate(rows)
         ]
-        self.table.show_rows(list(map(Cell, header)), body, [28, 9, 11, 11])
+        self.table.show_rows(list(map(Cell, header)), body)
+        self.table.fit_columns(14)
         if self.lane is None:
             self.table.select(0)

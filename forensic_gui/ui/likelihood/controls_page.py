@@ -19,8 +19,8 @@ class ControlsPage(QWidget):
         super().__init__()
         self.table = TableView("Controls' scores")
         self.table.wrap_text()
-        self.buttons = widgets.column()
-        self.setLayout(widgets.row((self.table, 1), widgets.column(self.buttons, None)))
+        self.buttons = widgets.row()
+        self.setLayout(widgets.column((self.table, 1), widgets.row(self.buttons, None)))
 
     @property
     def selected(self) -> str | None:

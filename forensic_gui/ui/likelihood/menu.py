@@ -20,6 +20,7 @@ from forensic_gui.ui.likelihood.leaving_out import (
 )
 from forensic_gui.ui.shell.actions import Actions
 from forensic_gui.ui.shell.controller import CaseController
+from forensic_gui.ui.shell.demo import offers_demo_population
 from forensic_gui.ui.shell.export_menu import export_file
 from forensic_gui.ui.shell.file_menu import Files
 from forensic_gui.ui.shell.playback import Playback
@@ -84,6 +85,14 @@ def add_evidence_menu(
         picture="account-group-outline",
         when=lambda: controller.session,
     )
+    synthetic = add(
+        "evidence.demo_population",
+        "Synthesise a population",
+        files.add_demo_population,
+        picture="flask-outline",
+        when=lambda: offers_demo_population(controller),
+    )
+    synthetic.setToolTip("With controls, so that the demo has likelihood ratios")
     condition = add(
         "evidence.match_conditions",
         "Match the conditions…",
@@ -154,10 +163,12 @@ def add_evidence_menu(
         ),
         when=lambda: guided_takes(controller.contents),
     )
+    for row in (workspace.validation.buttons, workspace.headline.buttons):
+        widgets.offer_while_available(row, synthetic)
     widgets.offer(workspace.validation.buttons, population, condition)
     widgets.offer(controls.buttons, leave_out, use_again)
-    for panel in (workspace.ranking, workspace.validation):
+    for panel in (workspace.headline, workspace.validation):
         panel.next_step.clicked.connect(population.trigger)
-    workspace.ranking.get_model.clicked.connect(model.trigger)
-    workspace.ranking.get_ratio.clicked.connect(population.trigger)
+    workspace.headline.get_model.clicked.connect(model.trigger)
+    workspace.headline.get_ratio.clicked.connect(population.trigger)
     workspace.tree.population_wanted.connect(population.trigger)

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QComboBox, QStackedWidget, QTabBar
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QTabWidget
 
 from forensic_gui.base.progress import Progress
 from forensic_gui.base.words import count
@@ -36,6 +37,15 @@ _EXPLAINED = {
 _NONE = (
     "There is no likelihood ratio without a reference population. Choose one that fits the case."
 )
+_STEPS = """
+1. The reference population is at least 20 other speakers of the case's sex, each recorded on two \
+occasions. The method is validated on them, in this case's conditions.
+
+2. Controls are five or more other people in the case's own conditions, such as other callers on \
+the line. They test how well the population fits, and correct the likelihood ratio.
+
+3. Without controls, or your statement that the population fits, a likelihood ratio is only \
+indicative. So is one that is not from a neural model."""
 _CAUTION = "Caution"
 
 
@@ -71,63 +81,67 @@ class ValidationPanel(LazyPanel):
     def __init__(self, controller: CaseController) -> None:
         super().__init__()
         self._controller = controller
-        self._job = LatestJob(controller, Lane.TASK)
-        self._graphs: list[Graph] = []
-        self.sentence = widgets.label(bold=True)
+        self._job = LatestJob(controller, Lane.TASK, "Drawing the validation")
+        self._graphs: dict[str, Graph] = {}
+        self.title, self.sentence = widgets.heading(), widgets.label()
+        for text in (self.title, self.sentence):
+            text.setMinimumWidth(1)  # a name may be one long word
         self.next_step = NextStepButton()
         self.status = FactsTable("Status of the likelihood ratio", 15)
         self.controls = ControlsPage()
         self.population = FactsTable("The population", 22)
         self.table = FactsTable("Validation figures", 20)
-        self.page_tabs, self._pages = QTabBar(), QStackedWidget()
-        self.page_tabs.setAccessibleName("What the likelihood ratio rests on")
-        self.page_tabs.setDrawBase(False)
-        self.page_tabs.setExpanding(False)
+        self.tabs = QTabWidget()
+        self.tabs.tabBar().setAccessibleName("What the likelihood ratio rests on")
         for title, page in (
             ("Status", self.status),
             ("Controls", self.controls),
             ("Population", self.population),
-            ("Figures", self.table),
+            ("Validation", self.table),
         ):
-            self.page_tabs.addTab(title)
-            self._pages.addWidget(page)
-        self.page_tabs.currentChanged.connect(self._show_page)
+            self.tabs.addTab(page, title)
         self.kind = QComboBox()
         self.kind.setAccessibleName("Graph")
-        self.kind.addItems(TITLES)
+        self.kind.addItems([title for title in TITLES if title != DISTRIBUTIONS])
         self.kind.currentIndexChanged.connect(self._draw)
+        self.distributions = GraphChart(DISTRIBUTIONS, titled=True)
         self.chart = GraphChart("Validation graph")
-        self.buttons = widgets.row()
-        left = widgets.column(
-            widgets.row((self.sentence, 1), self.next_step),
-            widgets.row(self.page_tabs, None, self.buttons, self.kind),
-            (self._pages, 100),
-            None,
+        self._charts = widgets.holding(
+            widgets.column((self.distributions, 1), self.kind, (self.chart, 1))
         )
-        self.setLayout(widgets.row((left, 2), (self.chart, 1), margin=6))
+        self.splitter = widgets.splitter(
+            Qt.Orientation.Horizontal, (self.tabs, 1), (self._charts, 1)
+        )
+        self.buttons = widgets.row(self.next_step)
+        self._steps = widgets.label(_STEPS, quiet=True)
+        self.setLayout(
+            widgets.column(
+                self.title,
+                self.sentence,
+                widgets.row(self.buttons, None),
+                self._steps,
+                (self.splitter, 100),
+                None,
+                margin=10,
+            )
+        )
         for signal in (controller.comparison_changed, controller.selection_changed):
             signal.connect(self.invalidate)
 
     def fill(self) -> None:
-        controller = self._controller
+        controller, row = self._controller, self._controller.row
         session, contents = controller.session, controller.contents
         population = contents.population
-        row = (
-            controller.ranking.row(controller.speaker("suspect"))
-            if controller.ranking and not controller.stale
-            else None
-        )
         lr, name = (row.lr, row.name) if row else (None, "")
         if population is None:
-            self.sentence.setText(_NONE)
+            title, sentence = "No likelihood ratio yet", _NONE
         elif lr is None:
-            self.sentence.setText(
-                controller.waiting if controller.stale else "Select a suspect who was compared."
-            )
-        elif lr.problem:  # the reason is long, and heads the Status page
-            self.sentence.setText(f"No likelihood ratio is given for {name}.")
+            title = controller.waiting if controller.stale else "Select a suspect who was compared."
+            sentence = ""
         else:
-            self.sentence.setText(wording.sentence(lr, name, population.scale))
+            title, sentence = wording.title(lr, name), wording.sentence(lr, name, population.scale)
+        self.title.setText(title)
+        self.sentence.setText(sentence)
         if not self._job.changed(lr, name, population):
             return
         self._fill_pages(population, lr, name)
@@ -145,8 +159,8 @@ class ValidationPanel(LazyPanel):
     def _fill_pages(
         self, population: Population | None, lr: LikelihoodRatio | None, suspect: str
     ) -> None:
-        for part in (self.page_tabs, self._pages):
-            part.setVisible(population is not None)
+        self.splitter.setVisible(population is not None)
+        self._steps.setVisible(population is None)
         self.next_step.offer_for(lr)
         self.status.show_facts(_status_facts(lr) if lr else [])
         self.population.show_facts(_population_facts(population) if population else [])
@@ -154,27 +168,21 @@ class ValidationPanel(LazyPanel):
             wording.validation_facts(lr.validation) if lr and lr.validation else []
         )
         controls = population.controls if population else None
-        self.page_tabs.setTabVisible(self._pages.indexOf(self.controls), controls is not None)
+        self.tabs.setTabVisible(self.tabs.indexOf(self.controls), controls is not None)
         if controls:
             self.controls.show_controls(controls, lr or LikelihoodRatio(), suspect)
         title = "Status"
         if lr and (cautions := wording.lr_cautions(lr)):
             title += f" ({count(len(cautions), 'caution')})"
-        self.page_tabs.setTabText(self._pages.indexOf(self.status), title)
-
-    def _show_page(self, index: int) -> None:
-        self._pages.setCurrentIndex(index)
-        if self._pages.currentWidget() is self.controls:
-            self.kind.setCurrentText(DISTRIBUTIONS)  # the graph that has their scores
+        self.tabs.setTabText(self.tabs.indexOf(self.status), title)
 
     def _arrived(self, graphs: list[Graph]) -> None:
-        self._graphs = graphs
-        for part in (self.chart, self.kind):
-            part.setVisible(bool(graphs))
+        self._graphs = {graph.title: graph for graph in graphs}
         self._draw()
 
     def _draw(self) -> None:
-        self.chart.show_graph(self._graphs[self.kind.currentIndex()] if self._graphs else None)
+        self.distributions.show_graph(self._graphs.get(DISTRIBUTIONS))
+        self.chart.show_graph(self._graphs.get(self.kind.currentText()))
 
 
 def _status_facts(lr: LikelihoodRatio) -> list[tuple[str, str]]:

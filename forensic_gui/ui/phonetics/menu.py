@@ -1,4 +1,4 @@
-"""The Phonetics menu: the spectrogram, how tracks are made and corrected, and their tables."""
+"""The Phonetics menu: how tracks are made and corrected, and the tables of tracks and spectra."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,13 +7,14 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from forensic_gui.base.progress import Progress
+from forensic_gui.base.tables import TableRows
 from forensic_gui.case.contents import Speaker
 from forensic_gui.engine.session import Session
 from forensic_gui.features.phonetics import exporting
 from forensic_gui.features.phonetics.edits import clear_corrections
 from forensic_gui.features.phonetics.kind import record_profiles
 from forensic_gui.features.phonetics.profiles import profiles
-from forensic_gui.features.phonetics.tracks import spectrogram_rows
+from forensic_gui.features.phonetics.spectra import Audio, Spectrum, spectrogram_rows
 from forensic_gui.ui import widgets
 from forensic_gui.ui.phonetics.dialogs import ask_correction, ask_tracking
 from forensic_gui.ui.shell.actions import Actions
@@ -29,7 +30,6 @@ class Phonetics:
         self, window: QWidget, controller: CaseController, actions: Actions, workspace: Workspace
     ) -> None:
         self._window, self._controller, self._workspace = window, controller, workspace
-        self._band = ""
 
         def drawn() -> object:
             return workspace.view.picture
@@ -38,22 +38,6 @@ class Phonetics:
             return controller.writable and drawn()
 
         add = partial(actions.add, "phonetics", when=drawn)
-        self._toggle = add(
-            "phonetics.spectrogram",
-            "Spectrogram",
-            lambda: self._show("" if self._band else "wide"),
-            keys="W",
-            picture="blur-linear",
-            checkable=True,
-        )
-        self._narrow = add(
-            "phonetics.narrow_band",
-            "Narrow band",
-            lambda: self._show("wide" if self._band == "narrow" else "narrow"),
-            keys="Shift+W",
-            checkable=True,
-        )
-        actions.separate("phonetics")
         tracking = add(
             "phonetics.tracking",
             "Pitch range and formant ceiling…",
@@ -65,7 +49,7 @@ class Phonetics:
             "Correct the tracks in the selection…",
             self._ask_correction,
             keys="K",
-            when=lambda: editable() and workspace.view.canvas.selection,
+            when=lambda: editable() and workspace.drawn and workspace.view.canvas.selection,
         )
         add(
             "phonetics.remove_corrections",
@@ -90,14 +74,8 @@ class Phonetics:
             when=lambda: controller.contents.recordings,
         )
         add("phonetics.export_spectrogram", "Export the spectrogram in view…", self._spectrogram)
+        add("phonetics.export_spectrum", "Export the selection's spectrum…", self._spectrum)
         widgets.offer(workspace.phonetics.buttons, tracking, measures)
-
-    def _show(self, band: str) -> None:
-        self._band = band
-        self._toggle.setChecked(bool(band))
-        self._narrow.setChecked(band == "narrow")
-        for view in self._workspace.views.values():
-            view.show_spectrogram(band)
 
     def _ask_tracking(self) -> None:
         if recording := self._controller.shown():
@@ -129,11 +107,22 @@ class Phonetics:
 
         self._export("phonetic measures", write)
 
+    def _export_spectra(self, what: str, rows: Callable[[Audio], TableRows]) -> None:
+        """Of the recording on show, at its own sample rate."""
+        recording = self._controller.shown()
+
+        def write(session: Session, path: Path, progress: Progress) -> None:
+            assert recording is not None
+            audio = Audio.recorded(session.speech_store, session.contents, recording, progress)
+            exporting.export_table(session, path, f"a {what}", rows(audio))
+
+        self._export(what, write)
+
     def _spectrogram(self) -> None:
-        view, band = self._workspace.view, self._band or "wide"
-        if view.picture is not None:
-            rows = spectrogram_rows(view.picture.excerpt.speech, view.canvas.view_s, band)
-            self._export(
-                "spectrogram",
-                lambda s, path, _: exporting.export_table(s, path, "a spectrogram", rows),
-            )
+        span_s, display = self._workspace.view.canvas.view_s, self._workspace.display
+        self._export_spectra("spectrogram", lambda audio: spectrogram_rows(audio, span_s, display))
+
+    def _spectrum(self) -> None:
+        canvas, high_hz = self._workspace.view.canvas, self._workspace.display.high_hz
+        span_s = canvas.selection or (canvas.position_s, canvas.position_s)
+        self._export_spectra("spectrum", lambda audio: Spectrum.of(audio, span_s, high_hz).rows())

@@ -1,5 +1,7 @@
 """Pitch, formants and spectra of the questioned voice and the selected suspect."""
 
+from PySide6.QtWidgets import QGridLayout
+
 from forensic_gui.base.progress import Progress
 from forensic_gui.case.contents import Speaker
 from forensic_gui.engine.jobs import Lane
@@ -33,16 +35,24 @@ class PhoneticsPanel(LazyPanel):
         self._controller = controller
         self.profiles: list[Profile] = []
         self.table = TableView("Phonetic measures")
-        self.charts = [GraphChart(name) for name in CHARTS.values()]
+        self.charts = [GraphChart(name, titled=True) for name in CHARTS.values()]
+        self.title = widgets.heading()
+        self.title.setMinimumWidth(1)  # a name may be one long word
         self.notes = widgets.label()
         self._job = LatestJob(
             controller, Lane.TRACKS, "Measuring pitch and formants", self.notes.setText
         )
-        self.buttons = widgets.row((self.notes, 1))
-        body = widgets.row((self.table, 5), *((chart, 3) for chart in self.charts))
-        notice = widgets.Line(quiet=True)
-        notice.setText(f"The questioned voice is orange, and the suspect blue. {views.NOTICE}")
-        self.setLayout(widgets.column((body, 1), self.buttons, notice, margin=6))
+        self.buttons = widgets.row((self.title, 1))
+        *usual, in_population = self.charts
+        grid = QGridLayout()
+        for place, chart in enumerate(usual):
+            grid.addWidget(chart, *divmod(place, 2))
+        left = widgets.column((self.table, 1), (in_population, 1))
+        notice = widgets.label(
+            f"The questioned voice is orange, and the suspect blue. {views.NOTICE}", quiet=True
+        )
+        body = widgets.row((left, 1), (grid, 2))
+        self.setLayout(widgets.column(self.buttons, (body, 1), self.notes, notice, margin=10))
         for signal in (
             controller.contents_changed,
             controller.comparison_changed,
@@ -65,6 +75,8 @@ class PhoneticsPanel(LazyPanel):
         if not self._job.changed(own, contents.population):
             return
         self._show(([], [], [[]], []))
+        names = [contents.get(Speaker, one).name for one in people]
+        self.title.setText(" against ".join(names) or "Add a recording to measure its voice.")
         if session is None or not people:
             return
 
@@ -91,8 +103,9 @@ class PhoneticsPanel(LazyPanel):
             (name, [Cell(name, tip=tips[0]), *(Cell(text, 0, notes) for text in rest)])
             for name, *rest in rows
         ]
-        self.table.show_rows(list(map(Cell, header, [None] * 3, tips)), body, [13, 14, 10])
+        self.table.show_rows(list(map(Cell, header, [None] * 3, tips)), body)
+        self.table.fit_columns(18)
         self.notes.setText(notes.replace("\n", " "))
         for place, chart in enumerate(self.charts):
             chart.show_graph(graphs[place] if place < len(graphs) else None)
-            chart.setVisible(place < len(graphs))
+        self.charts[-1].setVisible(len(graphs) == len(self.charts))

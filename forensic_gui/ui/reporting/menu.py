@@ -1,4 +1,4 @@
-"""The Report menu. The typesetter loads when it is first used, which keeps the start quick."""
+"""The Report menu. Verification loads when it is first used, which keeps the start quick."""
 
 from functools import partial
 from pathlib import Path
@@ -9,11 +9,13 @@ from PySide6.QtWidgets import QWidget
 from forensic_gui.base.progress import Progress
 from forensic_gui.engine.session import Session
 from forensic_gui.engine.stored_results import StoredResult, stored_results
+from forensic_gui.ui import widgets
 from forensic_gui.ui.reporting.results_dialog import StoredResultsDialog
 from forensic_gui.ui.reporting.verification_dialog import show_verification
 from forensic_gui.ui.shell.actions import Actions
 from forensic_gui.ui.shell.controller import CaseController
 from forensic_gui.ui.shell.file_menu import Files
+from forensic_gui.ui.shell.workspace import Workspace
 from forensic_gui.ui.widgets.asking import ask_file
 
 if TYPE_CHECKING:
@@ -21,16 +23,13 @@ if TYPE_CHECKING:
 
 
 def add_report_menu(
-    window: QWidget, controller: CaseController, actions: Actions, files: Files
+    window: QWidget,
+    controller: CaseController,
+    actions: Actions,
+    workspace: Workspace,
+    files: Files,
 ) -> None:
     """Declare the Report menu: making a report, and verifying a case or a report."""
-
-    def report() -> None:
-        from forensic_gui.ui.reporting.report_dialog import ReportDialog
-
-        if not controller.writable:  # settings that were only tried are not the case's
-            controller.try_settings(controller.snapshot.contents.analysis.settings)
-        ReportDialog(window, controller)
 
     def check(path: Path | None = None) -> None:
         def work(session: Session, progress: Progress) -> "Verification":
@@ -53,17 +52,22 @@ def add_report_menu(
 
     add = partial(actions.add, "report")
     why = "A report refers to a case that others can check."
+    panel = workspace.report
+    panel.export.clicked.connect(lambda: files.in_a_case(why, panel.ask_target))
     add(
         "report.make",
-        "Report…",
-        partial(files.in_a_case, why, report),
+        "Write the report",
+        partial(workspace.reveal, panel),
         keys="Ctrl+P",
         picture="file-document-outline",
-        when=lambda: controller.comparison and controller.comparison.has_figures,
+        when=lambda: controller.session,
     )
     actions.separate("report")
     add("report.stored_results", "Stored results…", show_stored, when=lambda: controller.session)
-    add("report.verify_case", "Verify the case", check, when=in_a_case)
+    widgets.offer(
+        panel.buttons,
+        add("report.verify_case", "Verify the case", check, picture="check-all", when=in_a_case),
+    )
     add(
         "report.verify_report",
         "Verify a report against the case…",

@@ -42,7 +42,7 @@ class SensitivityPanel(LazyPanel):
         self.table.chosen.connect(controller.show_speaker)
         top = widgets.row((self.verdict, 1), self.method)
         body = widgets.row(*((chart, 3) for chart in self.charts), (self.table, 5))
-        self.setLayout(widgets.column(top, (body, 1), self._key, margin=6))
+        self.setLayout(widgets.column(top, (body, 1), self._key, margin=4))
         for signal in (controller.comparison_changed, controller.selection_changed):
             signal.connect(self.invalidate)
 

@@ -4,7 +4,7 @@ An id, such as `file.open_case`, never changes. Everything that refers to an act
 it, so a label can be reworded freely.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import TypeVar
 
@@ -18,15 +18,11 @@ Option = TypeVar("Option", bound=str)
 MENUS = {
     "file": "&File",
     "edit": "&Edit",
-    "regions": "&Regions",
-    "speakers": "&Speakers",
-    "phonetics": "Pho&netics",
     "view": "&View",
     "listen": "&Listen",
-    "record": "Re&cord",
-    "analysis": "&Analysis",
+    "analysis": "&Compare",
     "evidence": "Evi&dence",
-    "report": "Re&port",
+    "report": "&Report",
     "help": "&Help",
 }
 
@@ -41,6 +37,7 @@ class Actions(QObject):
         }
         self._actions: dict[str, QAction] = {}
         self._conditions: dict[QAction, Callable[[], object]] = {}
+        self._ticks: dict[QAction, Callable[[], bool]] = {}
         self._icons: dict[QAction, str] = {}
 
     def __getitem__(self, action_id: str) -> QAction:
@@ -62,16 +59,21 @@ class Actions(QObject):
         picture: str = "",
         when: Callable[[], object] = lambda: True,
         checkable: bool = False,
+        ticked: Callable[[], bool] | None = None,
     ) -> QAction:
         """Declare an action at the end of a menu. It is available while `when` is true.
 
-        `keys` are its shortcuts, parted by "; ", and `picture` is the name of its icon.
+        `keys` are its shortcuts, parted by "; ", and `picture` is the name of its icon. With
+        `ticked` it is a switch that shows that state.
         """
         self._require_unused(action_id)
-        action = QAction(text, self, checkable=checkable)
+        action = QAction(text, self, checkable=checkable or ticked is not None)
         action.setShortcuts(QKeySequence.listFromString(keys) if keys else [])
         action.setToolTip(text.rstrip("…") + (f" ({action.shortcut().toString()})" if keys else ""))
         action.triggered.connect(lambda: do() if when() else None)
+        if ticked is not None:
+            self._ticks[action] = ticked
+            action.triggered.connect(self.update)
         self.menus[menu_id].addAction(action)
         self._actions[action_id], self._conditions[action] = action, when
         if picture:
@@ -104,6 +106,21 @@ class Actions(QObject):
             )
         menu.aboutToShow.connect(lambda: self[f"{menu_id}.{chosen()}"].setChecked(True))
 
+    def paths(self) -> dict[str, str]:
+        """The titles of the menus that lead to each action, by its id."""
+        ids = {action: action_id for action_id, action in self._actions.items()}
+
+        def within(menu: QMenu, path: str) -> Iterator[tuple[str, str]]:
+            for action in menu.actions():
+                if action in ids:
+                    yield ids[action], path
+                elif inner := submenus.get(action):
+                    yield from within(inner, f"{path} ▸ {inner.title()}")
+
+        submenus = {menu.menuAction(): menu for menu in self.menus.values()}
+        tops = (self.menus[menu_id] for menu_id in MENUS)
+        return dict(own for menu in tops for own in within(menu, menu.title().replace("&", "")))
+
     def separate(self, menu_id: str) -> None:
         """Draw a line under what a menu holds so far."""
         self.menus[menu_id].addSeparator()
@@ -112,6 +129,8 @@ class Actions(QObject):
         """Enable the actions that are available now, and disable the rest."""
         for action, condition in self._conditions.items():
             action.setEnabled(bool(condition()))
+        for action, ticked in self._ticks.items():
+            action.setChecked(ticked())
 
     def repaint_icons(self) -> None:
         """Draw the icons in the present text colour."""

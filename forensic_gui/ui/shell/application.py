@@ -44,6 +44,7 @@ def run(paths: Sequence[Path], *, demo: bool) -> None:
     window = MainWindow()
     sys.excepthook = lambda _, error, __: window.controller.complain(unexpected(error))
     window.show()
+    window.model_offer.offer()
     if demo:
         window.files.open_demo()
     elif paths:

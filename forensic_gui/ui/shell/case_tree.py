@@ -1,7 +1,7 @@
 """The case at a glance: questioned recordings and suspects, with their fitness."""
 
-from PySide6.QtCore import QPoint, QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QApplication, QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtCore import QPoint, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtWidgets import QApplication, QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from forensic_gui.base.words import count
 from forensic_gui.case.contents import Recording, Role, Speaker
@@ -39,12 +39,18 @@ class CaseTree(QTreeWidget):
         """By recording."""
         self.setAccessibleName("Case")
         self.setHeaderLabels(["Case", "Speech"])
-        self.headerItem().setToolTip(1, "Net speech: the included time in which someone speaks")
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.header().resizeSection(1, 8 * self.fontMetrics().horizontalAdvance("0"))
-        self.setIndentation(12)
-        self.setUniformRowHeights(True)
+        self.header().setMinimumSectionSize(1)
+        self.header().resizeSection(1, self.fontMetrics().horizontalAdvance("0000 s") + 8)
+        self.header().hide()
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setRootIsDecorated(False)
+        self.setItemsExpandable(False)
+        self.setIndentation(6)
+        self.setViewportMargins(6, 0, 2, 0)
+        self.setAllColumnsShowFocus(True)
+        self.viewport().setAutoFillBackground(False)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.currentItemChanged.connect(self._go)
@@ -118,6 +124,7 @@ class CaseTree(QTreeWidget):
         self.population = self._add(
             self._heading("Reference population", None), name or "Choose…", None
         )
+        self.population.setFirstColumnSpanned(True)
         self.population.setIcon(0, icon("account-group-outline", colours.NEUTRAL))
         about = population.statement() if population else "Likelihood ratios need one."
         self.population.setToolTip(0, tooltip(about))
@@ -128,6 +135,10 @@ class CaseTree(QTreeWidget):
         font = heading.font(0)
         font.setBold(True)
         heading.setFont(0, font)
+        heading.setSizeHint(0, QSize(0, self.fontMetrics().height() + 12))
+        heading.setTextAlignment(0, Qt.AlignmentFlag.AlignBottom)
+        heading.setFirstColumnSpanned(True)
+        heading.setFlags(Qt.ItemFlag.ItemIsEnabled)
         return heading
 
     def _activate(self, item: QTreeWidgetItem) -> None:
@@ -140,6 +151,7 @@ class CaseTree(QTreeWidget):
         item = QTreeWidgetItem(parent, [name])
         item.setData(0, _SUBJECT, subject)
         item.setToolTip(0, tooltip(name))
+        item.setSizeHint(0, QSize(0, self.fontMetrics().height() + 6))
         item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         return item
 
@@ -162,5 +174,6 @@ def _mark(item: QTreeWidgetItem, recording: Recording, found: Examined | None) -
         mark = _MARKS["unknown"]
     item.setIcon(0, icon(*mark))
     item.setText(1, f"{quality.net_speech_s:.0f} s" if quality else "")
+    item.setToolTip(1, "Net speech: the included time in which someone speaks")
     item.setToolTip(0, tooltip(told := (found and found.problem) or about))
     item.setData(0, Qt.ItemDataRole.AccessibleDescriptionRole, told)

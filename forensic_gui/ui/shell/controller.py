@@ -16,13 +16,14 @@ from forensic_gui.engine.jobs import Lane, Runner
 from forensic_gui.engine.preferences import Preferences, load_preferences, save_preferences
 from forensic_gui.engine.results import R, ResultKind
 from forensic_gui.engine.session import Session
-from forensic_gui.features.comparison.compare import compare
+from forensic_gui.features.comparison.compare import compare, fingerprint
 from forensic_gui.features.comparison.kind import COMPARISON, recalled_comparison
 from forensic_gui.features.comparison.other_versions import notes_on_other_versions
-from forensic_gui.features.comparison.results import Comparison, Ranking
+from forensic_gui.features.comparison.results import Comparison, Ranking, Row
+from forensic_gui.features.comparison.tuning import Tuning
 from forensic_gui.features.quality.examination import Examined
 from forensic_gui.options.detections import Detection
-from forensic_gui.options.settings import Settings
+from forensic_gui.options.settings import DEFAULTS, Settings
 
 T = TypeVar("T")
 
@@ -40,6 +41,8 @@ class CaseController(QObject):
     """
 
     session_changed = Signal()
+    cleared = Signal()
+    """Other work replaced what was open. Saving that as a case does not."""
     snapshot_changed = Signal()
     contents_changed = Signal()
     """Also while a slider moves, before its value is saved."""
@@ -68,6 +71,7 @@ class CaseController(QObject):
         The listening chains are only in `snapshot`, so no panel's analysis can notice them.
         """
         self.comparison: Comparison | None = None
+        self.tuning = Tuning()
         self._examined_in = self.contents
         self.stale = False
         self.halted = ""
@@ -77,6 +81,7 @@ class CaseController(QObject):
         self._suspect_chosen = False
         self._told_of_other_versions: Session | None = None
         self._trial: Settings | None = None
+        self._saved_before = DEFAULTS
         self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
         # The segments are drawn first, without the comparison competing for the cores.
         self._pause = QTimer(self, singleShot=True)
@@ -91,6 +96,12 @@ class CaseController(QObject):
     def busy(self) -> bool:
         """Whether any job is running, or is about to start."""
         return bool(self.runner.jobs) or self._rest.isActive() or self._pause.isActive()
+
+    @property
+    def settings_before(self) -> Settings:
+        """What the settings on show replaced, not counting those that a slider passed through."""
+        saved = self.snapshot.contents.analysis.settings
+        return self._saved_before if saved == self.contents.analysis.settings else saved
 
     @property
     def waiting(self) -> str:
@@ -114,6 +125,12 @@ class CaseController(QObject):
     @property
     def ranking(self) -> Ranking | None:
         return self.comparison.ranking(self.speaker("questioned")) if self.comparison else None
+
+    @property
+    def row(self) -> Row | None:
+        """The selected suspect's place in the ranking, unless that is stale."""
+        ranking = None if self.stale else self.ranking
+        return ranking.row(self.speaker("suspect")) if ranking else None
 
     def examined(self) -> dict[int, Examined]:
         """What was measured, by recording, of those whose speech has not changed since."""
@@ -160,10 +177,13 @@ class CaseController(QObject):
             self.runner.submit(Lane.EDIT, close)
         if not keep_view:
             self._shown, self._suspect_chosen, self.comparison = dict.fromkeys(ROLES), False, None
+            self.tuning = Tuning()
         self._told_of_other_versions = None
         self._trial, self.contents, self.stale = None, Contents(), False
         self.snapshot = Snapshot(Contents())
         self.refresh()
+        if not keep_view:
+            self.cleared.emit()
         self.session_changed.emit()
         if session is not None:
             self._pause.stop()
@@ -191,6 +211,7 @@ class CaseController(QObject):
         lane: Lane = Lane.TASK,
         failed: Callable[[Refusal], Any] | None = None,
         key: str | None = None,
+        cancelled: Callable[[], Any] = lambda: None,
     ) -> None:
         """Run something that may change the case or its log, after the edits made so far."""
         session = self.session
@@ -203,7 +224,7 @@ class CaseController(QObject):
             saved()
             return work(session, progress)
 
-        def then(outcome: Callable[[Any], Any]) -> Callable[[Any], None]:
+        def then(outcome: Callable[[Any], Any]) -> Callable[..., None]:
             def finish(value: Any = None) -> None:
                 self.refresh()
                 outcome(value)
@@ -217,7 +238,7 @@ class CaseController(QObject):
             key=key,
             title=title,
             failed=then(failed or self.complain),
-            cancelled=self.refresh,
+            cancelled=then(lambda _: cancelled()),
         )
 
     def edit(self, edit: edits.Edit, done: Callable[[], Any] = lambda: None) -> None:
@@ -276,15 +297,25 @@ class CaseController(QObject):
         before = self.snapshot
         self.snapshot = self.session.store.snapshot if self.session else Snapshot(Contents())
         contents = self.snapshot.contents.without_chains
+        if contents.analysis.settings != before.contents.analysis.settings:
+            self._saved_before = before.contents.analysis.settings
         if self._trial is not None:
             contents = contents.with_settings(self._trial)
         if contents != self.contents or self.session is None:
             self.contents = contents
             self._mend_selection()
-            self.recompare()
+            if self._still_holds():
+                self._examined_in = contents
+            else:
+                self.recompare()
             self.contents_changed.emit()
         if self.snapshot is not before:
             self.snapshot_changed.emit()
+
+    def _still_holds(self) -> bool:
+        """Whether the comparison on show is that of the contents, as after a note was added."""
+        shown = None if self.stale or self.session is None else self.comparison
+        return shown is not None and shown.fingerprint == fingerprint(self.contents)
 
     def recompare(self) -> None:
         was_stale, self.stale = self.stale and not self.halted, self.session is not None
@@ -367,6 +398,8 @@ class CaseController(QObject):
 
     def _show(self, comparison: Comparison, *, stale: bool = False) -> None:
         self.comparison, self._examined_in, self.stale = comparison, self.contents, stale
+        if not stale:
+            self.tuning.add(comparison, self.settings_before)
         # Until the examiner picks a suspect, the lower view follows the closest.
         if not self._suspect_chosen and self.ranking and self.ranking.rows:
             self._shown["suspect"] = self.contents.recordings_of(self.ranking.rows[0].speaker)[0].id

@@ -78,3 +78,6 @@ def add_edit_menu(
             add("edit.remove_recording", "Remove from the case", remove, keys="Ctrl+Del"),
         ]
     )
+    actions.separate("edit")
+    for menu_id in ("regions", "speakers", "phonetics"):
+        actions.submenu("edit", menu_id, menu_id.capitalize())

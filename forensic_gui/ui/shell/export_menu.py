@@ -61,11 +61,10 @@ class Exporting:
 
         actions.submenu("file", "file.export", "Export")
         add = partial(actions.add, "file.export")
-        actions.separate("edit")
         widgets.offer(
-            workspace.ranking.buttons,
+            workspace.waveforms.result_buttons,
             actions.add(
-                "edit",
+                "analysis",
                 "edit.copy_ranking",
                 "Copy the ranking",
                 self._copy,
@@ -82,6 +81,8 @@ class Exporting:
                 when=current,
             ),
         )
+        actions["edit.copy_ranking"].setIconText("Copy")
+        actions["file.export_results"].setIconText("Export…")
         widgets.offer(
             workspace.log.buttons,
             add(

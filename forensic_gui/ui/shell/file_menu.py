@@ -20,6 +20,7 @@ from forensic_gui.features.review import opening
 from forensic_gui.ui.shell.actions import Actions
 from forensic_gui.ui.shell.case_dialogs import ask_details, ask_questioned
 from forensic_gui.ui.shell.controller import CaseController
+from forensic_gui.ui.shell.demo import add_demo_population
 from forensic_gui.ui.shell.intake import Intake
 from forensic_gui.ui.shell.playback import Playback
 from forensic_gui.ui.widgets import asking
@@ -60,6 +61,7 @@ class Files:
         add("file.open_demo", "Open the demo", self.open_demo, picture="flask-outline")
         actions.separate("file")
         self.intake = Intake(window, controller, actions, playback)
+        actions.submenu("file", "record", "Record")
         actions.separate("file")
         add(
             "file.save_as_case",
@@ -155,6 +157,16 @@ class Files:
             )
         )
 
+    def add_demo_population(self) -> None:
+        """It is part of the demo, and so no work of the examiner's that closing would lose."""
+        untouched = not self.has_unsaved_work
+
+        def added() -> None:
+            if untouched:
+                self._untouched = self._controller.contents
+
+        add_demo_population(self._controller, added)
+
     def open_case(self, path: Path, *, writable: bool = True) -> None:
         """What is open stays open unless the new case opens."""
 
@@ -184,7 +196,7 @@ class Files:
         )
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
-        """Ask for a new folder, make a case of what is open there, and then go on."""
+        """Ask for the details and a new folder, make a case of what is open, and then go on."""
 
         def saved(session: Session) -> None:
             self._window.setEnabled(True)
@@ -194,6 +206,12 @@ class Files:
         def failed(cause: Refusal) -> None:
             self._window.setEnabled(True)
             self._controller.complain(cause)
+
+        def described(texts: dict[str, str]) -> None:
+            details = replace(self._controller.contents.details, **texts)
+            if texts:
+                self._controller.edit(edits.set_details(texts))
+            self._ask_folder_name(details, save)
 
         def save(path: Path) -> None:
             # An import or an edit made during the copy would reach neither session.
@@ -206,7 +224,8 @@ class Files:
             self._controller.work("Saving the case", copy, saved, Lane.EDIT, failed)
             self._window.setEnabled(False)
 
-        self._ask_folder_name(self._controller.contents.details, save)
+        self._controller.settle()
+        ask_details(self._window, "Save as a case", self._controller.contents.details, described)
 
     def _install(self, session: Session, *, keep_view: bool = False) -> None:
         self._controller.install(session, keep_view=keep_view)

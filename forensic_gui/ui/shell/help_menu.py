@@ -8,6 +8,7 @@ from forensic_gui import __version__
 from forensic_gui.features.comparison.results import NOT_AN_IDENTIFICATION
 from forensic_gui.ui.shell import keyboard
 from forensic_gui.ui.shell.actions import Actions
+from forensic_gui.ui.shell.command_search import CommandSearch
 from forensic_gui.ui.widgets.asking import choose
 
 _ABOUT = f"""Forensic GUI {__version__}
@@ -28,6 +29,13 @@ def add_help_menu(window: QWidget, actions: Actions) -> None:
         (window.findChild(Manual) or Manual(window)).read(page)
 
     add = partial(actions.add, "help")
+    add(
+        "help.find_command",
+        "Find a command…",
+        lambda: CommandSearch(window, actions),
+        keys="Ctrl+K",
+        picture="magnify",
+    )
     add(
         "help.manual",
         "Manual",

@@ -47,14 +47,14 @@ class Intake:
             "file.add_questioned",
             "Add questioned…",
             lambda: self._ask_files("Add questioned recordings", Owner("questioned")),
-            keys="Ctrl+1",
+            keys="Ctrl+I",
             picture="account-question-outline",
         )
         add(
             "file.add_suspects",
             "Add suspects…",
             lambda: self._ask_files("Add suspects: a file for each", Owner("suspect")),
-            keys="Ctrl+2",
+            keys="Ctrl+Shift+I",
             picture="account-plus-outline",
         )
         add(

@@ -88,7 +88,7 @@ class Listening:
         for box, name in ((self.gain, "Gain"), (self.band, "Filter"), (self.speed, "Speed")):
             box.setAccessibleName(f"Listening {name.lower()}")
             box.setToolTip(f"{name} for listening. It never reaches the analysis.")
-        self.aids: QWidget = widgets.holding(widgets.row(self.gain, self.band, self.speed, None))
+        self.aids: QWidget = widgets.holding(widgets.row(self.gain, self.band, self.speed))
 
     def _toggle(self) -> None:
         if self._playback.playing:

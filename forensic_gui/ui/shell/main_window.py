@@ -1,19 +1,22 @@
 """The main window, which only assembles the parts."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QStackedWidget, QToolButton
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QStackedWidget
 
 from forensic_gui.ui import widgets
 from forensic_gui.ui.capture.menu import add_record_menu
+from forensic_gui.ui.comparison.menu import add_compare_menu
 from forensic_gui.ui.diarization.menu import Speakers
+from forensic_gui.ui.hearing.menu import add_hearing_actions
 from forensic_gui.ui.likelihood.menu import add_evidence_menu
 from forensic_gui.ui.phonetics.menu import Phonetics
+from forensic_gui.ui.recordings.menu import add_recordings_actions
 from forensic_gui.ui.reporting.menu import add_report_menu
 from forensic_gui.ui.shell.actions import Actions
-from forensic_gui.ui.shell.analysis_menu import add_analysis_menu
 from forensic_gui.ui.shell.controller import CaseController
 from forensic_gui.ui.shell.edit_menu import add_edit_menu
 from forensic_gui.ui.shell.export_menu import Exporting
@@ -21,23 +24,16 @@ from forensic_gui.ui.shell.file_menu import Files
 from forensic_gui.ui.shell.help_menu import add_help_menu
 from forensic_gui.ui.shell.keyboard import SpaceKey
 from forensic_gui.ui.shell.listen_menu import Listening
+from forensic_gui.ui.shell.model_offer import ModelOffer
 from forensic_gui.ui.shell.playback import Playback
 from forensic_gui.ui.shell.status import Status
+from forensic_gui.ui.shell.toolbar import add_toolbar
 from forensic_gui.ui.shell.view_menu import add_view_menu
 from forensic_gui.ui.shell.welcome import Welcome
 from forensic_gui.ui.shell.workspace import Workspace
 from forensic_gui.ui.waveform.regions_menu import Regions
 from forensic_gui.ui.widgets.theme import apply_appearance
 
-_TOOLBAR = (
-    ("file.new_case", "file.open_case", "file.save_as_case", "file.case_details", "report.make"),
-    ("file.add_questioned", "file.add_suspects", "record.take"),
-    ("edit.undo", "edit.redo"),
-    ("regions.include", "regions.exclude", "regions.note", "regions.assign"),
-    ("view.zoom_in", "view.zoom_out", "view.show_all", "phonetics.spectrogram"),
-    ("listen.play_or_stop", "listen.loop", "listen.alternate"),
-)
-_WITH_TEXT = {"file.add_questioned", "file.add_suspects", "record.take", "report.make"}
 _ON_WAVEFORM = (
     "regions.include",
     "regions.exclude",
@@ -80,10 +76,14 @@ class MainWindow(QMainWindow):
         self._pages.addWidget(self.workspace)
         self.notices = widgets.Banner(dismissible=True)
         self.notices.box.insertWidget(3, self.files.intake.explain)
-        self.setCentralWidget(widgets.holding(widgets.column(self.notices, (self._pages, 1))))
+        self.model_offer = ModelOffer(controller, self.commands["evidence.models"])
+        body = widgets.column(self.model_offer, self.notices, (self._pages, 1))
+        body.setSpacing(0)
+        self.setCentralWidget(widgets.holding(body))
         self.setStatusBar(Status(controller))
         self.setAcceptDrops(True)
         self.resize(QSize(1500, 940).boundedTo(self.screen().availableSize()))
+        self.workspace.restore(controller.preferences.arrangement)
         if isinstance(application := QApplication.instance(), QApplication):
             SpaceKey(self, application)
         self._connect()
@@ -99,12 +99,15 @@ class MainWindow(QMainWindow):
         self._speakers = Speakers(*parts, self.playback)
         self._phonetics = Phonetics(*parts)
         add_view_menu(self.controller, self.commands, self.workspace)
+        add_compare_menu(self.controller, self.commands)
         self._exporting = Exporting(*parts)
+        add_recordings_actions(self, self.controller, self.commands, self.workspace.recordings)
         self.listening = Listening(self.controller, self.commands, self.workspace, self.playback)
         add_record_menu(self, self.controller, self.commands, self.files, self.playback)
-        add_analysis_menu(self.controller, self.commands)
+        hearing = self.workspace.waveforms.hearing
+        add_hearing_actions(self, self.controller, self.commands, self.playback, hearing)
         add_evidence_menu(*parts, self.files, self.playback)
-        add_report_menu(self, self.controller, self.commands, self.files)
+        add_report_menu(*parts, self.files)
         add_help_menu(self, self.commands)
         self.commands.separate("file")
         self.commands.add("file", "file.quit", "Quit", self.close, keys="Ctrl+Q")
@@ -113,18 +116,7 @@ class MainWindow(QMainWindow):
             menu.insertActions(
                 menu.actions()[0], [self.commands[action_id] for action_id in _ON_WAVEFORM]
             )
-        toolbar = self.addToolBar("Tools")
-        toolbar.setMovable(False)
-        toolbar.setIconSize(QSize(20, 20))
-        toolbar.toggleViewAction().setVisible(False)
-        for group in _TOOLBAR:
-            for action_id in group:
-                toolbar.addAction(self.commands[action_id])
-                button = toolbar.widgetForAction(self.commands[action_id])
-                if action_id in _WITH_TEXT and isinstance(button, QToolButton):
-                    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-            toolbar.addSeparator()
-        toolbar.addWidget(self.listening.aids)
+        add_toolbar(self, self.commands, self.listening.aids)
 
     def _connect(self) -> None:
         controller = self.controller
@@ -132,12 +124,15 @@ class MainWindow(QMainWindow):
             controller.snapshot_changed,
             controller.selection_changed,
             controller.comparison_changed,
+            self.workspace.stage_changed,
+            self.workspace.waveforms.arranged,
         ]
         for view in self.workspace.views.values():
             changes += [view.picture_changed, view.canvas.selection_changed]
         for signal in changes:
             signal.connect(self.commands.update)
         controller.session_changed.connect(lambda: self.notices.show_lines([]))
+        controller.session_changed.connect(self._choose_first_stage)
         controller.session_changed.connect(self._show_session)
         # Otherwise a number box has the focus, and swallows the one-letter keys.
         controller.session_changed.connect(
@@ -150,6 +145,12 @@ class MainWindow(QMainWindow):
         )
         controller.withdrawn.connect(lambda text: self.notices.show_lines(self._notices_but(text)))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
+
+    def _choose_first_stage(self) -> None:
+        """Loose files, the demo and an empty case open in Compare. Others keep the last stage."""
+        session = self.controller.session
+        if session and not (session.folder and self.controller.contents.recordings):
+            self.workspace.go_to("compare")
 
     def _notices_but(self, text: str) -> list[str]:
         return [line for line in self.notices.lines if line != text]
@@ -196,6 +197,8 @@ class MainWindow(QMainWindow):
             dialog.reject()  # which ends a take, and closing then waits until it is in the case
         self.controller.settle()
         if self._leaving or not self.files.has_unsaved_work:
+            arrangement = self.workspace.arrangement()
+            self.controller.prefer(replace(self.controller.preferences, arrangement=arrangement))
             self.controller.shut()
             event.accept()
         else:

@@ -1,130 +1,197 @@
-"""The panels of an open case, and how they answer one another."""
+"""An open case: the stages and the case's list at the left, and one stage in the rest."""
 
-from functools import partial
-
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QByteArray, QPoint, Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QMenu, QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QTabWidget, QWidget
 
-from forensic_gui.case.contents import Region
 from forensic_gui.case.edits import Owner
-from forensic_gui.features.comparison.spectra import Pair
-from forensic_gui.ui.comparison.cross_table import CrossTablePanel
-from forensic_gui.ui.comparison.ranking import RankingPanel
-from forensic_gui.ui.comparison.settings import SettingsPanel
-from forensic_gui.ui.comparison.spectra import SpectraPanel
-from forensic_gui.ui.diarization.panel import SpeakersPanel
+from forensic_gui.engine.pictures import Picture
+from forensic_gui.engine.preferences import Arrangement
+from forensic_gui.options.display import Display
+from forensic_gui.ui import widgets
 from forensic_gui.ui.likelihood.panel import ValidationPanel
 from forensic_gui.ui.phonetics.panel import CHARTS, PhoneticsPanel
-from forensic_gui.ui.quality.panel import RecordingPanel
-from forensic_gui.ui.sensitivity.panel import SensitivityPanel
+from forensic_gui.ui.recordings.stage import RecordingsStage
+from forensic_gui.ui.reporting.log_panel import LogPanel
+from forensic_gui.ui.reporting.stage import ReportPanel
 from forensic_gui.ui.shell.case_tree import CaseTree
-from forensic_gui.ui.shell.controller import ROLES, CaseController
-from forensic_gui.ui.shell.log_panel import LogPanel
+from forensic_gui.ui.shell.controller import CaseController
+from forensic_gui.ui.shell.keyboard import takes_tab
 from forensic_gui.ui.shell.playback import Playback
+from forensic_gui.ui.shell.stage_list import StageList
+from forensic_gui.ui.shell.stages import STAGES, StageId
+from forensic_gui.ui.shell.waveform_stages import WaveformStages
 from forensic_gui.ui.waveform.view import RecordingView
 from forensic_gui.ui.widgets.plots import Canvas
 
-_LOWEST_FOR_TWO = 520
+_LOWEST_FOR_STATES = 520  # pixels
+_SIDEBAR_WIDTHS = (24, 30)  # characters: at the least, and at first
 
 
-def _fill(splitter: QSplitter, *parts: tuple[QWidget, int, int]) -> QSplitter:
-    """Each part with its first size, and its share of any more room."""
-    for index, (widget, _, stretch) in enumerate(parts):
-        splitter.addWidget(widget)
-        splitter.setStretchFactor(index, stretch)
-    splitter.setSizes([size for _, size, _ in parts])
-    splitter.setChildrenCollapsible(False)
-    return splitter
+class Workspace(QWidget):
+    """Holds every stage's panels, and shows one stage at a time."""
 
-
-class Workspace(QSplitter):
-    """The case's list, the two recordings and the settings, above the tabs."""
+    stage_changed = Signal()
 
     def __init__(self, controller: CaseController, playback: Playback) -> None:
-        super().__init__(Qt.Orientation.Vertical)
-        self._controller = controller
+        super().__init__()
         self._menus: dict[QWidget, QMenu] = {}
-        self.tree = CaseTree(controller)
-        self.views = {role: RecordingView(controller, role, playback) for role in ROLES}
-        self.settings = SettingsPanel(controller)
-        self.ranking = RankingPanel(controller)
-        self.spectra = SpectraPanel(controller)
-        self.sensitivity = SensitivityPanel(controller)
-        self.phonetics = PhoneticsPanel(controller)
-        self.speakers = SpeakersPanel(controller)
-        self.validation = ValidationPanel(controller)
-        self.cross_table = CrossTablePanel(controller)
-        self.recording = RecordingPanel(controller)
-        self.log = LogPanel(controller)
-        self.tabs = QTabWidget(documentMode=True)
-        tabs = {
-            "ranking": (self.ranking, "Ranking"),
-            "spectra": (self.spectra, "LPC spectra"),
-            "sensitivity": (self.sensitivity, "Sensitivity"),
-            "phonetics": (self.phonetics, "Phonetics"),
-            "validation": (self.validation, "Validation"),
-            "speakers": (self.speakers, "Speakers"),
-            "recording": (self.recording, "Recording"),
-            "log": (self.log, "Log"),
-            "cross_table": (self.cross_table, "All questioned voices"),
+        self._moved: dict[str, bytes] = {}
+        self.stages, self.tree = StageList(controller), CaseTree(controller)
+        self.waveforms = waveforms = WaveformStages(controller, playback)
+        self.views = waveforms.views
+        self.headline, self.ranking = waveforms.headline, waveforms.ranking
+        self.speakers, self.regions = waveforms.speakers, waveforms.regions
+        self.recordings = RecordingsStage(controller)
+        self.phonetics, self.validation = PhoneticsPanel(controller), ValidationPanel(controller)
+        self.report, self.log = ReportPanel(controller), LogPanel(controller)
+        self.report_tabs = QTabWidget()
+        self.report_tabs.tabBar().setAccessibleName("The report and the log")
+        self.report_tabs.addTab(self.report, "Report")
+        self.report_tabs.addTab(self.log, "Audit log")
+        self._pages: dict[StageId, QWidget] = {
+            "recordings": self.recordings,
+            "listen": waveforms,
+            "compare": waveforms,
+            "phonetics": self.phonetics,
+            "evidence": self.validation,
+            "report": self.report_tabs,
         }
-        for panel, title in tabs.values():
-            self.tabs.addTab(panel, title)
-        self.tab_ids = list(tabs)
+        self._stack = QStackedWidget()
+        for page in dict.fromkeys(self._pages.values()):
+            self._stack.addWidget(page)
 
-        waves = _fill(
-            QSplitter(Qt.Orientation.Vertical), *((v, 200, 1) for v in self.views.values())
-        )
-        upper = _fill(QSplitter(), (self.tree, 250, 0), (waves, 880, 1), (self.settings, 220, 0))
-        _fill(self, (upper, 400, 3), (self.tabs, 270, 2))
+        least, first = (n * self.fontMetrics().horizontalAdvance("0") for n in _SIDEBAR_WIDTHS)
+        sidebar = widgets.holding(widgets.column(self.stages, (self.tree, 1)))
+        sidebar.setContentsMargins(0, 4, 0, 0)
+        sidebar.setMinimumWidth(least)
+        self._columns = widgets.splitter(Qt.Orientation.Horizontal, (sidebar, 0), (self._stack, 1))
+        self._columns.setSizes([first, 4 * first])
+        self.setLayout(widgets.column(self._columns))
+        for name, splitter in self._splitters().items():
+            splitter.splitterMoved.connect(lambda *_, name=name: self._remember(name))
+        self.stages.currentRowChanged.connect(self._show_stage)
+        self.go_to("compare")
 
-        for view in self.views.values():
-            view.canvas.segment_picked.connect(partial(self._show_segment, view))
-            view.picture_changed.connect(self._forget_segment)
-        self.spectra.pair_chosen.connect(self._show_pair)
-        self.recording.region_chosen.connect(self._show_region)
-        controller.contents_changed.connect(self._offer_cross_table)
-        self._ranked = False
-        self._alone: bool | None = None
-        for signal in (controller.selection_changed, controller.contents_changed):
-            signal.connect(self._arrange)
-        controller.comparison_changed.connect(self._show_first_ranking)
+    @property
+    def stage(self) -> StageId:
+        return list(STAGES)[self.stages.currentRow()]
 
     @property
     def view(self) -> RecordingView:
         """The one that actions apply to."""
-        return self.views[self._controller.active]
+        return self.waveforms.view
 
     @property
-    def alone(self) -> bool:
-        """Whether one recording is shown at a time. A low window has no room for two."""
-        return self.height() < _LOWEST_FOR_TWO if self._alone is None else self._alone
+    def drawn(self) -> Picture | None:
+        """That view's picture, if the stage shows it. What cannot be seen is not marked or cut."""
+        return self.view.picture if self._stack.currentWidget() is self.waveforms else None
 
-    def plots(self) -> dict[str, Canvas]:
-        """Every plot that can be saved, by the end of its action's id."""
-        plots: dict[str, Canvas] = {
-            **{f"{role}_waveform": view.canvas for role, view in self.views.items()},
-            "segment_spectrum": self.spectra.detail,
-            "mean_spectra": self.spectra.means,
-            "sensitivity_left": self.sensitivity.charts[0],
-            "sensitivity_right": self.sensitivity.charts[1],
-        }
-        plots.update(zip(CHARTS, self.phonetics.charts, strict=True))
-        plots["validation"] = self.validation.chart
-        return plots
+    @property
+    def display(self) -> Display:
+        return self.waveforms.spectrum.controls.display
 
-    def show_alone(self, alone: bool) -> None:
-        self._alone = alone
-        self._arrange()
+    def go_to(self, stage: StageId) -> None:
+        self.stages.setCurrentRow(list(STAGES).index(stage))
+
+    def stage_of(self, panel: QWidget) -> StageId:
+        if self.waveforms.listen_tabs.isAncestorOf(panel):
+            return "listen"
+        holding = (
+            s for s, page in self._pages.items() if page is panel or page.isAncestorOf(panel)
+        )
+        return list(holding)[-1]
+
+    def reveal(self, panel: QWidget) -> None:
+        """Go to a panel's stage, and to its tab."""
+        for tabs in self._tabs().values():
+            if tabs.indexOf(panel) >= 0:
+                tabs.setCurrentWidget(panel)
+        if self.waveforms.side.isAncestorOf(panel):
+            self.waveforms.side.show()
+        self.go_to(self.stage_of(panel))
+
+    def panes(self) -> list[QWidget]:
+        """The parts that F6 goes through."""
+        page, own = self._stack.currentWidget(), self.waveforms
+        shared = [*own.views.values(), own.settings, own.side, own.result_tabs]
+        return [self.stages, self.tree, *(shared if page is own else [page])]
+
+    def _show_stage(self) -> None:
+        page = self._pages[self.stage]
+        focus = self.window().focusWidget()
+        if page is self.waveforms:
+            self.waveforms.set_listening(self.stage == "listen")
+        self._stack.setCurrentWidget(page)
+        # Qt would hand the focus to the next control, which may swallow the one-letter keys.
+        if focus is not None and self.isAncestorOf(focus) and not takes_tab(focus):
+            self.stages.setFocus()
+        self.stage_changed.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._arrange()
+        self.stages.set_compact(self.height() < _LOWEST_FOR_STATES)
 
-    def _arrange(self) -> None:
-        for view in self.views.values():
-            view.setVisible(view is self.view or not (self.alone and self._controller.shown()))
+    def _splitters(self) -> dict[str, QSplitter]:
+        return {
+            "sidebar": self._columns,
+            "waveforms": self.waveforms.waves,
+            "side panel": self.waveforms.top,
+            "results": self.waveforms.rows,
+            "spectra": self.waveforms.bottom,
+            "evidence": self.validation.splitter,
+            "report": self.report.splitter,
+        }
+
+    def _tabs(self) -> dict[str, QTabWidget]:
+        return {
+            "listen": self.waveforms.listen_tabs,
+            "compare": self.waveforms.result_tabs,
+            "evidence": self.validation.tabs,
+            "report": self.report_tabs,
+        }
+
+    def _remember(self, splitter: str) -> None:
+        self._moved[splitter] = bytes(self._splitters()[splitter].saveState().data())
+
+    def arrangement(self) -> Arrangement:
+        """How it is laid out now."""
+        return Arrangement(
+            bytes(self.window().saveGeometry().data()),
+            self.stage,
+            dict(self._moved),
+            {"listen": self.waveforms.listen_tabs.currentIndex()},
+            self.display,
+            self.waveforms.scales.locked,
+        )
+
+    def restore(self, arrangement: Arrangement) -> None:
+        """Lay it out as it was. Whatever this version does not know is passed over."""
+        self.window().restoreGeometry(QByteArray(arrangement.geometry))
+        for name, splitter in self._splitters().items():
+            if state := arrangement.splitters.get(name):
+                self._moved[name] = state
+                splitter.restoreState(QByteArray(state))
+        for name, tabs in self._tabs().items():
+            tabs.setCurrentIndex(arrangement.tabs.get(name, 0))
+        self.waveforms.spectrum.controls.show_display(arrangement.display)
+        self.waveforms.scales.lock(arrangement.scales_locked, self.view.canvas)
+        self.go_to(next((stage for stage in STAGES if stage == arrangement.stage), "compare"))
+
+    def plots(self) -> dict[str, Canvas]:
+        """Every plot that can be saved, by the end of its action's id."""
+        own = self.waveforms
+        return {
+            **{f"{role}_waveform": view.canvas for role, view in self.views.items()},
+            "selection_spectrum": own.spectrum.chart,
+            "segment_spectrum": own.detail.chart,
+            "mean_spectra": own.means.chart,
+            "sensitivity_left": own.sensitivity.charts[0],
+            "sensitivity_right": own.sensitivity.charts[1],
+            **dict(zip(CHARTS, self.phonetics.charts, strict=True)),
+            "score_distributions": self.validation.distributions,
+            "validation": self.validation.chart,
+        }
 
     def context_menu(self, widget: QWidget) -> QMenu:
         """A widget's right-click menu, which is made at the first request."""
@@ -138,37 +205,8 @@ class Workspace(QSplitter):
         """Whom files dropped at a point on the screen belong to, if the place says so."""
         if self.tree.viewport().rect().contains(at := self.tree.viewport().mapFromGlobal(point)):
             return self.tree.owner_at(at)
-        for role, view in self.views.items():
-            if view.rect().contains(view.mapFromGlobal(point)):
+        # In Listen one waveform fills the window, so a drop on it says nothing.
+        for role, view in self.views.items() if self.stage == "compare" else ():
+            if view.isVisible() and view.rect().contains(view.mapFromGlobal(point)):
                 return Owner(role)
         return None
-
-    def _show_segment(self, view: RecordingView, index: int) -> None:
-        if view.picture is not None:
-            self.spectra.show_segment(view.picture, index, view.colour)
-            if self.tabs.currentWidget() is self.ranking:
-                self.tabs.setCurrentWidget(self.spectra)
-
-    def _forget_segment(self) -> None:
-        self.spectra.forget_segment([view.picture for view in self.views.values()])
-
-    def _show_pair(self, pair: Pair) -> None:
-        for view, place in zip(self.views.values(), (pair.questioned, pair.suspect), strict=True):
-            view.go_to(place.recording, partial(view.canvas.reveal, place.time_s))
-
-    def _show_region(self, region: Region) -> None:
-        canvas = self.view.canvas
-        canvas.place_cursor(region.start_s)
-        canvas.select((region.start_s, region.end_s))
-        if not canvas.view_s[0] <= region.start_s <= canvas.view_s[1]:
-            canvas.centre_on(region.start_s)
-
-    def _show_first_ranking(self) -> None:
-        ranked = bool(self._controller.ranking and self._controller.ranking.rows)
-        if ranked and not self._ranked and self.tabs.currentWidget() is self.speakers:
-            self.tabs.setCurrentWidget(self.ranking)
-        self._ranked = ranked
-
-    def _offer_cross_table(self) -> None:
-        several = len(self._controller.contents.speakers("questioned")) > 1
-        self.tabs.setTabVisible(self.tabs.indexOf(self.cross_table), several)

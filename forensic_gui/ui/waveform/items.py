@@ -17,9 +17,11 @@ from forensic_gui.dsp.outline import Outline, time_step_s
 from forensic_gui.options.detections import Detection
 from forensic_gui.report import colours
 from forensic_gui.ui.widgets.plots import pen
+from forensic_gui.ui.widgets.theme import tinted
 
 _MOST_LABELS = 60
 _BAR_HEIGHT = 4
+_STEPS_HZ = (20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000)
 
 
 class TimeView(pg.ViewBox):
@@ -127,9 +129,10 @@ class SeriesItem(InView):
 class Shading(InView):
     """Stretches of time. Where many share a pixel, its tint shows how much of it they cover."""
 
-    def __init__(self, colour: str, alpha: float) -> None:
+    def __init__(self, colour: str, alpha: float, *, bar: int = 0) -> None:
+        """With `bar`, only so many pixels along the bottom are tinted."""
         super().__init__()
-        self._colour, self._alpha = QColor(colour), alpha
+        self._colour, self._alpha, self._bar = QColor(colour), alpha, bar
         self.show_spans(np.zeros((0, 2)))
 
     def show_spans(self, spans_s: Floats) -> None:
@@ -137,6 +140,8 @@ class Shading(InView):
         self.update()
 
     def draw(self, painter: QPainter, view: QRectF, pixels: QRectF) -> None:
+        if self._bar:
+            pixels = pixels.adjusted(0, pixels.height() - self._bar, 0, 0)
         paint_spans(painter, self.spans_s, view, pixels, self._colour, self._alpha)
 
 
@@ -253,3 +258,23 @@ class TimeAxis(pg.AxisItem):
 
     def tickStrings(self, values: Any, _: float, spacing: float) -> list[str]:
         return [clock(value, max(0, -int(np.floor(np.log10(spacing))))) for value in values]
+
+
+class FrequencyAxis(pg.AxisItem):
+    """An axis of frequencies in Hz, labelled in kHz."""
+
+    def __init__(self) -> None:
+        super().__init__("left")
+
+    def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
+        least_hz = (high - low) * 28 / max(size, 1)
+        return [(next((hz for hz in _STEPS_HZ if hz >= least_hz), _STEPS_HZ[-1]), 0)]
+
+    def tickStrings(self, values: Any, *_: float) -> list[str]:
+        return [f"{value / 1000:g}" for value in values]
+
+
+def region_item(colour: str, alpha: float) -> Any:
+    """A tinted stretch of time, with a line at each end."""
+    brush = tinted(colour, alpha)
+    return pg.LinearRegionItem(brush=brush, hoverBrush=brush, pen=pen(colour), movable=False)

@@ -34,10 +34,10 @@ class Regions:
         self, window: QWidget, controller: CaseController, actions: Actions, workspace: Workspace
     ) -> None:
         self._window, self._controller, self._workspace = window, controller, workspace
-        table = workspace.recording.regions
+        table = workspace.regions.regions
 
         def drawn() -> object:
-            return controller.writable and workspace.view.picture
+            return controller.writable and workspace.drawn
 
         def selected() -> object:
             return drawn() and workspace.view.canvas.selection
@@ -77,7 +77,7 @@ class Regions:
         )
         actions.separate("regions")
         widgets.offer(
-            workspace.recording.buttons,
+            workspace.regions.buttons,
             add(
                 "regions.edit",
                 "Edit region…",
@@ -94,7 +94,7 @@ class Regions:
         )
         actions.separate("regions")
         widgets.offer(
-            workspace.recording.detection_buttons,
+            workspace.regions.detection_buttons,
             add(
                 "regions.overrule",
                 "Overrule…",
@@ -108,7 +108,7 @@ class Regions:
                 when=lambda: drawn() and self._detections(overruled=True),
             ),
         )
-        workspace.recording.detections.selectionModel().selectionChanged.connect(actions.update)
+        workspace.regions.detections.selectionModel().selectionChanged.connect(actions.update)
         actions.separate("regions")
         add(
             "regions.import",
@@ -155,7 +155,7 @@ class Regions:
         self._ask_mark(Mark(*self._span(), "note"), lambda mark: add([mark]))
 
     def _change(self) -> None:
-        (region,) = self._workspace.recording.regions.selected_keys()
+        (region,) = self._workspace.regions.regions.selected_keys()
         mark = Mark(region.start_s, region.end_s, region.kind, region.label)
         self._ask_mark(
             mark, lambda changed: self._controller.edit(edits.change_region(region.id, changed))
@@ -163,7 +163,7 @@ class Regions:
 
     def _pointed_at(self) -> list[int]:
         """The regions selected in the list, or else the shortest under the cursor or selection."""
-        table, recording = self._workspace.recording.regions, self._controller.shown()
+        table, recording = self._workspace.regions.regions, self._controller.shown()
         if table.isVisible() and table.selected_keys():
             return [region.id for region in table.selected_keys()]
         start_s, end_s = self._span()
@@ -177,7 +177,7 @@ class Regions:
     def _detections(self, *, overruled: bool) -> list[Detection]:
         """Those selected in the list, or else their parts within the waveform's selection."""
         table, selection = (
-            self._workspace.recording.detections,
+            self._workspace.regions.detections,
             self._workspace.view.canvas.selection,
         )
         found = self._controller.detections()

@@ -1,31 +1,44 @@
 """The spectrogram of what is in view, with the pitch and formant tracks over it."""
 
-from functools import partial
+from functools import cache
 from typing import Any
 
 import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
-from forensic_gui.base.progress import Progress
-from forensic_gui.base.times import Span
+from forensic_gui.base.arrays import Floats
 from forensic_gui.base.words import clock
-from forensic_gui.case.contents import Recording, Speaker
-from forensic_gui.dsp.voicing import CELLS_PER_S
-from forensic_gui.engine.jobs import Lane
-from forensic_gui.engine.pictures import Picture
-from forensic_gui.features.phonetics.tracks import Spectrogram, Tracks, tracks_of
+from forensic_gui.features.phonetics.spectra import Spectrogram
+from forensic_gui.features.phonetics.tracks import Tracks
+from forensic_gui.options.display import Colours, Display
 from forensic_gui.report import colours
-from forensic_gui.ui.shell.controller import CaseController
-from forensic_gui.ui.shell.latest_job import LatestJob
 from forensic_gui.ui.waveform.items import InView
 from forensic_gui.ui.widgets.plots import pen
 from forensic_gui.ui.widgets.theme import tinted
 
-TOP_HZ = 5000
-PITCH_SCALE = 10
-"""Pitch is drawn at ten times its height, with an axis of its own."""
-_MOST_TRACKED_S = 60
+PITCH_TOP_HZ = 500
+"""Pitch has an axis of its own, from 0 to this or to its tracker's ceiling."""
+_MOST_TRACKED_S = 60  # in a wider view, the tracks would hide the spectrogram
+
+
+def coloured(found: Spectrogram, display: Display, dark: bool) -> QImage:
+    """A spectrogram as an image, with its highest frequency at the top."""
+    pixels = _colour_table(display.colours, dark)[found.darkness(display)]
+    height, width = pixels.shape
+    return QImage(pixels.data, width, height, QImage.Format.Format_RGB32).copy()
+
+
+@cache
+def _colour_table(name: Colours, dark: bool) -> np.ndarray:
+    """256 colours from quiet to loud. Grey is like ink on paper, or like light on a dark screen."""
+    if name == "grey":
+        red = green = blue = np.arange(256, dtype=np.uint32)[:: 1 if dark else -1]
+    else:
+        table = pg.colormap.get(name).getLookupTable(nPts=256, alpha=False)
+        red, green, blue = table.astype(np.uint32).T
+    return np.asarray(np.uint32(0xFF000000) | red << 16 | green << 8 | blue)
 
 
 class SpectrogramItem(InView):
@@ -35,52 +48,67 @@ class SpectrogramItem(InView):
         super().__init__()
         self.found: Spectrogram | None = None
         self.tracks: Tracks | None = None
-        self.inverted = False
+        self.display = Display()
+        self.dark = False
         self._image = QImage()
 
-    def show_spectrogram(
-        self, found: Spectrogram | None, darkness: np.ndarray | None = None
-    ) -> None:
-        self.found = found
-        if darkness is not None:
-            greys = darkness if self.inverted else 255 - darkness
-            height, width = greys.shape
-            self._image = QImage(
-                greys.data, width, height, width, QImage.Format.Format_Grayscale8
-            ).copy()
+    def show_spectrogram(self, found: Spectrogram | None, image: QImage | None = None) -> None:
+        self.found, self._image = found, image or QImage()
+        self.update()
+
+    def show_tracks(self, tracks: Tracks | None) -> None:
+        self.tracks = tracks
         self.update()
 
     def draw(self, painter: QPainter, view: QRectF, pixels: QRectF) -> None:
         """Until the new picture arrives, the last one is drawn where it now belongs."""
-        scale = pixels.width() / view.width()
-        if self.found is not None:
-            start_s, end_s = self.found.span_s
-            left = pixels.left() + (start_s - view.left()) * scale
-            if (width := (end_s - start_s) * scale) < 50 * pixels.width():
-                painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-                painter.drawImage(QRectF(left, pixels.top(), width, pixels.height()), self._image)
-        if self.tracks is not None and view.width() <= _MOST_TRACKED_S:
-            own = self.tracks.within(view.left(), view.right())
-            x = pixels.left() + ((self.tracks.cells[own] + 0.5) / CELLS_PER_S - view.left()) * scale
-            hz, size = self.tracks.hz[own], 3 if view.width() < 6 and pixels.height() > 120 else 2
-            for colour, values in (
-                (colours.FORMANT, hz[:, 1:]),
-                (colours.PITCH, hz[:, :1] * PITCH_SCALE),
-            ):
-                y = pixels.bottom() - values * (pixels.height() / TOP_HZ)
-                shown = np.isfinite(y)
-                painter.setPen(pen(colour, size))
-                places: Any = np.array([np.broadcast_to(x[:, None], y.shape)[shown], y[shown]])
-                painter.drawPointsNp(*places)
-            self._draw_pitch_axis(painter, pixels)
 
-    def _draw_pitch_axis(self, painter: QPainter, pixels: QRectF) -> None:
+        def x_of(times_s: Any) -> Floats:
+            return np.asarray(
+                pixels.left() + (times_s - view.left()) * (pixels.width() / view.width())
+            )
+
+        def y_of(hz: Any, low_hz: float = view.top(), band_hz: float = view.height()) -> Floats:
+            return np.asarray(pixels.bottom() - (hz - low_hz) * (pixels.height() / band_hz))
+
+        if self.found is not None:
+            bins_hz = self.found.bins_hz
+            half_bin_hz = (bins_hz[1] - bins_hz[0]) / 2
+            left, right = x_of(np.array(self.found.span_s)).tolist()
+            top, bottom = y_of(bins_hz[[-1, 0]] + [half_bin_hz, -half_bin_hz]).tolist()
+            if right - left < 50 * pixels.width():
+                painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+                painter.drawImage(QRectF(left, top, right - left, bottom - top), self._image)
+        if self.tracks is None or view.width() > _MOST_TRACKED_S:
+            return
+        own = self.tracks.within(view.left(), view.right())
+        x, hz = x_of(self.tracks.times_s[own]), self.tracks.hz[own]
+        size = 3 if view.width() < 6 and pixels.height() > 120 else 2
+        if "formants" in self.display.overlays:
+            self._draw_dots(painter, x, y_of(hz[:, 1:]), colours.FORMANT, size)
+        if "pitch" in self.display.overlays:
+            top_hz = max(PITCH_TOP_HZ, self.tracks.pitch_range_hz[1])
+            self._draw_dots(painter, x, y_of(hz[:, :1], 0, top_hz), colours.PITCH, size)
+            self._draw_pitch_axis(painter, pixels, top_hz)
+
+    def _draw_dots(self, painter: QPainter, x: Floats, y: Floats, colour: str, size: int) -> None:
+        shown = np.isfinite(y)
+        places: Any = np.array([np.broadcast_to(x[:, None], y.shape)[shown], y[shown]])
+        if self.display.colours != "grey":  # a rim keeps them apart from the colours beneath
+            painter.setPen(pen("white", size + 2))
+            painter.drawPointsNp(*places)
+        painter.setPen(pen(colour, size))
+        painter.drawPointsNp(*places)
+
+    def _draw_pitch_axis(self, painter: QPainter, pixels: QRectF, top_hz: float) -> None:
         metrics = painter.fontMetrics()
-        for hz in range(100, 500, 100 if pixels.height() > 6 * metrics.height() else 200):
-            y, text = pixels.bottom() - hz * PITCH_SCALE * pixels.height() / TOP_HZ, f"{hz} Hz"
+        roomy = pixels.height() * 100 / top_hz > 1.3 * metrics.height()
+        painter.setPen(pen(colours.PITCH if self.dark else colours.SERIES[0]))
+        for hz in range(100, int(top_hz), 100 if roomy else 200):
+            y, text = pixels.bottom() - hz * pixels.height() / top_hz, f"{hz} Hz"
             width = metrics.horizontalAdvance(text) + 4
             box = QRectF(pixels.right() - width, y - metrics.height() / 2, width, metrics.height())
-            painter.fillRect(box, tinted("black" if self.inverted else "white", 0.8))
+            painter.fillRect(box, tinted("black" if self.dark else "white", 0.8))
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
     def readout(self, point: QPointF) -> str:
@@ -92,47 +120,5 @@ class SpectrogramItem(InView):
         if self.tracks is not None:
             for row in self.tracks.hz[self.tracks.within(point.x() - 0.005, point.x() + 0.005)][:1]:
                 values = zip(("pitch", "F1", "F2", "F3"), row, strict=True)
-                text += "".join(f" · {name} {hz:.0f}" for name, hz in values if np.isfinite(hz))
+                text += "".join(f" · {name} {hz:.0f} Hz" for name, hz in values if np.isfinite(hz))
         return text
-
-
-class Spectrographer:
-    """Keeps one view's spectrogram up to date, off the event loop."""
-
-    def __init__(self, controller: CaseController, item: SpectrogramItem) -> None:
-        self._controller, self._item = controller, item
-        self._drawing = LatestJob(controller, Lane.SPECTROGRAM)
-        self._tracking = LatestJob(controller, Lane.TRACKS, "Tracking pitch and formants")
-        self._sound: object = None
-
-    def update(self, picture: Picture | None, band: str, span_s: Span, columns: int) -> None:
-        controller, item = self._controller, self._item
-        if picture is None or not band or controller.session is None:
-            self._sound = None
-            self._drawing.changed()
-            self._tracking.changed()
-            return
-        speech, speech_store, contents = (
-            picture.excerpt.speech,
-            controller.session.speech_store,
-            controller.contents,
-        )
-        if (sound := (picture.excerpt.source.sha256, picture.excerpt.number)) != self._sound:
-            self._sound = sound
-            item.show_spectrogram(None)
-
-        def draw(_: Progress) -> tuple[Spectrogram, np.ndarray]:
-            found = Spectrogram.of(speech, span_s, max(columns, 1), band)
-            return found, found.darkness()
-
-        def tracked(tracks: Tracks | None) -> None:
-            item.tracks = tracks
-            item.update()
-
-        if self._drawing.changed(sound, band, span_s, columns, item.inverted):
-            self._drawing.run(draw, lambda made: item.show_spectrogram(*made))
-        own = contents.get(Recording, picture.recording.id)
-        tracking = contents.get(Speaker, own.speaker).tracking
-        if self._tracking.changed(speech, tracking, contents.corrections(own.id)):
-            tracked(None)
-            self._tracking.run(partial(tracks_of, speech_store, contents, own), tracked)

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget
 
+from forensic_gui.base.arrays import Floats
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.words import clock, count
 from forensic_gui.case import edits
@@ -16,14 +17,15 @@ from forensic_gui.dsp.outline import Outline
 from forensic_gui.engine.jobs import Lane
 from forensic_gui.engine.pictures import Picture, channel_outlines, picture
 from forensic_gui.engine.speech_store import ChannelNeeded
-from forensic_gui.options.settings import PARAMETERS
+from forensic_gui.options.display import Display
+from forensic_gui.options.settings import PARAMETERS, Settings
 from forensic_gui.report import colours
 from forensic_gui.ui import widgets
 from forensic_gui.ui.shell.controller import CaseController
 from forensic_gui.ui.shell.playback import Playback
 from forensic_gui.ui.waveform.canvas import WaveformCanvas
 from forensic_gui.ui.waveform.channels import ChannelChooser
-from forensic_gui.ui.waveform.spectrogram import Spectrographer
+from forensic_gui.ui.waveform.spectrographer import Spectrographer
 from forensic_gui.ui.widgets.theme import icon
 
 _EDGE = 3
@@ -50,14 +52,17 @@ class RecordingView(QFrame):
 
         self._title = widgets.Line(bold=True)
         self._selected = widgets.Line(quiet=True)
-        self.counts = widgets.label(wrap=False)
+        self.counts = widgets.Line(quiet=True)
         self.channels = widgets.toggle()
         self.channels.setToolTip("See every channel, and choose whose it is")
         self.channels.toggled.connect(self._update)
         self.canvas = WaveformCanvas(f"{role.capitalize()} waveform", self.colour)
-        self._band_shown = ""
-        self._spectrographer = Spectrographer(controller, self.canvas.spectrogram)
+        self._display: Display | None = None
+        self._listening = False
+        self._segments_by_settings: dict[Settings, Floats] = {}
+        self.spectrographer = Spectrographer(controller, self.canvas)
         self.readout = widgets.Line()
+        self.readout.hide()
         self.message = widgets.label(quiet=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._chooser = ChannelChooser(playback, self.colour)
@@ -77,13 +82,12 @@ class RecordingView(QFrame):
             self.confirm,
             self.channels,
             None,
-            self.readout,
             self._selected,
             self.counts,
         )
         header.setSpacing(12)
-        layout = widgets.column(header, (self._pages, 1))
-        layout.setContentsMargins(8, 2, 2, 0)
+        layout = widgets.column(header, (self._pages, 1), self.readout)
+        layout.setContentsMargins(10, 4, 4, 0)
         layout.setSpacing(2)
         self.setLayout(layout)
 
@@ -91,7 +95,11 @@ class RecordingView(QFrame):
         self.canvas.threshold_dragged.connect(self._try_threshold)
         self.canvas.selection_changed.connect(self._describe_selection)
         self.canvas.pointed.connect(self.readout.setText)
-        for changed in (self.canvas.view_changed, self.picture_changed):
+        for changed in (
+            self.canvas.view_changed,
+            self.picture_changed,
+            self.spectrographer.audio_changed,
+        ):
             changed.connect(self._draw_spectrogram)
         for signal in (
             controller.contents_changed,
@@ -110,16 +118,26 @@ class RecordingView(QFrame):
             shown if drawn and shown and recording and shown.recording.id == recording.id else None
         )
 
-    def show_spectrogram(self, band: str) -> None:
-        """Wide, narrow or, if empty, none."""
-        self._band_shown = band
+    def arrange(self, display: Display | None, *, listening: bool) -> None:
+        """Show the spectrogram or, with no display, the distance curve."""
+        if (display, listening) == (self._display, self._listening):
+            return
+        self._display, self._listening = display, listening
         self.readout.setText("")
-        self.canvas.show_sonagram(bool(band))
+        self.readout.setVisible(display is not None)
+        self.canvas.arrange(display, listening=listening)
+        if self.picture:
+            self._describe(self.picture)
+        self._draw_spectrogram()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
         self._draw_spectrogram()
 
     def _draw_spectrogram(self) -> None:
-        columns = round(self.canvas.wave.vb.width() * self.devicePixelRatioF())
-        self._spectrographer.update(self.picture, self._band_shown, self.canvas.view_s, columns)
+        display = self._display if self.isVisible() else None
+        whole_band = self.isVisible() and (self._listening or display is not None)
+        self.spectrographer.update(self.picture, display, whole_band)
 
     def go_to(self, recording: int, action: Callable[[], None]) -> None:
         """Show a recording, and act on it once it is drawn."""
@@ -129,9 +147,10 @@ class RecordingView(QFrame):
 
     def paintEvent(self, _: QPaintEvent) -> None:
         """A stripe marks the view that commands apply to."""
-        if self._controller.active == self.role and self._controller.shown():
-            with QPainter(self) as painter:
-                painter.fillRect(0, 2, _EDGE, self.height() - 2, QColor(self.colour))
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), self.palette().base())
+            if self._controller.active == self.role and self._controller.shown():
+                painter.fillRect(0, 0, _EDGE, self.height(), QColor(self.colour))
 
     def _act(self) -> None:
         if self._next and self.picture and self.picture.recording.id == self._next[0]:
@@ -192,7 +211,7 @@ class RecordingView(QFrame):
 
     def _say(self, text: str) -> None:
         self.message.setText(text)
-        self.counts.clear()
+        self.counts.setText("")
         self._selected.setText("")
         self._pages.setCurrentWidget(self.message)
         self.picture_changed.emit()
@@ -202,17 +221,40 @@ class RecordingView(QFrame):
         self._say("Cancelled. Press F5 to go on.")
 
     def _draw(self, drawn: Picture) -> None:
+        self._remember_segments(drawn)
         self.canvas.show_picture(drawn)
         self._pages.setCurrentWidget(self.canvas)
-        segments, frames = len(drawn.segments_s), drawn.segmentation.frame_count
-        band = drawn.segmentation.framing.band
-        self.counts.setText(f"{count(segments, 'segment')} · {count(frames, 'frame')} · {band}")
+        self.canvas.show_change(self._segments_by_settings.get(self._controller.settings_before))
+        self._describe(drawn)
         channels = drawn.excerpt.channel.format.channels
         self.channels.setVisible(channels > 1)
         self.channels.setText(f"Channel {drawn.excerpt.number} of {channels}")
         self._describe_selection()
         self.picture_changed.emit()
         self._act()
+
+    def _remember_segments(self, drawn: Picture) -> None:
+        """Those of the settings that a change is, or will next be, shown against."""
+        controller, before = self._controller, self.canvas.shown
+        wanted = controller.settings_before, controller.snapshot.contents.analysis.settings
+        if before is None or before.excerpt.speech is not drawn.excerpt.speech:
+            self._segments_by_settings = {}
+        elif before.settings != drawn.settings:
+            known = self._segments_by_settings | {before.settings: before.segments_s}
+            self._segments_by_settings = {key: known[key] for key in wanted if key in known}
+        elif before.segmentation.framing != drawn.segmentation.framing:  # another common band
+            self._segments_by_settings = {}
+
+    def _describe(self, drawn: Picture) -> None:
+        if self._listening:
+            self.counts.setText(str(drawn.excerpt.channel.format))
+            return
+        segments = count(len(drawn.segments_s), "segment")
+        earlier_s = self._segments_by_settings.get(self._controller.settings_before)
+        if earlier_s is not None:
+            segments += f" (was {len(earlier_s):,})"
+        frames = count(drawn.segmentation.frame_count, "frame")
+        self.counts.setText(f"{segments} · {frames} · {drawn.segmentation.framing.band}")
 
     def _refused(self, recording: Recording, cause: Refusal) -> None:
         if isinstance(cause, ChannelNeeded):
@@ -258,6 +300,8 @@ class RecordingView(QFrame):
 
     def _describe_selection(self) -> None:
         span = self.canvas.selection
-        self._selected.setText(
-            f"Selected {clock(span[0], 3)} to {clock(span[1], 3)}" if span else ""
-        )
+        if span is None:
+            self._selected.setText("")
+        else:
+            start, end, length = (clock(time_s, 3) for time_s in (*span, span[1] - span[0]))
+            self._selected.setText(f"Selected {start} to {end} ({length})")

@@ -9,12 +9,14 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QDialog,
     QFrame,
+    QGridLayout,
     QLabel,
     QLayout,
     QPlainTextEdit,
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QSplitter,
     QToolButton,
     QWidget,
 )
@@ -28,19 +30,27 @@ def tooltip(text: str) -> str:
     return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>" if text else ""
 
 
-def label(text: str = "", *, bold: bool = False, quiet: bool = False, wrap: bool = True) -> QLabel:
-    """A label of plain text. A quiet one is grey."""
+def label(
+    text: str = "", *, bold: bool = False, quiet: bool = False, wrap: bool = True, scale: float = 1
+) -> QLabel:
+    """A label of plain text. A quiet one is grey, and `scale` enlarges its font."""
     made = QLabel()
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setText(text)
     made.setWordWrap(wrap)
-    _style(made, bold=bold, quiet=quiet)
+    _style(made, bold=bold, quiet=quiet, scale=scale)
     return made
 
 
-def _style(widget: QWidget, *, bold: bool, quiet: bool) -> None:
+def heading(text: str = "") -> QLabel:
+    """The chief statement of a stage."""
+    return label(text, bold=True, scale=1.25)
+
+
+def _style(widget: QWidget, *, bold: bool, quiet: bool, scale: float = 1) -> None:
     font = widget.font()
     font.setBold(bold)
+    font.setPointSizeF(font.pointSizeF() * scale)
     widget.setFont(font)
     if quiet:
         widget.setForegroundRole(QPalette.ColorRole.PlaceholderText)
@@ -50,7 +60,9 @@ class Line(QLabel):
     """One line that gives way with an ellipsis, however long a name is."""
 
     def __init__(self, *, bold: bool = False, quiet: bool = False) -> None:
+        """A bold one is a title, and keeps its end, where names differ."""
         super().__init__()
+        self._elide = Qt.TextElideMode.ElideMiddle if bold else Qt.TextElideMode.ElideRight
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         _style(self, bold=bold, quiet=quiet)
@@ -63,9 +75,7 @@ class Line(QLabel):
         return QSize(30, self.fontMetrics().height())
 
     def paintEvent(self, _: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(
-            self.text(), Qt.TextElideMode.ElideMiddle, self.width() + 1
-        )
+        text = self.fontMetrics().elidedText(self.text(), self._elide, self.width() + 1)
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment(), text)
 
@@ -101,10 +111,22 @@ def action_button(action: QAction) -> QToolButton:
     return made
 
 
-def offer(row: QBoxLayout, *actions: QAction) -> None:
-    """Add a button for each action to a row."""
+def offer(place: QBoxLayout | QGridLayout, *actions: QAction) -> None:
+    """Add a button for each action to a row, or to a grid of two columns."""
     for action in actions:
-        row.addWidget(action_button(action))
+        made = action_button(action)
+        if isinstance(place, QGridLayout):
+            made.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+            place.addWidget(made, *divmod(place.count(), 2))
+        else:
+            place.addWidget(made)
+
+
+def offer_while_available(row: QBoxLayout, action: QAction) -> None:
+    """Add a button that is there only while its action is available."""
+    row.addWidget(made := action_button(action))
+    made.setVisible(action.isEnabled())
+    action.enabledChanged.connect(made.setVisible)
 
 
 BoxPart = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
@@ -143,6 +165,13 @@ def holding(layout: QLayout) -> QWidget:
     return widget
 
 
+def spacer() -> QWidget:
+    """An empty widget that takes any spare width."""
+    widget = QWidget()
+    widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+    return widget
+
+
 def scrolling(layout: QLayout) -> QScrollArea:
     """An area that holds this layout, and scrolls when it does not fit."""
     area = QScrollArea()
@@ -151,6 +180,17 @@ def scrolling(layout: QLayout) -> QScrollArea:
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setWidget(holding(layout))
     return area
+
+
+def splitter(orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
+    """Parts whose borders can be dragged. Each comes with its share of any more room."""
+    made = QSplitter(orientation, childrenCollapsible=False, handleWidth=5)
+    for index, (widget, stretch) in enumerate(parts):
+        made.addWidget(widget)
+        made.setStretchFactor(index, stretch)
+    if all(stretch for _, stretch in parts):
+        made.setSizes([1000 * stretch for _, stretch in parts])
+    return made
 
 
 def clear(layout: QLayout) -> None:
@@ -176,17 +216,22 @@ def tell(parent: QWidget, title: str, text: str) -> None:
 class Banner(QFrame):
     """Cautions that must be seen. It hides when there are none."""
 
-    def __init__(self, *, dismissible: bool = False, most: int = 4) -> None:
+    def __init__(
+        self, *, dismissible: bool = False, most: int = 4, informing: bool = False
+    ) -> None:
+        """It shows `most` lines, and a button for the rest. One that only informs is blue."""
         super().__init__()
+        self._colour = colours.SUSPECT if informing else colours.CAUTION
         self._most = most
         self.lines: list[str] = []
         self._text = label()
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         mark = QLabel()
-        mark.setPixmap(icon("alert", colours.CAUTION).pixmap(16, 16))
+        mark.setPixmap(icon("information" if informing else "alert", self._colour).pixmap(16, 16))
         self._all = button("Show all", lambda: tell(self, "Cautions", "\n\n".join(self.lines)))
-        self.box = row(mark, (self._text, 1), self._all, margin=4)
+        self.box = row(mark, (self._text, 1), self._all)
+        self.box.setContentsMargins(6, 2, 2, 2)
         if dismissible:
             self.box.addWidget(button("Dismiss", lambda: self.show_lines([])))
         self.setLayout(self.box)
@@ -195,7 +240,7 @@ class Banner(QFrame):
     def paintEvent(self, _: QPaintEvent) -> None:
         # A style sheet would stop the children from following the palette.
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), tinted(colours.CAUTION, 0.2))
+            painter.fillRect(self.rect(), tinted(self._colour, 0.17))
 
     def show_lines(self, lines: list[str]) -> None:
         self.lines = lines

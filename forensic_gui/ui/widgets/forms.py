@@ -4,7 +4,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtCore import QEvent, QObject, QSize, Signal
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QLineEdit,
     QPlainTextEdit,
-    QSizePolicy,
     QWidget,
 )
 
@@ -111,26 +110,39 @@ class FolderBox(QWidget):
         ask_folder(self, self.accessibleName(), show)
 
 
+class _Paragraphs(QPlainTextEdit):
+    """A box for a long text. It has at least three lines, and grows into any spare height."""
+
+    def __init__(self) -> None:
+        super().__init__(tabChangesFocus=True)
+
+    def minimumSizeHint(self) -> QSize:
+        margins = 2 * (self.frameWidth() + round(self.document().documentMargin()))
+        return QSize(120, 3 * self.fontMetrics().lineSpacing() + margins + 2)
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
+
+
 class TextForm(QWidget):
     """A box for each of the examiner's texts in a dataclass, such as a case's details."""
 
     finished = Signal(dict)
     """The texts that the user has changed, when the focus leaves one."""
 
-    def __init__(self, kind: type[Any]) -> None:
+    def __init__(self, kind: type[Any], *, narrow: bool = False) -> None:
+        """A narrow one has each title above its box."""
         super().__init__()
         self.inputs: dict[str, QLineEdit | QPlainTextEdit] = {}
         self._given: dict[str, str] = {}
         form = QFormLayout(self)
-        form.setContentsMargins(0, 0, 6, 0)
-        form.setVerticalSpacing(3)
+        form.setContentsMargins(0, 0, 0, 0)
+        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        if narrow:
+            form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapAllRows)
         for text in fields(kind):
-            box = QPlainTextEdit() if text.metadata["long"] else QLineEdit()
-            if isinstance(box, QPlainTextEdit):
-                box.setTabChangesFocus(True)
-                box.setMinimumHeight(4 * self.fontMetrics().height())
-                box.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
-            else:
+            box = _Paragraphs() if text.metadata["long"] else QLineEdit()
+            if isinstance(box, QLineEdit):
                 box.returnPressed.connect(self.finish)
             box.setAccessibleName(text.metadata["label"])
             box.installEventFilter(self)

@@ -1,12 +1,13 @@
 """What every plot shares: the theme, axes with units, and saving as a picture."""
 
+from functools import cached_property
 from html import escape
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QBuffer, QEvent, QRectF, Qt
+from PySide6.QtCore import QBuffer, QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QSizePolicy
@@ -33,36 +34,43 @@ class Canvas(pg.GraphicsLayoutWidget):
         self.setAcceptDrops(False)
         self.viewport().setAcceptDrops(False)
         self.setMinimumSize(120, 90)
-        self.ci.setContentsMargins(2, 2, 8, 0)
+        self.ci.setContentsMargins(2, 4, 10, 2)
         self.ci.setSpacing(2)
+        self.setBackground(self.palette().base().color())
 
     def add_plot(self, bottom: str = "", left: str = "", **options: Any) -> Any:
         plot = self.addPlot(enableMenu=False, **options)
         plot.hideButtons()
+        for side, title in (("bottom", bottom), ("left", left)):
+            self.style_axis(plot.getAxis(side), title)
+        self.plots = (*self.plots, plot)
+        return plot
+
+    def style_axis(self, axis: Any, title: str) -> None:
+        """Give an axis its title, and the font and colours of all."""
         font = self.font()
         font.setPointSizeF(font.pointSizeF() * 0.88)
-        for side, title in (("bottom", bottom), ("left", left)):
-            axis = plot.getAxis(side)
-            axis.enableAutoSIPrefix(False)
-            axis.setStyle(tickFont=font, maxTickLevel=1)
-            axis.label.setFont(font)
-            if title:
-                axis.setLabel(title)
-        self.plots = (*self.plots, plot)
-        self.restyle()
-        return plot
+        axis.enableAutoSIPrefix(False)
+        axis.setStyle(tickFont=font, maxTickLevel=1)
+        axis.label.setFont(font)
+        if title:
+            axis.setLabel(title)
+        self._colour_axis(axis)
+
+    def _colour_axis(self, axis: Any) -> None:
+        axis.setPen(self.palette().placeholderText().color())
+        axis.setTextPen(self.palette().placeholderText().color())
 
     def restyle(self) -> None:
         """Take up the palette's colours."""
         self.setBackground(self.palette().base().color())
         for plot in self.plots:
             for side in ("bottom", "left"):
-                plot.getAxis(side).setPen(self.palette().placeholderText().color())
-                plot.getAxis(side).setTextPen(self.palette().placeholderText().color())
+                self._colour_axis(plot.getAxis(side))
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() == QEvent.Type.PaletteChange and self.plots:
+        if event.type() == QEvent.Type.PaletteChange and hasattr(self, "ci"):
             self.restyle()
 
     def picture(self, name: Path) -> bytes:
@@ -93,10 +101,24 @@ class Chart(Canvas):
 
     def __init__(self, name: str, bottom: str, left: str) -> None:
         super().__init__(name)
+        self._titles = bottom, left
         self.setAntialiasing(True)
-        self.plot = self.add_plot(bottom, left)
-        self.plot.setMouseEnabled(False, False)
-        self.plot.showGrid(True, True, 0.12)
+
+    @cached_property
+    def plot(self) -> Any:
+        """It is made when something is first drawn, which keeps the start quick."""
+        plot = self.add_plot(*self._titles, row=0, col=0)
+        plot.setMouseEnabled(False, False)
+        plot.showGrid(True, True, 0.12)
+        return plot
+
+    def wipe(self) -> None:
+        """Remove every curve."""
+        for plot in self.plots:
+            plot.clear()
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSize()
 
     def curve(self, x: Any, y: Any, line: Any, **options: Any) -> Any:
         """A plain curve is made several times as fast as one that may have symbols."""
@@ -119,12 +141,15 @@ class GraphChart(Chart):
     def __init__(self, name: str, *, titled: bool = False) -> None:
         super().__init__(name, "", "")
         self._titled = titled
-        self._key = pg.LegendItem(offset=None, verSpacing=-6, horSpacing=6, labelTextSize="8pt")
-        self._key.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Maximum)
-        self.ci.addItem(self._key, row=1, col=0)
-        self.ci.layout.setAlignment(self._key, Qt.AlignmentFlag.AlignHCenter)
         self.graph: Graph | None = None
-        self.show_graph(None)
+
+    @cached_property
+    def _key(self) -> Any:
+        key = pg.LegendItem(offset=None, verSpacing=-6, horSpacing=6, labelTextSize="8pt")
+        key.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Maximum)
+        self.ci.addItem(key, row=1, col=0)
+        self.ci.layout.setAlignment(key, Qt.AlignmentFlag.AlignHCenter)
+        return key
 
     def restyle(self) -> None:
         super().restyle()
@@ -133,7 +158,10 @@ class GraphChart(Chart):
 
     def show_graph(self, graph: Graph | None) -> None:
         self.graph, ink = graph, self.palette().text().color()
+        if graph is None and not self.plots:
+            return
         self.plot.clear()
+        self.plot.setVisible(graph is not None)
         self._key.clear()
         lengths = [len(curve.label) for curve in graph.curves] if graph else []
         self._key.setColumnCount(1 if max(lengths, default=0) > 30 else 2)

@@ -16,6 +16,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import (
     QColor,
     QFont,
+    QFontMetrics,
     QGuiApplication,
     QKeyEvent,
     QKeySequence,
@@ -24,6 +25,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import (
     QAbstractItemView,
+    QFrame,
     QHeaderView,
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -38,8 +40,9 @@ from forensic_gui.ui.widgets.theme import icon, tinted
 
 Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
-_BAR_TEXT_WIDTH = 58
-_CELL_MARGIN = 8
+_CELL_MARGIN = 14
+_ICON_WIDTH = 22
+_BAR_HEIGHT = 3
 
 
 @dataclass(frozen=True)
@@ -51,12 +54,18 @@ class Cell:
     """For sorting. A cell with a value is aligned as a number."""
     tip: str = ""
     bar: float | None = None
-    """From 0 to 1."""
+    """From 0 to 1. It is drawn under the text."""
+    change: str = ""
+    """Drawn small, after the text."""
     caution: bool = False
     quiet: bool = False
     strong: bool = False
     swatch: str = ""
     """A colour that the cell is the key to."""
+
+    @property
+    def centred(self) -> bool:
+        return self.value is not None and self.bar is None and not self.change
 
 
 TableRow = tuple[Any, Sequence[Cell]]
@@ -82,8 +91,11 @@ class _Model(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         if orientation == Qt.Orientation.Horizontal and section < len(self.headers):
             header = self.headers[section]
+            centred = any(cells[section].centred for _, cells in self.rows[:1])
+            across = Qt.AlignmentFlag.AlignHCenter if centred else Qt.AlignmentFlag.AlignLeft
             return {
                 _Role.DisplayRole: header.text,
+                _Role.TextAlignmentRole: across | Qt.AlignmentFlag.AlignBottom,
                 _Role.ToolTipRole: tooltip(header.tip or header.text),
             }.get(_Role(role))
         return None
@@ -97,7 +109,7 @@ class _Model(QAbstractTableModel):
                 return tooltip(cell.tip or cell.text)
             case _Role.AccessibleDescriptionRole:
                 return cell.tip
-            case _Role.TextAlignmentRole if cell.value is not None and cell.bar is None:
+            case _Role.TextAlignmentRole if cell.centred:
                 return Qt.AlignmentFlag.AlignCenter
             case _Role.DecorationRole if cell.caution:
                 return icon("alert", colours.CAUTION)
@@ -125,13 +137,34 @@ class _Bars(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         cell = self._model.cell(index)
-        if cell.bar is not None:
-            room = QRectF(self._table.visualRect(index)).adjusted(_BAR_TEXT_WIDTH, 5, -8, -5)
-            room.setWidth(max(room.width() * cell.bar, 1))
-            faded = cell.quiet or self._table.stale
-            painter.fillRect(
-                room, tinted(colours.NEUTRAL, 0.55) if faded else QColor(colours.SUSPECT)
+        room = QRectF(self._table.visualRect(index)).adjusted(3, 0, -8, 0)
+        if cell.change:
+            painter.save()
+            painter.setFont(_small(self._table.font()))
+            painter.setPen(self._table.palette().placeholderText().color())
+            after = room.adjusted(
+                self._table.fontMetrics().horizontalAdvance(cell.text) + 5, 0, 8, 0
             )
+            painter.drawText(after, Qt.AlignmentFlag.AlignVCenter, cell.change)
+            painter.restore()
+        if cell.bar is not None:
+            under_text = room.center().y() + self._table.fontMetrics().height() / 2
+            track = QRectF(room.left(), round(under_text), _bar_width(self._table), _BAR_HEIGHT)
+            painter.fillRect(track, tinted(colours.NEUTRAL, 0.2))
+            track.setWidth(track.width() * cell.bar)
+            faded = cell.quiet or self._table.stale
+            painter.fillRect(track, QColor(colours.NEUTRAL if faded else colours.SUSPECT))
+
+
+def _small(font: QFont) -> QFont:
+    smaller = QFont(font)
+    smaller.setPointSizeF(font.pointSizeF() * 0.85)
+    return smaller
+
+
+def _bar_width(table: QTableView) -> int:
+    """The same in every column, so that lengths compare."""
+    return 8 * table.fontMetrics().horizontalAdvance("0")
 
 
 class TableView(QTableView):
@@ -144,6 +177,7 @@ class TableView(QTableView):
         super().__init__()
         self._model = _Model()
         self._given: list[TableRow] = []
+        self._last_column_wraps = False
         self.setModel(self._model)
         self.setItemDelegate(_Bars(self, self._model))
         self.setAccessibleName(name)
@@ -152,15 +186,16 @@ class TableView(QTableView):
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setAlternatingRowColors(True)
         self.setShowGrid(False)
+        self.setFrameShape(QFrame.Shape.NoFrame)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(1)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         header = self.horizontalHeader()
         header.setStretchLastSection(True)
         header.setHighlightSections(False)
-        header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        header.setTextElideMode(Qt.TextElideMode.ElideNone)
         header.setSectionsClickable(sortable)
         header.setSortIndicatorShown(sortable)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
@@ -179,13 +214,17 @@ class TableView(QTableView):
     def texts(self) -> list[list[str]]:
         """The header and the rows as they are shown."""
         rows = (self._model.headers, *(cells for _, cells in self._model.rows))
-        return [[cell.text for cell in cells] for cells in rows]
+        return [[cell.text.replace("\n", " ") for cell in cells] for cells in rows]
 
     def explanation(self) -> str:
         """The selected row in full, with what its tooltips say."""
         rows = (self._model.rows[index.row()][1] for index in self.selectionModel().selectedRows())
         return "\n\n".join(
-            "\n".join(filter(None, [f"{header.text}: {cell.text}", cell.tip, header.tip]))
+            "\n".join(
+                filter(
+                    None, [f"{' '.join(header.text.split())}: {cell.text}", cell.tip, header.tip]
+                )
+            )
             for header, cell in zip(self._model.headers, next(rows, ()), strict=False)
         )
 
@@ -202,11 +241,51 @@ class TableView(QTableView):
         for column, width in enumerate(widths if changed else ()):
             self.setColumnWidth(column, width * self.fontMetrics().horizontalAdvance("0"))
 
-    def widen_to_fit(self, column: int) -> None:
-        """Widen a column until none of its text is cut off, in the rows out of view too."""
-        cells = (self._model.index(row, column) for row in range(self._model.rowCount()))
-        needed = max((self.sizeHintForIndex(cell).width() for cell in cells), default=0)
-        self.setColumnWidth(column, max(needed + _CELL_MARGIN, self.columnWidth(column)))
+    def fit_columns(self, most: int = 40) -> None:
+        """Make each column as wide as its texts, up to `most` characters.
+
+        A last column that wraps gets what is left, but never less than its longest word.
+        """
+        bold = QFont(self.font())
+        bold.setBold(True)
+        plain, strong, small = self.fontMetrics(), QFontMetrics(bold), QFontMetrics(_small(bold))
+
+        def width(cell: Cell) -> int:
+            text = (strong if cell.strong else plain).horizontalAdvance(cell.text)
+            text += small.horizontalAdvance(cell.change)
+            if cell.caution or cell.swatch:
+                text += _ICON_WIDTH
+            return text if cell.bar is None else max(text, _bar_width(self))
+
+        for column, header in enumerate(self._model.headers):
+            cells = [row[column] for _, row in self._model.rows]
+            if self._last_column_wraps and column == len(self._model.headers) - 1:
+                words = {word for cell in cells for word in cell.text.split()}
+                cells = [Cell(word, caution=True) for word in words]
+            widest = max(map(width, [*map(Cell, header.text.split("\n")), *cells]))
+            limit = most * plain.horizontalAdvance("0")
+            self.setColumnWidth(column, min(widest, limit) + _CELL_MARGIN)
+
+    def wrap_last_column(self) -> None:
+        """From now on a row grows to show its last cell in full. It stays quick with many rows."""
+        self._last_column_wraps = True
+        self.setWordWrap(True)
+        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.horizontalHeader().sectionResized.connect(self._fit_rows)
+
+    def _fit_rows(self) -> None:
+        if not self._last_column_wraps:
+            return
+        room = self.columnWidth(len(self._model.headers) - 1) - _CELL_MARGIN
+        least, heights = self.verticalHeader().defaultSectionSize(), dict[tuple[str, bool], int]()
+        for number, (_, (*_, last)) in enumerate(self._model.rows):
+            if (key := (last.text, last.caution)) not in heights:
+                width = room - _ICON_WIDTH if last.caution or last.swatch else room
+                wrapped = self.fontMetrics().boundingRect(
+                    0, 0, width, 0, Qt.TextFlag.TextWordWrap, last.text
+                )
+                heights[key] = max(wrapped.height() + 6, least)
+            self.setRowHeight(number, heights[key])
 
     def wrap_text(self) -> None:
         """From now on a row grows to show its text in full."""
@@ -251,6 +330,7 @@ class TableView(QTableView):
         self._model.rows = rows
         self._model.headers = self._model.headers if headers is None else headers
         self._model.endResetModel()
+        self._fit_rows()
         if selected:
             self.select(selected[0])
 

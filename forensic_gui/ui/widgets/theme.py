@@ -13,12 +13,13 @@ from forensic_gui.report import colours
 _Role = QPalette.ColorRole
 # Light, then dark.
 _COLOURS = {
-    _Role.Window: ("#F1F2F4", "#2A2D33"),
+    _Role.Window: ("#F1F3F6", "#272A30"),
     _Role.Base: ("#FFFFFF", "#1C1E22"),
-    _Role.AlternateBase: ("#F6F7F9", "#23262B"),
-    _Role.Button: ("#F4F5F7", "#363A42"),
+    _Role.AlternateBase: ("#F7F8FA", "#212429"),
+    _Role.Button: ("#FBFCFD", "#363A42"),
+    _Role.Mid: ("#CDD2DA", "#474C56"),
     _Role.ToolTipBase: ("#FFFFFF", "#363A42"),
-    _Role.Highlight: ("#CFE3F5", "#2F4F6B"),
+    _Role.Highlight: ("#D6E7F7", "#2F4F6B"),
     _Role.Accent: (colours.SUSPECT, colours.SUSPECT),
     _Role.Link: ("#0B66A8", "#6DB9F0"),
     _Role.PlaceholderText: ("#626872", "#A3A9B3"),
@@ -32,6 +33,50 @@ _TEXT_ROLES = (
     _Role.ToolTipText,
     _Role.HighlightedText,
 )
+_STYLE_SHEET = """
+QToolBar {{ border: none; border-bottom: 1px solid {Mid}; padding: 2px 4px; spacing: 1px; }}
+QToolBar::separator {{ background: {Mid}; width: 1px; margin: 5px 6px; }}
+QStatusBar {{ border-top: 1px solid {Mid}; }}
+QStatusBar::item {{ border: none; }}
+QSplitter::handle {{ background: {Window}; }}
+QSplitter::handle:hover {{ background: {Mid}; }}
+QTabWidget::pane {{ border: none; border-top: 1px solid {Mid}; top: -1px; }}
+QTabBar::tab {{
+    padding: 5px 9px; border: none; border-bottom: 2px solid transparent; color: {PlaceholderText};
+}}
+QTabBar::tab:hover, QTabBar::tab:selected {{ color: {Text}; }}
+QTabBar::tab:selected {{ border-bottom-color: {Accent}; }}
+QTabBar::tab:selected:focus {{ background: {Highlight}; }}
+QHeaderView::section {{
+    padding: 3px 4px; border: none; border-bottom: 1px solid {Mid};
+    background: {Base}; color: {PlaceholderText};
+}}
+QPushButton, QToolButton {{
+    border: 1px solid {Mid}; border-radius: 4px; background: {Button}; padding: 3px 10px;
+}}
+QToolButton {{ padding: 2px 4px; }}
+QToolButton[autoRaise="true"] {{ border-color: transparent; background: transparent; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+QDialogButtonBox QPushButton {{ min-width: 60px; }}
+QPushButton:hover, QPushButton:focus, QPushButton:default, QToolButton:hover, QToolButton:focus {{
+    border-color: {Accent};
+}}
+QPushButton:pressed, QPushButton:default, QToolButton:pressed, QToolButton:checked {{
+    background: {Highlight};
+}}
+QPushButton:disabled {{ border-color: {Mid}; background: transparent; }}
+QScrollBar {{ background: transparent; }}
+QScrollBar:vertical {{ width: 12px; }}
+QScrollBar:horizontal {{ height: 12px; }}
+QScrollBar::handle {{
+    background: {Mid}; border-radius: 4px; margin: 2px; min-width: 28px; min-height: 28px;
+}}
+QScrollBar::handle:vertical {{ min-width: 0; }}
+QScrollBar::handle:horizontal {{ min-height: 0; }}
+QScrollBar::handle:hover {{ background: {PlaceholderText}; }}
+QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+QScrollBar::add-page, QScrollBar::sub-page {{ background: transparent; }}
+"""
 
 
 def apply_appearance(appearance: Appearance) -> None:
@@ -45,9 +90,14 @@ def apply_appearance(appearance: Appearance) -> None:
         palette.setColor(role, QColor(_TEXT[dark]))
         palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(colours.NEUTRAL))
     QApplication.setPalette(palette)
+    named = (*_COLOURS, _Role.Text)
+    sheet = _STYLE_SHEET.format_map({role.name: palette.color(role).name() for role in named})
     # Fusion outlines a check box in a darker shade, which a dark window swallows.
     palette.setColor(_Role.Base, QColor(_CHECK_BOX[dark]))
     QApplication.setPalette(palette, "QCheckBox")  # type: ignore[arg-type]
+    application = QApplication.instance()
+    if isinstance(application, QApplication) and application.styleSheet() != sheet:
+        application.setStyleSheet(sheet)
 
 
 def icon(name: str, colour: str | None = None) -> QIcon:

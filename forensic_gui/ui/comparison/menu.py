@@ -1,4 +1,4 @@
-"""The Analysis menu."""
+"""The Compare menu."""
 
 from functools import partial
 
@@ -12,8 +12,8 @@ from forensic_gui.ui.shell.actions import Actions
 from forensic_gui.ui.shell.controller import CaseController
 
 
-def add_analysis_menu(controller: CaseController, actions: Actions) -> None:
-    """Declare the Analysis menu: the method, the settings, running work and the cache."""
+def add_compare_menu(controller: CaseController, actions: Actions) -> None:
+    """Declare the Compare menu: the method, the settings, running work and the cache."""
 
     def order_by(name: str) -> None:
         controller.edit(edits.set_method(name))

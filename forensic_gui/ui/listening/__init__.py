@@ -1,0 +1,1 @@
+"""The Listen stage's own panels."""

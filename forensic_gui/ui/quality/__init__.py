@@ -1,1 +1,0 @@
-"""One recording's measures and entries."""
