@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.5.6"
+__version__ = "0.5.7"
 __all__ = [
     "Refusal", "Segment", "Settings", "compare_case", "diarize", "export_originals",
     "export_speaker_audio", "find_segments", "info", "make_case", "phonetics", "rank", "read_audio",

@@ -237,7 +237,7 @@ class Population:
             ("Source", self.source or "Not given"),
             ("Consent", self.consent),
             ("Sessions", SESSIONS_SOURCES[self.sessions_source]),
-            ("Against the case, by the examiner", str(self.fit)),
+            ("Its fit, as the examiner stated", str(self.fit)),
             ("Controls", str(self.controls or "None")),
         ]
         if self.questioned:

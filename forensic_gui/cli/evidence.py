@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -10,6 +10,7 @@ from forensic_gui.base.files import printable
 from forensic_gui.base.words import count
 from forensic_gui.case import edits
 from forensic_gui.case.finding import find_recording
+from forensic_gui.case.population import Controls
 from forensic_gui.cli import output
 from forensic_gui.cli.case_access import apply, case_commands, open_case, recording_argument
 from forensic_gui.cli.options import case_argument, condition_changes, condition_options
@@ -21,6 +22,9 @@ from forensic_gui.cli.population_options import (
 from forensic_gui.features.populations.edits import leave_out_control, set_condition, set_population
 from forensic_gui.methods.registry import AUTO, METHODS
 from forensic_gui.models import installation
+
+if TYPE_CHECKING:
+    from forensic_gui.features.populations.choosing import PopulationRequest
 
 _new_folder = click.option(
     "--out",
@@ -50,12 +54,27 @@ def population(case: Path, method: str, remove: bool, **options: Any) -> None:
         request = request_from(options, present_request(present) if present else None)
         if remove == bool(request):
             raise click.UsageError("Give either --population or --remove.")
-        if present and request and request.keep_recordings and method == AUTO:
-            method = present.method
+        if present and request and request.keep_recordings:
+            _require_no_set_lost(present.controls, request)
+            if method == AUTO:
+                method = present.method
         if request is None:
             apply(session, set_population(None))
         else:
             output.say(adopt_population(session, request, method, progress).statement())
+
+
+def _require_no_set_lost(present: Controls | None, request: "PopulationRequest") -> None:
+    """New controls replace both sets, which one who adds the second would not expect."""
+    if present is None or request.keep_controls or request.same_conditions:
+        return
+    if (present.known and not request.controls) or (
+        present.questioned and not request.controls_questioned
+    ):
+        raise click.UsageError(
+            "That would drop the case's controls in the other condition. Give both --controls and "
+            "--controls-questioned or, for one set in place of both, --same-conditions."
+        )
 
 
 @case_commands.command()

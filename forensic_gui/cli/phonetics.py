@@ -131,6 +131,8 @@ def phonetics(files: tuple[str, ...], case: Path | None, as_json: bool, **option
             exporting.export_profiles(session, found, options["out"])
         if options["tracks_out"]:
             exporting.export_tracks(session, options["tracks_out"])
+    if request and (request.controls or request.controls_questioned):
+        output.warn("Controls test only likelihood ratios. These measures do not use them.")
     for problem in problems:
         output.warn(problem)
     if as_json:

@@ -72,6 +72,14 @@ def test_an_ambiguous_table_is_refused_with_its_cause(tmp_path, table, cause):
         labels(corpus(tmp_path, table))
 
 
+def test_no_session_is_lost_to_a_misspelt_speaker_or_a_second_table(tmp_path):
+    with pytest.raises(Refusal, match=r"line 3 is for “0O7”.*007/b\.wav"):
+        read_corpus([corpus(tmp_path, TABLE.replace("007,F,b", "0O7,F,b"))])
+    (corpus(tmp_path, "speaker,sex\n007,F\n") / "days.csv").write_text("file,session\na.wav,1\n")
+    with pytest.raises(Refusal, match=r"days\.csv.*no column headed speaker"):
+        read_corpus([tmp_path])
+
+
 def test_folders_join_by_stem_and_share_one_table(tmp_path):
     joined = labels(corpus(tmp_path / "one", TABLE), corpus(tmp_path / "two"))
     assert [row[:3] for row in joined[3:]] == [row[:3] for row in WANTED]

@@ -216,14 +216,45 @@ def test_a_case_keeps_what_the_library_gave_it(run, case, population, voices, tm
     assert "needs --population" in run("case", "population", case, "--sex", "F", status=2).err
 
 
-@pytest.mark.parametrize("sex", ["", "M"])
-def test_added_controls_take_the_cases_sex_only_if_the_examiner_gave_it(
-    run, case, population, voices, tmp_path, sex
+def test_no_set_of_controls_is_dropped_unasked(run, case, population, tmp_path):
+    interviews, calls = (stand_ins(tmp_path / n, ["a/1.wav", "b/1.wav"]) for n in ("room", "line"))
+    run("case", "population", case, "--population", population, "--controls", interviews)
+    refused = run("case", "population", case, "--controls-questioned", calls, status=2)
+    assert "Give both" in refused.err
+    both = ["--controls", interviews, "--controls-questioned", calls]
+    run("case", "population", case, *both)
+    shutil.copyfile(interviews / "a/1.wav", calls / "a/2.wav")
+    assert (
+        "Both folders of controls have a/2.wav"
+        in run("case", "population", case, *both, status=2).err
+    )
+    assert not stored_population(case).controls.one_set
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["a"], "Give either"),
+        (["a", "--leave-out", "Why", "--restore"], "Give either"),
+        (["a", "--leave-out", " "], "Give the reason"),
+        (["z", "--leave-out", "Why"], "Choose from a and b"),
+    ],
+)
+def test_leaving_a_control_out_needs_its_name_and_a_reason(
+    run, case, population, tmp_path, options, cause
 ):
-    run("case", "population", case, "--population", population, *(["--sex", sex] if sex else []))
-    (write_controls(controls := tmp_path / "controls", voices[2]) / "speakers.csv").unlink()
-    run("case", "population", case, "--controls", controls)
-    assert {member.labels.sex for member in stored_population(case).controls.members} == {sex}
+    controls = stand_ins(tmp_path / "controls", ["a/1.wav", "b/1.wav"])
+    run("case", "population", case, "--population", population, "--controls", controls)
+    assert cause in run("case", "control", case, *options, status=2).err
+    assert stored_population(case).controls.left_out == ()
+
+
+@pytest.mark.parametrize(("call", "source"), [("may.wav", "table"), ("may-cut.wav", "nobody")])
+def test_a_table_vouches_only_for_the_sessions_that_it_names(tmp_path, call, source):
+    known = stand_ins(tmp_path / "known", ["a/may.wav", "a/june.wav"])
+    (known / "table.csv").write_text("speaker,file,session\na,may.wav,1\na,june.wav,2\n")
+    request = PopulationRequest(known, stand_ins(tmp_path / "calls", [f"a/{call}"]))
+    assert select(request).sessions_source == source
 
 
 @pytest.mark.parametrize(

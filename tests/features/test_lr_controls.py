@@ -4,8 +4,6 @@ import shutil
 
 import pytest
 
-from forensic_gui.engine.session import Session
-from forensic_gui.features.populations.edits import leave_out_control
 from tests.sounds import read, write
 
 
@@ -74,7 +72,51 @@ def test_four_controls_are_too_few_even_with_a_woman_or_more_sessions(rate, corp
     row, without = rate(), rate(["--population", corpora.clean])
     assert (row["lr_status"], row["lr_verbal"]) == ("indicative", None)
     assert "only 4" in " ".join(row["lr_cautions"])
+    assert "of the other sex" in control_named("F1462", row)["note"]
     assert row["log10_lr_raw"] <= without["log10_lr_raw"]
+
+
+@pytest.mark.parametrize("sex", [[], ["--sex", "M"]])
+def test_the_cases_sex_does_not_turn_a_woman_into_a_control(rate, corpora, controls, options, sex):
+    shutil.rmtree(controls / corpora.strangers[4])
+    (corpora.copy("clean", controls, ["F1462"]) / "speakers.csv").unlink()
+    row = rate([*options, *sex])
+    assert row["lr_status"] == "indicative"
+    assert [own["name"] for own in row["lr_controls"]["scores"] if not own["used"]] == ["F1462"]
+
+
+def test_one_man_under_two_names_is_one_control(rate, corpora, controls):
+    for stranger in corpora.strangers[2:5]:
+        shutil.rmtree(controls / stranger)
+    for session in range(3):
+        add_control(
+            controls, f"Call {session}", corpora.file("clean", corpora.suspects[1], session)
+        )
+    row = rate()
+    assert row["lr_status"] == "indicative"
+    assert "the same person as Call" in control_named("Call 0", row)["note"]
+    assert control_named("Call 0", row)["used"]
+
+
+def test_controls_with_a_few_seconds_each_are_no_test(rate, controls):
+    for path in list(controls.glob("*/*")):
+        write(path.with_suffix(".wav"), read(path, 16_000)[:96_000], 16_000)
+        path.unlink()
+    row = rate()
+    assert row["lr_status"] == "indicative"
+    assert "s of speech" in " ".join(row["lr_controls"]["shortcomings"])
+
+
+def test_controls_who_were_only_put_through_a_telephone_are_no_test(
+    rate, corpora, options, tmp_path
+):
+    """The test speech's `telephone` is made from `clean`."""
+    copies = corpora.copy("telephone", tmp_path / "copies", corpora.strangers[:5])
+    options.remove("--same-conditions")
+    options += ["--population-questioned", corpora.telephone, "--controls-questioned", copies]
+    row = rate(options, "telephone")
+    assert row["lr_status"] == "indicative"
+    assert "re-encoded copies" in " ".join(row["lr_controls"]["shortcomings"])
 
 
 def test_one_set_serves_both_conditions_only_on_the_examiners_word(rate, options):
@@ -133,13 +175,16 @@ def test_a_control_who_seems_to_be_a_party_counts_until_a_logged_decision(
     assert "Twin seems to be" in " ".join(row["lr_cautions"])
     assert row["log10_lr_raw"] < without["log10_lr_raw"]
 
-    with Session.open(case) as session:
-        session.store.apply(leave_out_control("Twin", "He is the suspect, by the call records"))
+    run("case", "control", case, "Twin", "--leave-out", "He is the suspect, by the call records")
     (row,) = run("compare", case, "--json").json["ranking"]
     assert not control_named("Twin", row)["used"]
     assert row["log10_lr_raw"] == pytest.approx(without["log10_lr_raw"], abs=1e-5)
     assert "by the call records" in " ".join(row["lr_cautions"])
     assert "by the call records" in run("case", "log", case).out
+
+    run("case", "control", case, "Twin", "--restore")
+    (row,) = run("compare", case, "--json").json["ranking"]
+    assert control_named("Twin", row)["used"]
 
 
 def test_an_lr_with_controls_depends_on_no_other_suspect(run, rate, corpora, options):
@@ -161,6 +206,9 @@ def test_controls_measure_a_real_misfit_and_clear_an_innocent_man(run, model, co
     different, same = row["validation"]["means"]
     assert 0.1 < row["lr_controls"]["rise"] / (same - different) < 0.5
     assert row["log10_lr_raw"] < min(row["log10_lr_calibrated"], 0)
+
+    (note,) = (n for n in run("validate", *options, "--json").json["notes"] if "controls" in n)
+    assert 10 < int(note.partition("%")[0].split()[-1]) < 60
 
 
 def test_a_case_with_controls_verifies_elsewhere_without_their_audio(

@@ -1,12 +1,16 @@
 """From a score to a value and a status, on made-up scores that reach every rule."""
 
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 
 from forensic_gui.features.likelihood import wording
-from forensic_gui.features.likelihood.results import ControlTest
+from forensic_gui.features.likelihood.cohort import MeasuredMember, MemberSession
+from forensic_gui.features.likelihood.matching import how_controls_differ
+from forensic_gui.features.likelihood.results import ControlTest, TrialSide
 from forensic_gui.features.likelihood.status import likelihood_ratio
+from forensic_gui.features.quality.measures import Measures
 from forensic_gui.inference.calibration import Calibration
 from forensic_gui.inference.misfit import ScoreMeans
 from forensic_gui.options.scale import ENFSI
@@ -76,3 +80,45 @@ def test_a_cap_is_the_most_that_the_population_supports_and_no_confidence_limit(
 
 def test_a_value_within_the_bounds_is_not_called_a_cap():
     assert "the most" not in wording.sentence(rated(0.7, stated=True), "Suspect A", ENFSI)
+
+
+@pytest.mark.parametrize(
+    ("controls", "difference"),
+    [
+        ({}, None),
+        ({"snr_db": 45, "reverberation_s": 0.3, "net_s": 11}, None),
+        ({"top_hz": 4000}, "band"),
+        ({"snr_db": 15}, "more noise"),
+        ({"reverberation_s": 0.6}, "reverberation"),
+        ({"net_s": 6}, "under 10 s"),
+    ],
+)
+def test_controls_must_be_recorded_as_their_party_was(controls, difference):
+    party = Measures(net_s=60, top_hz=8000, snr_db=30)
+    session = MemberSession(0, 0, (MeasuredMember(None, party._replace(**controls)),))
+    ways = list(how_controls_differ([session] * 5, party, TrialSide(60, 90)))
+    assert [difference in way for way in ways] == ([True] if difference else [])
+
+
+def test_quiet_controls_cannot_stand_for_a_noisy_recording():
+    quiet = Measures(net_s=60, top_hz=8000, snr_db=30)
+    session = MemberSession(0, 0, (MeasuredMember(None, quiet),))
+    (way,) = how_controls_differ([session] * 5, quiet._replace(snr_db=12), TrialSide(60, 90))
+    assert "less noise" in way
+
+
+@pytest.mark.parametrize(
+    ("basis", "step", "reason"),
+    [
+        ({}, "with the allowance", "lowered to allow for"),
+        ({"rise": 0.2}, "by the controls", "showed some misfit"),
+        ({"rise": 0.2, "stated": True, "shortcomings": ("Few.",)}, "by the controls", "showed"),
+        ({"rise": 0.0}, "as calibrated", None),
+        ({"stated": True}, "as calibrated", None),
+    ],
+)
+def test_the_words_say_what_lowered_an_lr_and_only_if_something_did(basis, step, reason):
+    lr = replace(rated(0.85, **basis), validation=VALIDATION)
+    assert step in wording.steps_text(lr).removesuffix(", 3.00 within the bounds").split(", ")[-1]
+    sentence = wording.sentence(lr, "Suspect A", ENFSI)
+    assert reason in sentence if reason else "lowered" not in sentence

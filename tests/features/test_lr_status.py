@@ -150,3 +150,15 @@ def test_every_status_is_in_the_json_and_in_both_kinds_of_table(run, model, corp
         ranking = run("rank", questioned, *suspects, *options, "--out", table, "--json").json
         assert {row["suspect"]: row["lr_status"] for row in ranking["ranking"]} == suspects
         assert {line["suspect"]: line["lr_status"] for line in lines(table)} == suspects
+
+
+def test_the_cases_own_entries_can_contradict_the_statement(run, model, corpora, tmp_path):
+    own = shutil.copytree(corpora.clean, tmp_path / "own")
+    lines = "".join(f"{name},M,English\n" for name in corpora.speakers)
+    (own / "speakers.csv").write_text(f"speaker,sex,language\n{lines}")
+    questioned, known, *_ = corpora.lineup("clean")
+    run("case", "new", case := tmp_path / "case")
+    run("case", "add", case, questioned, "--questioned", "--language", "Welsh")
+    run("case", "add", case, known, "--suspect", "A")
+    found = run("compare", case, "--population", own, "--population-matches", "--json").json
+    assert_indicative(found["ranking"][0], "contradicts the statement")

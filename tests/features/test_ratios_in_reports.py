@@ -42,3 +42,25 @@ def test_page_one_gives_the_basis_and_whether_a_late_change_moved_a_ratio(
 
     run("case", "population", case, "--different", "His brother is the speaker.")
     assert "propositions or the verbal scale were changed" in report()[1]
+
+
+def test_a_change_after_a_withheld_ratio_is_a_late_change(run, model, corpora, tmp_path):
+    """One man who is entered twice contradicts the population, and both LRs are withheld."""
+    case, pdf, man = tmp_path / "case", tmp_path / "r.pdf", corpora.suspects[0]
+    files = [corpora.file("clean", man, session) for session in range(3)]
+    run("case", "new", case)
+    run("case", "add", case, files[0], "--questioned")
+    for name, file in zip("AB", files[1:], strict=True):
+        run("case", "add", case, file, "--suspect", f"Suspect {name}")
+    run("case", "population", case, "--population", corpora.clean)
+    run("report", case, "--out", pdf)
+    for expected in ("evidence: withheld", "The propositions.", "22 men"):
+        assert expected in pages(pdf)[0]
+
+    run("case", "remove", case, files[2].name)
+    run("case", "population", case, "--fit-accent", "same")
+    run("report", case, "--out", pdf, "--force")
+    assert "it was withheld" in pages(pdf)[0]
+    assert "accent: same; speaking style: unknown; recording conditions: unknown (before:" in (
+        text_of(pdf)
+    )

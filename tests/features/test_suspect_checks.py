@@ -67,3 +67,16 @@ def test_a_misfiled_recording_withholds_only_that_suspects_lr(
     assert "one voice" in found[str(folder)]["lr_problem"]
     assert "misfiled.ogg" in found[str(folder)]["lr_problem"]
     assert found[str(true)]["lr_status"] == "stated"
+
+
+def test_a_misfiled_recording_is_found_where_an_accent_makes_two_men_alike(
+    run, corpora, stated, tmp_path
+):
+    accented = corpora.speech / "accented"
+    (tmp_path / "innocent").mkdir()
+    for name in ("M2236", "M1407"):
+        shutil.copyfile(accented / "known" / name / "take.ogg", tmp_path / f"innocent/{name}.ogg")
+    pair = accented / "questioned/M1407/take.ogg", tmp_path / "innocent"
+    options = [*stated, "--method", "neural", "--json"]
+    (row,) = run("rank", *pair, *options).json["ranking"]
+    assert "one voice" in row["lr_problem"]

@@ -80,9 +80,10 @@ def compare(
 
 def _with_likelihood_ratios(lineup: Lineup, ranking: Ranking, progress: Progress) -> Ranking:
     people = [lineup.person(row.speaker) for row in ranking.rows]
-    (ratios,) = likelihood_ratios(lineup, [lineup.person(ranking.speaker)], people, progress)
+    questioned = lineup.person(ranking.speaker)
+    (ratios,) = likelihood_ratios(lineup, [questioned], people, progress)
     if any(ratio.log10_lr is not None for ratio in ratios):
-        ratios = checked_ratios(estimator_for(lineup), people, ratios)
+        ratios = checked_ratios(estimator_for(lineup), people, ratios, questioned)
     rows = (replace(row, lr=own) for row, own in zip(ranking.rows, ratios, strict=True))
     return replace(ranking, rows=tuple(rows))
 

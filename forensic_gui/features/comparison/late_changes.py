@@ -6,16 +6,22 @@ from typing import NamedTuple
 from forensic_gui.base.words import count
 from forensic_gui.case.contents import Contents
 from forensic_gui.case.integrity import history
+from forensic_gui.case.population import Population
 from forensic_gui.engine.verification import other_software
 from forensic_gui.features.comparison.compare import compared_parts
 from forensic_gui.features.comparison.material import Material
 from forensic_gui.features.comparison.results import Comparison
 from forensic_gui.features.likelihood import wording
+from forensic_gui.features.likelihood.suspect_checks import CONTRADICTED
 from forensic_gui.features.scoring.scorer import settings_of_method
+from forensic_gui.methods.registry import METHODS
 
 
 class LateChanges(NamedTuple):
-    """The changes to what an LR rests on, once it had been seen. A new suspect is none."""
+    """The changes to what an LR rests on, once it had been seen or withheld.
+
+    A new suspect is none, unless the suspects had contradicted the population.
+    """
 
     entries: list[tuple[int, str]]
     """The number and the summary of each one's log entry."""
@@ -42,22 +48,62 @@ class LateChanges(NamedTuple):
 def late_changes(material: Material) -> LateChanges | None:
     """None if all was settled before any LR was seen."""
     entries, seen, before = [], set[int](), Contents()
+    contradicted = False
     for entry, contents in history(material.snapshot.log):
-        if seen and contents is not before and _basis(contents, seen) != _basis(before, seen):
-            entries.append((entry.number, entry.summary))
-        if (result := material.earlier.get(entry.number)) and result.has_ratios:
+        # One more suspect can lift a contradiction, so after one, every recording counts.
+        watched = seen | {r.speaker for r in contents.recordings} if contradicted else seen
+        if seen and contents is not before and _basis(contents, watched) != _basis(before, watched):
+            entries.append((entry.number, _what_changed(before, contents) or entry.summary))
+        if (result := material.earlier.get(entry.number)) and _was_assessed(result):
             for ranking in result.rankings:
                 seen |= {ranking.speaker, *(row.speaker for row in ranking.rows)}
+            contradicted = _is_contradicted(result)
         before = contents
     if not entries:
         return None
     last_change, present = entries[-1][0], material.comparison
-    earlier = {n: own for n, own in material.earlier.items() if n < last_change and own.has_ratios}
+    earlier = {n: r for n, r in material.earlier.items() if n < last_change and _was_assessed(r)}
     return LateChanges(
         entries,
         list(_moves(earlier, present)),
         any(_framing(own) != _framing(present) for own in earlier.values()),
     )
+
+
+def _was_assessed(comparison: Comparison) -> bool:
+    """An LR that the controls, the suspects or its validation withheld is a result too."""
+    return comparison.has_ratios or bool(comparison.validations)
+
+
+def _is_contradicted(comparison: Comparison) -> bool:
+    problems = (row.lr.problem for ranking in comparison.rankings for row in ranking.rows if row.lr)
+    return any(problem.startswith(CONTRADICTED) for problem in problems if problem)
+
+
+def _what_changed(before: Contents, after: Contents) -> str:
+    """What differs in the population, if anything. Its log entry repeats all that was said."""
+    if before.population is None or after.population is None:
+        return ""
+    old, new = _described(before.population), _described(after.population)
+    sentences = []
+    for title in new | old:
+        now, then = (own.get(title, "none").rstrip(".") for own in (new, old))
+        if now != then:
+            sentences.append(f"{title}: {now} (before: {then}).")
+    return " ".join(sentences)
+
+
+def _described(population: Population) -> dict[str, str]:
+    controls = population.controls
+    return {
+        "Population": f"{population}, hash {population.digest[:12]}",
+        **dict(population.facts()),
+        "Controls": f"{controls}, hash {controls.digest[:12]}" if controls else "none",
+        "Method": METHODS[population.method].title,
+        "Same speaker": f"“{population.same}”",
+        "Different speaker": f"“{population.different}”",
+        "Verbal scale": str(population.scale),
+    }
 
 
 def _basis(contents: Contents, speakers: set[int]) -> object:

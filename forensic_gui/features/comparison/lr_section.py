@@ -44,9 +44,11 @@ def statement(material: Material) -> Iterator[Block]:
         )
         why = [row.lr.problem or "" for r in comparison.rankings for row in r.rows if row.lr]
         title = "withheld" if why else "none was assessed"
-        yield Panel(f"{TITLE}: {title}", [none, *why[:1], scope])
+        framework = _framework_in_words(population) if population and why else ()
+        yield Panel(f"{TITLE}: {title}", [none, *why[:1], *framework, scope])
     else:
-        paragraphs = [*_ratios_in_words(material), *_basis_in_words(comparison, population)]
+        paragraphs = [*_ratios_in_words(material), *_framework_in_words(population)]
+        paragraphs.append(_validation_in_words(comparison))
         if late and not late.matter:
             paragraphs.append(late.summary())
         yield Panel(TITLE, [*paragraphs, f"{wording.MEANING} {scope}"])
@@ -73,7 +75,7 @@ def _ratios_in_words(material: Material) -> Iterator[str]:
         yield f"Section 3 has all {len(each)} comparisons. None of the others has a higher LR."
 
 
-def _basis_in_words(comparison: Comparison, population: Population) -> Iterator[str]:
+def _framework_in_words(population: Population) -> Iterator[str]:
     yield (
         f"The propositions. Same speaker: “{population.same}” Different speaker: "
         f"“{population.different}”"
@@ -82,16 +84,20 @@ def _basis_in_words(comparison: Comparison, population: Population) -> Iterator[
         f"The population is “{population.name}”: {population.make_up()}. Its source: "
         f"{population.source.rstrip('.') or 'not given'}."
     )
+
+
+def _validation_in_words(comparison: Comparison) -> str:
     validations = comparison.validations
     poorest = max(validations, key=lambda validation: validation.performance.cllr)
     cllr = poorest.performance.cllr
     which = "the poorest validation" if len(validations) > 1 else "validation"
     lows, highs = zip(*(validation.performance.bounds for validation in validations), strict=True)
-    yield (
+    return (
         f"In {which}, on its {wording.speakers_text(poorest)}, Cllr was {cllr.value:.2f} (95% "
-        f"interval {cllr.low:.2f} to {cllr.high:.2f}), where 0 is perfect and 1 is useless. It can "
-        f"support no LR above {wording.ratio_text(max(highs))}, and none below "
-        f"{wording.ratio_text(min(lows))}, which limits what can be said in a suspect's favour."
+        f"interval {cllr.low:.2f} to {cllr.high:.2f}), where 0 is perfect and 1 is useless. The "
+        f"population can support no LR above {wording.ratio_text(max(highs))}, and none below "
+        f"{wording.ratio_text(min(lows))}. The second limits what can be said in a suspect's "
+        "favour."
     )
 
 

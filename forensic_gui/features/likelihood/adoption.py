@@ -106,7 +106,6 @@ def located_population(
 
 def present_request(population: Population) -> PopulationRequest:
     """The request that leaves a case's population as it is. It reads nothing from the disk."""
-    # A sex vouches for controls who have no table, so it counts only if the examiner gave it.
     choices = population.selection.split(", ")
     given = [
         sex for sex, people in SEXES.items() if [sex] == population.sexes and people in choices

@@ -15,8 +15,9 @@ from forensic_gui.base.memo import Memo
 from forensic_gui.base.progress import Progress
 from forensic_gui.base.threads import parallel_map
 from forensic_gui.base.words import count, listed
-from forensic_gui.case.population import SEXES, Member, Population
+from forensic_gui.case.population import SEXES, Controls, Member, Population
 from forensic_gui.dsp import copies
+from forensic_gui.engine.arrays import StoredArray
 from forensic_gui.features.likelihood.results import TrialSide
 from forensic_gui.features.populations.corpus import ADVISED_SPEAKERS, LEAST_SPEAKERS
 from forensic_gui.features.populations.population_speech import PopulationSpeech
@@ -28,6 +29,7 @@ from forensic_gui.options.condition import Condition
 MOST_SESSIONS = 4
 """Of a suspect that a validation matches. Few populations have more."""
 _MOST_CHECKED_FOR_COPIES = 12  # of one speaker's recordings, since every pair is compared
+_COPIED_FROM = 0.5  # of a sample of the questioned set: a few overlapping cuts make no simulation
 _SPARE_FOR_SIMULATION = 1.3  # a simulated channel hides some speech, so it is given more
 
 
@@ -238,13 +240,13 @@ def require_speakers(population: Population) -> None:
         )
 
 
-def questioned_copies(population: Population, speech: PopulationSpeech) -> list[bool]:
+def questioned_copies(corpus: Population | Controls, speech: PopulationSpeech) -> list[bool]:
     """For a sample of the questioned set, whether each is a re-encoded copy of a known recording.
 
     A file that stands on both sides as it is makes no claim to be another condition.
     """
     known: dict[str, list[Member]] = defaultdict(list)
-    for member in population.known:
+    for member in corpus.known:
         known[member.labels.speaker].append(member)
 
     def is_copy(member: Member) -> bool:
@@ -258,5 +260,10 @@ def questioned_copies(population: Population, speech: PopulationSpeech) -> list[
             for other in likeliest[:_MOST_CHECKED_FOR_COPIES]
         )
 
-    step = math.ceil(len(population.questioned) / _MOST_CHECKED_FOR_COPIES)
-    return parallel_map(is_copy, population.questioned[::step])
+    step = math.ceil(len(corpus.questioned) / _MOST_CHECKED_FOR_COPIES)
+    return parallel_map(is_copy, corpus.questioned[::step])
+
+
+def mostly_copies(sample: StoredArray | None) -> bool:
+    """Whether what `questioned_copies` found makes the set a simulation."""
+    return sample is not None and bool(sample.values.mean() > _COPIED_FROM)

@@ -30,6 +30,7 @@ from forensic_gui.features.likelihood.case_side import CaseSide
 from forensic_gui.features.likelihood.cohort import (
     MOST_SESSIONS,
     Cohort,
+    mostly_copies,
     questioned_copies,
     require_enough,
     require_speakers,
@@ -51,7 +52,6 @@ from forensic_gui.options.settings import Settings
 
 _CAUTIONS_THAT_FORBID = ("same audio", "same recording", "unfit")
 _DESIGNS_REMEMBERED = 40
-_COPIED_FROM = 0.5  # of a sample of the questioned set: a few overlapping cuts make no simulation
 
 T = TypeVar("T")
 
@@ -154,9 +154,7 @@ class LrEstimator:
 
     def population_doubts(self, design: TrialDesign) -> list[str]:
         """What keeps every LR of one design from being more than indicative."""
-        sample = self.questioned_copies
-        copied = sample is not None and sample.values.mean() > _COPIED_FROM
-        return list(population_doubts(self.population, design, copied))
+        return population_doubts(self.population, design, mostly_copies(self.questioned_copies))
 
     def likelihood_ratios(
         self, questioned: Sequence[Person], known: Sequence[Person], progress: Progress = unreported
@@ -248,9 +246,11 @@ class LrEstimator:
             doubts = self.population_doubts(design)
             arrays += tuple(filter(None, [self.questioned_copies]))
         except Unavailable as cause:  # an earlier version stored nothing on that
-            doubts, missing = list(population_doubts(self.population, design, False)), (str(cause),)
+            doubts, missing = population_doubts(self.population, design, False), (str(cause),)
             doubts.append("How the population's questioned set was made could not be checked.")
-        panel = self._control_panel(validation)
+        if panel := self.control_panel(validation):
+            row_controls = {n: panel.against(sides.questioned[n], row_pieces[n]) for n in rows}
+            column_controls = {n: panel.against(sides.known[n], column_pieces[n]) for n in columns}
 
         ratios = {}
         for row, column in pairs:
@@ -259,17 +259,15 @@ class LrEstimator:
             used = (*arrays, *scores.arrays, *standings[0].arrays, *standings[1].arrays)
             controls = None
             if panel:
-                against = (
-                    panel.against(one, row_pieces[row]),
-                    panel.against(other, column_pieces[column]),
-                )
+                against = row_controls[row], column_controls[column]
                 controls, used = panel.test(one, other, against), (*used, *panel.arrays, *against)
             score = scores.score(questioned[row], known[column])
             ratio = self._ratio(score, validation, (one, other), standings, doubts, controls)
             ratios[row, column] = replace(ratio, arrays=used, missing=missing)
         return ratios
 
-    def _control_panel(self, validation: CrossValidation) -> ControlPanel | None:
+    def control_panel(self, validation: CrossValidation) -> ControlPanel | None:
+        """The controls, if there are any, under a validation of one sex."""
         controls = self.population.controls
         return ControlPanel(controls, self.speech, validation) if controls else None
 
@@ -290,6 +288,14 @@ class LrEstimator:
         method, flags = validation.design.method, questioned.flags + known.flags
         doubts = [*doubts, *questioned.indicative, *known.indicative]
         doubts += [caution.text for caution in _pair_cautions(*sides) if caution.defeats(method)]
+        stated = self.population.fit.all_same
+        differences = questioned.entered_differences + known.entered_differences
+        if stated and not (controls and controls.is_test):
+            doubts += [
+                f"{text} That contradicts the statement that it fits." for text in differences
+            ]
+        else:
+            flags = differences + flags
         pitch_hz = sides[1].measures.pitch_hz
         sex, judged = case_sex(self.population, pitch_hz)
         if judged:
@@ -297,7 +303,7 @@ class LrEstimator:
                 f"The case's sex is not given. From a median pitch of {pitch_hz:.0f} Hz, "
                 f"{sides[1].name} was validated among the population's {SEXES[sex]}.",
             )
-        ratio = likelihood_ratio(score, validation, self.population.fit.all_same, doubts, controls)
+        ratio = likelihood_ratio(score, validation, stated, doubts, controls)
         return replace(ratio, flags=tuple(flag for flag in flags if flag not in doubts))
 
 

@@ -14,8 +14,8 @@ from forensic_gui.features.likelihood.case_side import SIMILAR_LENGTH, CaseSide
 from forensic_gui.features.likelihood.cohort import MemberSession
 from forensic_gui.features.likelihood.results import TrialSide
 from forensic_gui.features.quality.cautions import several_voices
-from forensic_gui.features.quality.fitness import assess
-from forensic_gui.features.quality.measures import measure
+from forensic_gui.features.quality.fitness import ADVISED_SPEECH_S, assess
+from forensic_gui.features.quality.measures import Measures, measure
 from forensic_gui.models.speaker import FULL_HZ
 from forensic_gui.options.condition import Condition
 
@@ -31,6 +31,11 @@ _ROOM_MARGIN_S = 0.35  # more than one step of the estimate
 _CLEAN_FROM_DB = 26
 _PITCH_MARGIN = 1.45
 _MOST_OF_THEM = 0.8
+# Short speech is less like anyone's, so it hides the rise: cutting six accented controls to 5 s of
+# net speech took a quarter off it.
+_LEAST_CONTROL_LENGTH = (
+    0.5  # of the length that is validated, or of the advised one if that is less
+)
 _MICROPHONE_DB = 3  # whatever else is simulated, the microphone is unknown too
 
 
@@ -130,8 +135,8 @@ class PopulationProfile:
                 "vocal effort."
             )
 
-    def flags(self, side: CaseSide) -> Iterator[str]:
-        """What the examiner should know, though the validation may still hold."""
+    def entered_differences(self, side: CaseSide) -> Iterator[str]:
+        """Where what was entered for a recording is not what the population's labels say."""
         for entry, title in (("language", "language"), ("style", "speaking style")):
             counts = Counter(folded(getattr(labels, entry)) for labels in self._labels)
             commonest = max(sorted(counts), key=counts.__getitem__)
@@ -142,6 +147,9 @@ class PopulationProfile:
                         f"The {title} of {recording.name} is {entered}, and the population's is "
                         f"{commonest}."
                     )
+
+    def flags(self, side: CaseSide) -> Iterator[str]:
+        """What the examiner should know, though the validation may still hold."""
         for recording, excerpt in side.person.parts:
             if assess(excerpt).several_voices:
                 yield several_voices(recording)
@@ -150,3 +158,24 @@ class PopulationProfile:
                 f"The recordings of {side.name} differ in band. The population was matched to "
                 f"{side.recording.name}."
             )
+
+
+def how_controls_differ(
+    controls: Sequence[MemberSession], party: Measures, validated: TrialSide
+) -> Iterator[str]:
+    """The ways in which some controls were plainly not recorded as a party was."""
+    measures = [session.measures for session in controls]
+    if not measures:
+        return
+    if 2 * sum(own.top_hz != party.top_hz for own in measures) > len(measures):
+        yield "their band differs"
+    snrs_db = [own.snr_db for own in measures]
+    if party.snr_db < min(min(snrs_db) - 2 * _SNR_MARGIN_DB, _CLEAN_FROM_DB):
+        yield "they all have much less noise"
+    if max(snrs_db) < min(party.snr_db - 2 * _SNR_MARGIN_DB, _CLEAN_FROM_DB):
+        yield "they all have much more noise"
+    if all(abs(own.reverberation_s - party.reverberation_s) > _ROOM_MARGIN_S for own in measures):
+        yield "their reverberation differs"
+    least_s = _LEAST_CONTROL_LENGTH * min(validated.length_s, ADVISED_SPEECH_S)
+    if median(session.net_s for session in controls) < least_s:
+        yield f"most have under {least_s:.0f} s of speech"

@@ -83,6 +83,10 @@ class ControlTest:
     shortcomings: tuple[str, ...]
     """Why they do not amount to a test."""
 
+    @property
+    def is_test(self) -> bool:
+        return not self.shortcomings
+
 
 @stored(
     "problem", "status", "log10_lr", "log10_lr_raw", "log10_lr_calibrated", "score", "indicative",
@@ -130,6 +134,11 @@ class LikelihoodRatio:
     @property
     def reported_status(self) -> Status | None:
         return "withheld" if self.log10_lr is None else self.status
+
+    @property
+    def controls_tested(self) -> bool:
+        """Whether the controls' correction stands in place of the allowance."""
+        return self.controls is not None and self.controls.is_test
 
     @property
     def bounded(self) -> bool:

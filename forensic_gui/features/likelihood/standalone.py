@@ -123,6 +123,10 @@ def validate(
         doubts = [doubt for doubt in estimator.population_doubts(design) if doubt != NOT_NEURAL]
         if not sex:
             doubts += [_by_sex(estimators[0], design, one, systems[0]) for one in population.sexes]
+        if population.controls:
+            doubts += [
+                _by_controls(estimators[0], design, one, systems[0]) for one in population.sexes
+            ]
     return Validations(population, tuple(each), tuple(systems), tuple(doubts))
 
 
@@ -136,6 +140,24 @@ def _by_sex(estimator: LrEstimator, design: TrialDesign, sex: str, system: Syste
         f"A case counts only its own sex. Among the {wording.speakers_text(validation)}, Cllr is "
         f"{validation.performance.cllr.text()} and the bounds are "
         f"{wording.bounds_text(validation)} ({system.title})."
+    )
+
+
+def _by_controls(estimator: LrEstimator, design: TrialDesign, sex: str, system: System) -> str:
+    """What the controls show without a case. They change none of the validation's figures."""
+    unmeasured = f"The controls show nothing of the population's fit for {SEXES[sex]}"
+    try:
+        validation = estimator.cross_validation(replace(design, sex=sex))
+    except Refusal:
+        return f"{unmeasured}: it has too few."
+    panel = estimator.control_panel(validation)
+    if panel is None or (rise := panel.rise_among_themselves()) is None:
+        return f"{unmeasured}: no two of them could be compared."
+    return (
+        f"Against each other, the controls who are {SEXES[sex]} score "
+        f"{rise / validation.means.gap:.0%} of the way from the population's different speakers to "
+        f"its same speakers ({system.title}). In a population that fits, that is about 0%. The "
+        "validation's figures do not allow for it."
     )
 
 

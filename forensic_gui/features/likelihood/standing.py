@@ -26,6 +26,8 @@ class Standing:
     problem: str | None
     """Why it can have no LR."""
     indicative: tuple[str, ...]
+    entered_differences: tuple[str, ...]
+    """What the case's own entries say against a statement that the population fits."""
     flags: tuple[str, ...]
     arrays: tuple[StoredArray, ...]
 
@@ -60,7 +62,13 @@ def standing(
     copied = (
         _holds(members[index].name, side.person.files) for index in np.flatnonzero(shared.values)
     )
-    return Standing(next(copied, None), tuple(indicative), tuple(profile.flags(side)), (shared,))
+    return Standing(
+        next(copied, None),
+        tuple(indicative),
+        tuple(profile.entered_differences(side)),
+        tuple(profile.flags(side)),
+        (shared,),
+    )
 
 
 def shares_audio(

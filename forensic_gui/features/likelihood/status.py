@@ -3,13 +3,13 @@
 | Status | When | Its value |
 |---|---|---|
 | tested | Enough controls measured the population's fit | Corrected for that |
-| stated | The examiner said that the population fits | As calibrated |
+| stated | The examiner said that the population fits | As calibrated, unless controls lower it |
 | indicative | Neither, or any other doubt | With an allowance, or the controls' correction |
 | withheld | The material is unfit, or the controls contradict the population | None |
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -38,31 +38,60 @@ TOO_ALIKE = (
     "The score is far above every same-speaker score of the validation. The two recordings may "
     "share audio, or come from one occasion."
 )
+QUESTIONED_SET_SIMULATED = (
+    "The population's recordings in the questioned condition are a simulation."
+)
+QUESTIONED_SET_COPIED = (
+    "The population's recordings in the questioned condition are re-encoded copies of its known "
+    "ones. That is a simulation, which cannot validate itself."
+)
 LOWERED_BY_CONTROLS = (
-    "The controls' correction took it below 1, or well further below. Controls say nothing of how "
-    "the same speaker would score."
+    "The controls' correction took the LR from 1 or more to below 1, or more than halved one that "
+    "was below 1 already. Controls say nothing of how the same speaker would score."
 )
 _WELL_FURTHER = math.log10(2)  # the step from 1 to the first word of the usual verbal scale
 
 
-def population_doubts(population: Population, design: TrialDesign, copied: bool) -> Iterator[str]:
+def doubts_from_answers(method: str, *, set_simulated: bool, sessions_vouched: bool) -> list[str]:
+    """The doubts that follow from what the examiner chose and said, before any audio is read."""
+    doubts = []
+    if not METHODS[method].needs_model:
+        doubts.append(NOT_NEURAL)
+    if set_simulated:
+        doubts.append(QUESTIONED_SET_SIMULATED)
+    if not sessions_vouched:
+        doubts.append(SESSIONS_UNKNOWN)
+    return doubts
+
+
+def population_doubts(population: Population, design: TrialDesign, copied: bool) -> list[str]:
     """What keeps every LR of one design from being more than indicative.
 
     `copied` is whether the population's questioned set has the audio of its known recordings.
     """
-    if not METHODS[design.method].needs_model:
-        yield NOT_NEURAL
+    set_simulated = bool(population.questioned) and population.questioned_origin == "simulated"
+    doubts = doubts_from_answers(
+        design.method,
+        set_simulated=set_simulated,
+        sessions_vouched=population.sessions_source != "nobody",
+    )
     if design.simulated:
-        yield SIMULATED
-    if population.questioned and population.questioned_origin == "simulated":
-        yield "The population's recordings in the questioned condition are a simulation."
-    elif copied:
-        yield (
-            "The population's recordings in the questioned condition are re-encoded copies of its "
-            "known ones. That is a simulation, which cannot validate itself."
-        )
-    if population.sessions_source == "nobody":
-        yield SESSIONS_UNKNOWN
+        doubts.append(SIMULATED)
+    if copied and not set_simulated:
+        doubts.append(QUESTIONED_SET_COPIED)
+    return doubts
+
+
+def with_doubt_on_fit(doubts: Sequence[str], *, tested: bool, stated: bool) -> list[str]:
+    """These doubts, after the one that remains unless the fit was tested or stated."""
+    return list(doubts) if tested or stated else [NEITHER_TESTED_NOR_STATED, *doubts]
+
+
+def earned_status(doubts: Sequence[str], *, tested: bool) -> Status:
+    """Any doubt overrides a test, and a test overrides a statement."""
+    if doubts:
+        return "indicative"
+    return "tested" if tested else "stated"
 
 
 def likelihood_ratio(
@@ -86,10 +115,8 @@ def likelihood_ratio(
     def bounded(log10_lr: float) -> float:
         return float(np.clip(log10_lr, *performance.bounds))
 
-    tested = controls is not None and not controls.shortcomings
-    doubts = list(doubts)
-    if not (tested or stated):
-        doubts.insert(0, NEITHER_TESTED_NOR_STATED)
+    tested = controls is not None and controls.is_test
+    doubts = with_doubt_on_fit(doubts, tested=tested, stated=stated)
     if score > validation.highest_score:
         doubts.append(TOO_ALIKE)
 
@@ -107,9 +134,8 @@ def likelihood_ratio(
     ):
         doubts.append(LOWERED_BY_CONTROLS)
 
-    earned: Status = "tested" if tested else "stated"
     return LikelihoodRatio(
-        status="indicative" if doubts else earned,
+        status=earned_status(doubts, tested=tested),
         log10_lr=bounded(log10_lr),
         log10_lr_raw=log10_lr,
         log10_lr_calibrated=calibrated,

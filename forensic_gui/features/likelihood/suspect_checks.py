@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forensic_gui.base.arrays import Floats
+from forensic_gui.base.arrays import Floats, Mask
 from forensic_gui.base.errors import Unavailable
 from forensic_gui.base.words import listed
 from forensic_gui.engine.arrays import StoredArray
@@ -39,6 +39,10 @@ _LEAST_EXCESS = 0.75
 # second, which also serves the weaker methods.
 _ONE_VOICE_FROM = 3.0
 _ONE_VOICE_FROM_IF_POOR = 1.5
+# Where the population does not fit, two people can pass that. In accented speech it missed 12% of
+# misfiled recordings, and with this it missed 2%. In read speech, it withheld no more
+# true suspects.
+_SHARE_OF_BEST = 0.5
 
 
 class _Checked(NamedTuple):
@@ -49,15 +53,23 @@ class _Checked(NamedTuple):
 
 
 def checked_ratios(
-    estimator: LrEstimator, suspects: Sequence[Person], ratios: Sequence[LikelihoodRatio]
+    estimator: LrEstimator,
+    suspects: Sequence[Person],
+    ratios: Sequence[LikelihoodRatio],
+    questioned: Person | None = None,
 ) -> list[LikelihoodRatio]:
-    """One questioned voice's LRs, less those that the suspects' recordings speak against."""
+    """One questioned voice's LRs, less those that the suspects' recordings speak against.
+
+    That voice itself, if it is given, helps to tell a misfiled recording of it.
+    """
     rated = [n for n, ratio in enumerate(ratios) if ratio.log10_lr is not None]
     sides = {n: CaseSide.of(suspects[n]) for n in rated}
     checked = list(ratios)
     try:
         for n in rated:
-            checked[n] = _after(_several_voices(estimator, sides[n], ratios[n]), ratios[n])
+            checked[n] = _after(
+                _several_voices(estimator, sides[n], ratios[n], questioned), ratios[n]
+            )
         single = [(sides[n], checked[n]) for n in rated if checked[n].log10_lr is not None]
         contradiction = _contradiction(estimator, single)
     except Unavailable as cause:
@@ -88,7 +100,9 @@ def _standardised(
     return standardised, len(speakers), (*table.arrays, *arrays)
 
 
-def _several_voices(estimator: LrEstimator, side: CaseSide, ratio: LikelihoodRatio) -> _Checked:
+def _several_voices(
+    estimator: LrEstimator, side: CaseSide, ratio: LikelihoodRatio, questioned: Person | None
+) -> _Checked:
     """A suspect's recordings are one voice if each is linked to the others by a likeness."""
     assert ratio.validation is not None
     design = ratio.validation.design
@@ -107,6 +121,10 @@ def _several_voices(estimator: LrEstimator, side: CaseSide, ratio: LikelihoodRat
         # Across bands, only the recording whose partner is like the population is fairly measured.
         np.fmax(likeness, likeness.T) >= _ONE_VOICE_FROM_IF_POOR,
     )
+    if questioned and good.any():
+        questioned_voice = cut(questioned.voice, 0, design.known.longest_s)
+        with_questioned, _, _ = _standardised(estimator, design, [*voices, questioned_voice])
+        linked &= ~(good & _parted_by_questioned(with_questioned))
     linked |= np.isnan(likeness)  # the method had too little speech to say
     voice_count, voice_of = connected_components(linked, directed=False)
     if voice_count == 1:
@@ -119,6 +137,19 @@ def _several_voices(estimator: LrEstimator, side: CaseSide, ratio: LikelihoodRat
         "whatever is misfiled.",
         arrays,
     )
+
+
+def _parted_by_questioned(likeness: Floats) -> Mask:
+    """The pairs of which one is like the questioned voice, and the other is like neither.
+
+    The questioned voice is the last of `likeness`. Its likeness to the nearest recording shows what
+    one voice scores in this case, so "like" is a share of that.
+    """
+    mutual = (likeness + likeness.T) / 2
+    to_questioned = mutual[-1, :-1]
+    like_from = _SHARE_OF_BEST * np.fmax.reduce(to_questioned)
+    is_like = to_questioned >= like_from
+    return np.asarray((is_like[:, None] != is_like) & (mutual[:-1, :-1] < like_from))
 
 
 def _contradiction(
@@ -142,7 +173,9 @@ def _contradiction(
             continue
         excess = pairs.mean() - _explained_by_controls(estimator, [own for _, own in group])
         # Each pair stands in the table twice, and the population's own mean is uncertain too.
-        variance = 2 / len(pairs) + 1 / speakers + (1 / LEAST_CONTROLS if middle.controls else 0)
+        variance = 2 / len(pairs) + 1 / speakers
+        if any(ratio.controls_tested for _, ratio in group):
+            variance += 1 / LEAST_CONTROLS  # and so is what the controls explain
         if excess > max(_LEAST_EXCESS, _STANDARD_ERRORS * math.sqrt(variance)):
             names = listed(sorted(side.name for side, _ in group), 4)
             return _Checked(
@@ -160,7 +193,7 @@ def _explained_by_controls(estimator: LrEstimator, ratios: Sequence[LikelihoodRa
     """The rise that these LRs are corrected for, in the population's standard deviations."""
     rises = [0.0] * len(ratios)
     for n, ratio in enumerate(ratios):
-        if ratio.validation and ratio.controls and not ratio.controls.shortcomings:
+        if ratio.validation and ratio.controls and ratio.controls.is_test:
             scores = estimator.cross_validation(ratio.validation.design).scores
             rises[n] = (ratio.controls.rise or 0) / scores.scores[~scores.same].std()
     return float(np.mean(rises))

@@ -22,12 +22,13 @@ MEANING = (
     "than under the other. It is not the probability that either is true."
 )
 STATUSES: dict[Status, str] = {
-    "tested": "Other people in the case's conditions (controls) measured how well the population "
-    "fits, and the LR is corrected for that.",
+    "tested": "The population's fit was measured on other people in the case's conditions "
+    "(controls), and the LR is corrected for any misfit. It does not mean that the "
+    "population fits.",
     "stated": "The examiner stated that the population is like the case in language, accent, style "
     "and recording conditions. That was not tested.",
     "indicative": "Something is in doubt, so it gets no verbal scale. Unless controls corrected "
-    "it, an LR above 1 is lowered to allow for a population that does not fit.",
+    "it, an LR above 1 is lowered to allow for a population that may not fit.",
     "withheld": "No LR is given, for the reason that is stated.",
 }
 """What each status means."""
@@ -100,7 +101,7 @@ def sentence(lr: LikelihoodRatio, name: str, scale: VerbalScale) -> str:
     if lr.status is None:
         return f"From an earlier version, and {NEVER_TESTED}: the {findings}"
     if lr.status == "indicative":
-        return f"Indicative only: the {findings}"
+        return f"Indicative only: the {findings}{_why_lowered(lr)}"
     support = "They support neither proposition."
     if word := verbal_strength(lr, scale):
         proposition = "same-speaker" if favours_same else "different-speaker"
@@ -108,8 +109,26 @@ def sentence(lr: LikelihoodRatio, name: str, scale: VerbalScale) -> str:
     if lr.status == "stated":
         basis = "The examiner stated that the population fits the case, and that was not tested."
     else:
-        basis = "Controls tested how well the population fits, and the value is corrected for that."
-    return f"The {findings} {support} {basis}"
+        basis = (
+            "The population's fit was measured on other people (controls), whom the examiner gave "
+            "as recorded in the case's conditions."
+        )
+    return f"The {findings} {support} {basis}{_why_lowered(lr)}"
+
+
+def _why_lowered(lr: LikelihoodRatio) -> str:
+    """A sentence to add, if the allowance or the controls moved its value."""
+    if lr.validation is None or lr.log10_lr is None or lr.log10_lr_calibrated is None:
+        return ""
+    low, high = lr.validation.performance.bounds
+    if ratio_text(min(max(lr.log10_lr_calibrated, low), high)) == ratio_text(lr.log10_lr):
+        return ""
+    misfit = "showed some misfit, and the LR has been lowered for that."
+    if lr.controls_tested:
+        return f" The controls {misfit}"
+    if lr.status == "stated":
+        return f" Controls, which did not amount to a test, {misfit}"
+    return " The LR has been lowered to allow for a population that may not fit the case."
 
 
 def lr_cautions(lr: LikelihoodRatio) -> list[str]:
@@ -147,11 +166,18 @@ def steps_text(lr: LikelihoodRatio) -> str:
         return ""
     text = f"{lr.log10_lr_calibrated:.2f} as calibrated"
     if lr.log10_lr_raw != lr.log10_lr_calibrated:
-        tested = lr.controls and not lr.controls.shortcomings
-        text += f", {lr.log10_lr_raw:.2f} {'by the controls' if tested else 'with the allowance'}"
+        text += f", {lr.log10_lr_raw:.2f} {_step_for_misfit(lr)}"
     if lr.bounded:
         text += f", {lr.log10_lr:.2f} within the bounds"
     return text
+
+
+def _step_for_misfit(lr: LikelihoodRatio) -> str:
+    if lr.controls_tested or lr.status == "stated":
+        return "by the controls"
+    if lr.controls and lr.controls.rise:
+        return "by the lower of the allowance and the controls"
+    return "with the allowance"
 
 
 def rise_text(lr: LikelihoodRatio) -> str:

@@ -169,11 +169,20 @@ def select(request: PopulationRequest, progress: Progress = unreported) -> Selec
     )
     questioned = _questioned_set(questioned, known, request)
     sessions_source = corpus.sessions_source
-    if all(item.session_given for item in known):
+    if all(item.session_given for item in known + _with_own_sessions(questioned, known)):
         sessions_source = "table"
     choices = [corpus.words, _filters_in_words(request, known, questioned, sex_confirmed)]
     words = ", ".join(filter(None, choices))
     return Selection(corpus.name, known, questioned, words, sessions_source, corpus.entry)
+
+
+def _with_own_sessions(questioned: list[CorpusFile], known: list[CorpusFile]) -> list[CorpusFile]:
+    """Those of the questioned set whose session is none of the known side's.
+
+    Each meets all of its speaker's known recordings, so someone must vouch for it too.
+    """
+    sessions = {(item.labels.speaker, item.labels.session) for item in known}
+    return [i for i in questioned if (i.labels.speaker, i.labels.session) not in sessions]
 
 
 def _from_folders(request: PopulationRequest) -> Selection:
@@ -217,12 +226,18 @@ def _from_library(request: PopulationRequest, progress: Progress) -> Selection:
         words.append(f"{count(len(sheet.changes.missing), 'file')} missing")
     if sheet.changes.unreadable_tables:
         words.append("its table could not be read")
+    questioned = [row for row in rows if sheet.files[row].record.questioned]
+    known_files = [sheet.corpus_file(row) for row in known]
+    unseen = [sheet.corpus_file(row) for row in questioned if not sheet.session_confirmed(row)]
+    confirmed = all(map(sheet.session_confirmed, known)) and not _with_own_sessions(
+        unseen, known_files
+    )
     return Selection(
         entry.name,
-        [sheet.corpus_file(row) for row in known],
-        [sheet.corpus_file(row) for row in rows if sheet.files[row].record.questioned],
+        known_files,
+        [sheet.corpus_file(row) for row in questioned],
         ", ".join(words),
-        "examiner" if all(sheet.session_confirmed(row) for row in known) else "nobody",
+        "examiner" if confirmed else "nobody",
         sheet.entry,
     )
 
@@ -307,13 +322,17 @@ def _controls(
         return None
     size = len(read_corpus([request.controls])) if request.controls else 0
     items = read_corpus(folders)
-    if request.sex and not any(item.labels.sex for item in items):
-        items = _of_sex(items, request.sex)
     members = hashed_members(speech_store, items, progress)
     _require_outsiders(members, population)
     known, questioned = members[:size], members[size:]
-    if {member.sha256 for member in known} & {member.sha256 for member in questioned}:
+    known_files = {member.sha256 for member in known}
+    if known_files == {member.sha256 for member in questioned}:
         questioned = ()  # the same files given twice are one set
+    elif in_both := [member.name for member in questioned if member.sha256 in known_files]:
+        raise Refusal(
+            f"Both folders of controls have {listed(in_both, 3)}, and a file was recorded in only "
+            "one condition. Take it out of one, or give a single folder for both."
+        )
     return Controls(known, questioned, request.same_conditions, _still_left_out(earlier, members))
 
 

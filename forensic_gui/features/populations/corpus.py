@@ -78,7 +78,8 @@ def _read_folder(folder: Path) -> list[CorpusFile]:
         if loose := recordings_in(folder):
             raise Refusal(
                 f"{printable(loose[0].name)} is in no speaker's folder. A corpus has a folder for "
-                "each speaker, with the recordings in it. The population library can label it."
+                "each speaker, with the recordings in it. For a population, the library can label "
+                "it instead."
             )
         paths = [p for own in subfolders(folder) for p in recordings_in(own, recursive=True)]
         if not 0 < len(paths) <= MOST_FILES:

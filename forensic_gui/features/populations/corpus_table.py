@@ -40,8 +40,14 @@ def told_by_table(folder: Path, found: dict[str, Labels]) -> dict[str, dict[str,
     tables = {}
     for path in (p for p in files if p.suffix.lower() in _TEXT):
         with naming(printable(path.name)):
-            if (rows := _rows(read_text(path))) is not None:
+            text = read_text(path)
+            if (rows := _rows(text)) is not None:
                 tables[printable(path.name)] = rows
+            elif _gives_sessions(text):
+                raise Refusal(
+                    "it gives files' sessions, but has no column headed speaker. Add one, and keep "
+                    "all labels in one table."
+                )
     if len(tables) > 1:
         raise Refusal(f"it has several tables of speakers ({', '.join(tables)}). Keep one.")
     for name, rows in tables.items():
@@ -105,6 +111,13 @@ def _rows(text: str) -> list[_Row] | None:
     return None
 
 
+def _gives_sessions(text: str) -> bool:
+    return any(
+        all(any(is_heading(cell, column) for cell in cells) for column in ("file", "session"))
+        for cells, _ in headed_rows(text)
+    )
+
+
 def label_key(text: str) -> str:
     """What is compared of a label. A spreadsheet drops leading zeros, and may add decimals."""
     text = unicodedata.normalize("NFKC", text)  # and an input method may widen the digits
@@ -123,6 +136,7 @@ def _applied(rows: list[_Row], found: dict[str, Labels]) -> dict[str, dict[str, 
     if not own_rows.keys() & files.keys():
         raise Refusal("none of its speakers has a folder of that name.")
     told: dict[str, dict[str, str]] = {name: {} for name in found}
+    strays = [row for speaker in own_rows.keys() - files.keys() for row in own_rows[speaker]]
     for speaker, names in files.items():
         if own_rows[speaker] and len(folders := {found[name].speaker for name in names}) > 1:
             raise Refusal(f"it cannot tell the folders {' and '.join(sorted(folders))} apart.")
@@ -136,6 +150,7 @@ def _applied(rows: list[_Row], found: dict[str, Labels]) -> dict[str, dict[str, 
                     ) != label_key(value):
                         raise Refusal(f"line {line} contradicts an earlier {column} for {name}.")
         _require_placed(own_rows[speaker], names, found)
+        _require_no_misspelling(own_rows[speaker], strays, names, found)
     return told
 
 
@@ -179,3 +194,22 @@ def _require_placed(rows: list[_Row], names: list[str], found: dict[str, Labels]
             f"line {lost[0]} fits no file, and no line fits {min(bare)}. Give each row its file's "
             "name, in a column headed file."
         )
+
+
+def _require_no_misspelling(
+    rows: list[_Row], strays: list[_Row], names: list[str], found: dict[str, Labels]
+) -> None:
+    """A row for an absent speaker is harmless, unless it names the file that another's rows lack.
+
+    That file would otherwise pass for an occasion of its own.
+    """
+    meant = (_meant(row, names, found, alone=len(rows) == 1) for _, row in rows)
+    bare = sorted(set(names).difference(*meant))
+    if not (bare and any(row.get("session") for _, row in rows)):
+        return
+    for line, row in sorted(strays, key=lambda stray: stray[0]):
+        if row.get("file") and (fitting := _meant(row, bare, found, alone=False)):
+            raise Refusal(
+                f"line {line} is for “{row['speaker']}”, who has no folder, and no line fits "
+                f"{fitting[0]}. Correct the name, or give that file a row."
+            )
