@@ -1,13 +1,14 @@
 """What the listening chain removes and costs, and how soon playback starts in long files.
 
-Give any of the parts `hum`, `noise` and `start`; by default all run. The chain's constants were
-chosen on `background`, which is not used here.
+Give any of the parts `hum`, `noise` and `start`; by default all run. `start mp3` takes only that
+format. The chain's constants were chosen on `background`, which is not used here.
 """
 
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ import numpy as np
 import soundfile
 from common import SCRATCH, files, forget_cache, header, load, long_speech, row
 
-from forensic_gui.audio.player import following
+from forensic_gui.audio.player import render
 from forensic_gui.base.arrays import Floats
 from forensic_gui.base.memo import Memo
 from forensic_gui.case.edits import Owner
@@ -31,6 +32,7 @@ from forensic_gui.options.chain import Chain
 from forensic_gui.options.settings import RATE_HZ
 
 SPEECH_HZ = 16_000
+HOURS = 10
 EVERY_STEP = Chain("auto", 12, (-6, 0, 0, 0, 3, 3, 0), 12)
 RANDOM = np.random.default_rng(0)
 
@@ -138,13 +140,13 @@ FORMATS = {
 }
 
 
-def long_file(suffix: str, codec: str, rate_hz: int, bit_rate: int, hours: int) -> Path:
+def long_file(suffix: str, codec: str, rate_hz: int, bit_rate: int) -> Path:
     """A minute of speech with hum, over and over. The lossy formats repeat its packets."""
     path, minute = SCRATCH / f"long.{suffix}", long_speech(60, rate_hz) / 2
     minute += 0.02 * np.sin(2 * np.pi * 150 * np.arange(len(minute)) / rate_hz).astype(np.float32)
     if not bit_rate:
         with soundfile.SoundFile(path, "w", rate_hz, 1) as file:
-            for _ in range(60 * hours):
+            for _ in range(60 * HOURS):
                 file.write((minute * 32767).astype(np.int16))
         return path
     with av.open(path, "w") as output:
@@ -158,7 +160,7 @@ def long_file(suffix: str, codec: str, rate_hz: int, bit_rate: int, hours: int) 
             packets[0].duration,
             packets[0].time_base,
         )
-        for number in range(3600 * hours * rate_hz // size):
+        for number in range(3600 * HOURS * rate_hz // size):
             packet = av.Packet(coded[number % len(coded)])
             packet.stream, packet.time_base, packet.duration = stream, time_base, size
             packet.pts = packet.dts = number * size
@@ -167,16 +169,12 @@ def long_file(suffix: str, codec: str, rate_hz: int, bit_rate: int, hours: int) 
 
 
 def first_sound_s(session: Session, start_s: float, chain: Chain) -> float:
-    """From asking to the first block for the device, with no earlier playback remembered."""
-    session.speech_store.memo, recording = Memo(), session.contents.recordings[0]
-    began = time.perf_counter()
+    """The processor time from asking to the first block that is ready for the device."""
+    recording, began = session.contents.recordings[0], time.thread_time()
     clips = clips_of(session.speech_store, session.contents, Passage(recording, (start_s, np.inf)))
-    wanted = treatment(Aids(), {recording.id: chain})
-    next(blocks := following(clips, lambda: wanted, 48_000))
-    taken_s = time.perf_counter() - began
-    blocks.close()
-    time.sleep(0.2)  # its thread ends
-    return taken_s
+    blocks = render(clips, treatment(Aids(), {recording.id: chain}), 48_000)
+    next(filter(len, blocks))
+    return time.thread_time() - began
 
 
 def offset_samples(session: Session, start_s: float) -> int:
@@ -190,19 +188,21 @@ def offset_samples(session: Session, start_s: float) -> int:
 
 
 def start() -> None:
-    """The median and the most of seven positions, once the file is open."""
-    header("File", "Hours", "First sound (ms)", "With every step (ms)", "Offset (samples)")
+    """The median and the most of seven positions in ten hours, once the file is open."""
+    header("File", "Plain (ms)", "With every step", "A change of it", "Offset (samples)")
     for title, coding in FORMATS.items():
-        for hours in (1, 10):
-            with imported(path := long_file(*coding, hours)) as session:
-                places_s = RANDOM.uniform(1, 3600 * hours - 10, 7)
-                cells = []
-                for chain in (Chain(), EVERY_STEP):
-                    times_ms = [1000 * first_sound_s(session, at_s, chain) for at_s in places_s]
-                    cells.append(f"{np.median(times_ms):.0f}; {max(times_ms):.0f}")
-                row(title, hours, *cells, max(offset_samples(session, at_s) for at_s in places_s))
-            path.unlink()
-            forget_cache()
+        if any(suffix in sys.argv for suffix, *_ in FORMATS.values()) and coding[0] not in sys.argv:
+            continue
+        with imported(path := long_file(*coding)) as session:
+            places_s, times_s = RANDOM.uniform(1, 3600 * HOURS - 10, 7), []
+            for at_s in places_s:
+                session.speech_store.memo = Memo()  # nothing is remembered of earlier playback
+                chains = (Chain(), EVERY_STEP, replace(EVERY_STEP, noise_db=18))
+                times_s.append([first_sound_s(session, at_s, chain) for chain in chains])
+            cells = [f"{np.median(ms):.0f}; {max(ms):.0f}" for ms in 1000 * np.transpose(times_s)]
+            row(title, *cells, max(offset_samples(session, at_s) for at_s in places_s))
+        path.unlink()
+        forget_cache()
 
 
 if __name__ == "__main__":
