@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+VERSION = (ROOT / ".python-version").read_text("utf-8").strip()
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
@@ -29,11 +30,22 @@ def say(text: str) -> None:
 
 
 def prepare(*, for_tests: bool) -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit(f"Forensic GUI needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+    _restart_in_the_tested_python()
     if sys.platform == "linux":
         _install_system_packages(for_tests)
     _install_python_packages(["run.txt", "test.txt"] if for_tests else ["run.txt"])
+
+
+def _restart_in_the_tested_python() -> None:
+    """The pinned packages have builds for the version in `.python-version`."""
+    running = f"{sys.version_info.major}.{sys.version_info.minor}"
+    if running != VERSION:
+        command = ["py", f"-{VERSION}"] if os.name == "nt" else [f"python{VERSION}"]
+        if not shutil.which(command[0]):
+            sys.exit(f"Forensic GUI needs Python {VERSION}, and this is {running}. Install that too.")
+        # The variable makes pyenv choose that version from any folder.
+        environment = os.environ | {"PYENV_VERSION": VERSION}
+        sys.exit(subprocess.call([*command, *sys.argv], env=environment))
 
 
 def _install_system_packages(for_tests: bool) -> None:
@@ -69,10 +81,11 @@ def _apt_install(packages: list[str]) -> bool:
 
 
 def _install_python_packages(lists: list[str]) -> None:
-    if not PYTHON.exists() or not _stamp("place", str(ROOT)).exists():
+    made_here = _stamp("place", f"{ROOT} {VERSION}")
+    if not PYTHON.exists() or not made_here.exists():
         say(f"Making the Python environment in {VENV}")
         _run(sys.executable, "-m", "venv", "--clear", VENV)
-        _stamp("place", str(ROOT)).touch()
+        made_here.touch()
     pip = (PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-deps")
     for name in lists:
         pins = ROOT / "requirements" / name
