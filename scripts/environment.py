@@ -42,7 +42,9 @@ def _restart_in_the_tested_python() -> None:
     if running != VERSION:
         command = ["py", f"-{VERSION}"] if os.name == "nt" else [f"python{VERSION}"]
         if not shutil.which(command[0]):
-            sys.exit(f"Forensic GUI needs Python {VERSION}, and this is {running}. Install that too.")
+            sys.exit(
+                f"Forensic GUI needs Python {VERSION}, and this is {running}. Install that too."
+            )
         # The variable makes pyenv choose that version from any folder.
         environment = os.environ | {"PYENV_VERSION": VERSION}
         sys.exit(subprocess.call([*command, *sys.argv], env=environment))

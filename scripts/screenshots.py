@@ -91,7 +91,7 @@ def shoot_everything(
     def shoot(screens: Iterable[tuple[str, Any]]) -> None:
         for name, widget in screens:
             user.qtbot.wait(250)
-            user.wait()
+            tour.settle(user)
             frame = widget.frameGeometry()
             picture = widget.screen().grabWindow(0, *frame.getRect())
             assert picture.save(f"{os.environ['SCREENSHOT_OUT']}/{size}-{look}-{name}.png")
@@ -116,7 +116,7 @@ def shoot_everything(
     user.workspace.view.canvas.zoom_to((2, 14))
     user.wait()
     shoot([("listen-call", user.window)])
-    shoot(own for own in tour.dialogs(user) if own[0].startswith("speakers"))
+    shoot(tour.dialogs(user, "speakers."))
     user.controller.show_recording(user.controller.contents.recordings[0].id)
     user.choose("view.stage.compare")
     user.workspace.reveal(user.workspace.waveforms.spectrum)

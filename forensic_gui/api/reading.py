@@ -3,14 +3,12 @@
 from collections.abc import Callable, Mapping
 from numbers import Integral
 from pathlib import Path
-from typing import Any, TypedDict, TypeVar
+from typing import Any, TypedDict
 
 from forensic_gui.api.arguments import File
 from forensic_gui.base.errors import Refusal
 from forensic_gui.engine.files import Choices
 from forensic_gui.options.reading import RawFormat
-
-T = TypeVar("T")
 
 
 class ReadingOptions(TypedDict, total=False):
@@ -31,7 +29,7 @@ def choices_of(options: Mapping[str, Any]) -> Choices:
     for name in options.keys() - READING_OPTIONS:
         raise Refusal(f"There is no option {name!r}. Choose from {', '.join(READING_OPTIONS)}.")
 
-    def by_file(name: str, parse: Callable[[str, Any], T]) -> dict[Path | None, T]:
+    def by_file[T](name: str, parse: Callable[[str, Any], T]) -> dict[Path | None, T]:
         given = options.get(name)
         if isinstance(given, Mapping):
             return {Path(file): parse(name, value) for file, value in given.items()}
@@ -60,5 +58,5 @@ def _from_one(name: str, value: object) -> int:
 def _raw_format(name: str, value: object) -> RawFormat:
     try:
         return RawFormat.from_text(str(value))
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise Refusal(f"{name} must be a text such as 'mulaw:8000', not {value!r}.") from None

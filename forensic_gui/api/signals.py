@@ -44,4 +44,4 @@ def find_segments(
         except Refusal:
             return []
     times_s = speech.segmentation(chosen, speech.band_alone(chosen)).times_s
-    return list(map(Segment, *times_s.T.tolist()))
+    return list(map(Segment, *times_s.T.tolist(), strict=True))

@@ -4,7 +4,6 @@ import itertools
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -22,8 +21,6 @@ from forensic_gui.base.outputs import note_read
 from forensic_gui.base.progress import Progress, unreported
 from forensic_gui.base.words import clock, listed
 from forensic_gui.options.reading import ENCODINGS, OverLimit, Reading, TrackNeeded, check_limits
-
-T = TypeVar("T")
 
 _MOST_REFUSED_PARTS = 100  # after so many, the rest is taken for garbage
 _LARGEST_SAMPLE = 1e10  # floats may be scaled like 32-bit integers, but no further
@@ -48,7 +45,7 @@ def require_finite(block: Samples, rate_hz: float, done: int = 0) -> None:
         )
 
 
-def read_audio(
+def read_audio[T](
     path: Path, reading: Reading, use: Callable[[Stream], T], progress: Progress = unreported
 ) -> T:
     """What `use` makes of a file's stream, at the highest rate and most channels that it meets.
@@ -117,7 +114,7 @@ class _Reader:
         self.promised_s = 0.0
         """For the whole file, if it is all like the first part that was opened."""
 
-    def blocks(self) -> Generator[Block, None, None]:
+    def blocks(self) -> Generator[Block]:
         joins_s: list[float] = []
         refusals: list[Refusal] = []
         for number, part in enumerate(self._division.parts):
@@ -128,7 +125,7 @@ class _Reader:
             start_s = self.losses.origin_s
             try:
                 yield from self._blocks_of(part)
-            except (TrackNeeded, OverLimit):
+            except TrackNeeded, OverLimit:
                 raise
             except Refusal as refusal:
                 refusals.append(refusal)

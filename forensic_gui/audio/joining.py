@@ -20,11 +20,11 @@ class Shape(NamedTuple):
     channels: int = 0
 
     @classmethod
-    def of(cls, block: Block) -> "Shape":
+    def of(cls, block: Block) -> Shape:
         """A block's own."""
         return cls(block.rate_hz, len(block.samples))
 
-    def holding(self, other: "Shape") -> "Shape":
+    def holding(self, other: Shape) -> Shape:
         """The smallest that loses nothing of either."""
         return Shape(max(self.rate_hz, other.rate_hz), max(self.channels, other.channels))
 

@@ -111,7 +111,7 @@ def play(
 
 def following(
     clips: Sequence[Clip], treatment: Callable[[], Treatment], rate_hz: int
-) -> Generator[tuple[float, Samples], None, None]:
+) -> Generator[tuple[float, Samples]]:
     """Each block for the device, after how far into the clips it starts.
 
     A new treatment is rendered beside the old one, which plays on until the new has caught up and

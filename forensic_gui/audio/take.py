@@ -33,7 +33,7 @@ class TakeFiles:
         return self.analysed.with_name(f"{self.analysed.stem}.original.wav")
 
     @classmethod
-    def of(cls, out: Path, channels: tuple[int, ...]) -> list["TakeFiles"]:
+    def of(cls, out: Path, channels: tuple[int, ...]) -> list[TakeFiles]:
         """The files for each channel of a take. Those of several are told apart by number."""
         names = (
             [out] if len(channels) == 1 else [out.with_stem(f"{out.stem}-{n}") for n in channels]

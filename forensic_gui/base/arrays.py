@@ -1,6 +1,6 @@
 """Names for the array types that the layers pass around."""
 
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,10 +12,8 @@ Indices = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 Bits = NDArray[np.uint64]
 
-A = TypeVar("A", bound=NDArray[Any])
 
-
-def read_only(array: A) -> A:
+def read_only[A: NDArray[Any]](array: A) -> A:
     """A view of the array that raises an error when it is written to."""
     view = array.view()
     view.flags.writeable = False

@@ -22,7 +22,7 @@ def mapped(file: BinaryIO, size_bytes: int) -> Samples:
     return np.frombuffer(memory, np.float32)
 
 
-def _shed(reference: "weakref.ref[mmap.mmap]") -> None:
+def _shed(reference: weakref.ref[mmap.mmap]) -> None:
     """Every pass over a recording would otherwise leave all of it in the program's memory."""
     while (memory := reference()) is not None:
         memory.madvise(mmap.MADV_DONTNEED)

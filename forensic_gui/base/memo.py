@@ -1,9 +1,7 @@
 """Remembering results in memory. What must outlast the program goes to `base.cache`."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
-
-T = TypeVar("T")
+from typing import Any, cast
 
 
 class Memo:
@@ -15,7 +13,7 @@ class Memo:
     def __init__(self) -> None:
         self._topics: dict[str, tuple[tuple[object, Any], ...]] = {}
 
-    def get(self, topic: str, key: object, make: Callable[[], T], keep: int = 2) -> T:
+    def get[T](self, topic: str, key: object, make: Callable[[], T], keep: int = 2) -> T:
         """What `make` gave for an equal key among the last `keep`, or else what it gives now."""
         for known_key, value in self._topics.get(topic, ()):
             if known_key == key:

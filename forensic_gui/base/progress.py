@@ -1,9 +1,6 @@
 """Progress reports. A callback cancels its job by raising `Cancelled`."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
-
-T = TypeVar("T")
 
 Progress = Callable[[float], None]
 """Receives the finished share of a job, from 0 to 1."""
@@ -18,7 +15,7 @@ def part(progress: Progress, start: float, end: float) -> Progress:
     return lambda share: progress(start + share * (end - start))
 
 
-def steps(items: Sequence[T], progress: Progress) -> Iterator[tuple[T, Progress]]:
+def steps[T](items: Sequence[T], progress: Progress) -> Iterator[tuple[T, Progress]]:
     """Each item with a callback for its equal share of the job."""
     for index, item in enumerate(items):
         progress(index / len(items))

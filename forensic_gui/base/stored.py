@@ -7,11 +7,9 @@ stored. A tuple, named or not, is stored as a list in its own order.
 from collections.abc import Callable
 from dataclasses import is_dataclass
 from functools import cache
-from typing import Any, TypeVar, get_args, get_type_hints
+from typing import Any, get_args, get_type_hints
 
 import msgspec
-
-T = TypeVar("T")
 
 _FIELDS_BY_KEY: dict[type, dict[str, str]] = {}
 
@@ -20,7 +18,7 @@ class UnknownKey(msgspec.ValidationError):
     """The JSON has a key that its class does not spell out."""
 
 
-def stored(*keys: str, **fields_by_key: str) -> Callable[[type[T]], type[T]]:
+def stored[T](*keys: str, **fields_by_key: str) -> Callable[[type[T]], type[T]]:
     """Declare the keys under which a dataclass is stored, after those of its base class.
 
     A key that is given alone belongs to the field of the same name. Once a field is renamed, give
@@ -52,12 +50,12 @@ def to_json(value: object) -> str:
     return msgspec.json.encode(to_stored(value)).decode()
 
 
-def from_stored(data: object, cls: type[T], *, known_keys_only: bool = False) -> T:
+def from_stored[T](data: object, cls: type[T], *, known_keys_only: bool = False) -> T:
     """The value that `to_stored` made this of. Raises `msgspec.DecodeError` if it does not fit."""
     return msgspec.convert(_with_field_names(data, cls, known_keys_only), cls)
 
 
-def from_json(text: str | bytes, cls: type[T]) -> T:
+def from_json[T](text: str | bytes, cls: type[T]) -> T:
     """The value that `to_json` made this of. Keys that the class lacks are passed over."""
     return from_stored(msgspec.json.decode(text), cls)
 

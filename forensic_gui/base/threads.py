@@ -6,14 +6,10 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import cache
-from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
 from forensic_gui.base.progress import Progress, unreported
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 WORKERS = min(os.cpu_count() or 1, 8)
 _NAME = "analysis"
@@ -26,7 +22,7 @@ def _pool() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(WORKERS, thread_name_prefix=_NAME)
 
 
-def parallel_map(
+def parallel_map[T, R](
     work: Callable[[T], R], items: Sequence[T], progress: Progress = unreported
 ) -> list[R]:
     """`work` on each item, in order, across the cores.
@@ -50,7 +46,7 @@ def parallel_map(
     return results
 
 
-def _with_help(work: Callable[[T], R], items: Sequence[T], progress: Progress) -> list[R]:
+def _with_help[T, R](work: Callable[[T], R], items: Sequence[T], progress: Progress) -> list[R]:
     """Work here, joined by any worker that is idle. A worker must never wait for a queued task."""
     waiting, results = deque(enumerate(items)), dict[int, R]()
 
@@ -72,14 +68,14 @@ def _with_help(work: Callable[[T], R], items: Sequence[T], progress: Progress) -
     return [results[index] for index in range(len(items))]
 
 
-def _first(waiting: deque[T]) -> T | None:
+def _first[T](waiting: deque[T]) -> T | None:
     try:
         return waiting.popleft()
     except IndexError:
         return None
 
 
-def parallel_jobs(
+def parallel_jobs[T, R](
     work: Callable[[T, Progress], R], items: Sequence[T], progress: Progress = unreported
 ) -> list[R]:
     """As `spread`, for items so long that each reports its own progress and can be cancelled."""

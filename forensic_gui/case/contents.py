@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, TypeVar
+from typing import Literal
 
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.files import Sha256
@@ -65,7 +65,7 @@ class Entries:
     microphone: str = _text("Microphone")
     task: str = _text("Task")
 
-    def of_the_file(self) -> "Entries":
+    def of_the_file(self) -> Entries:
         """Without what describes one speaker."""
         return replace(self, language="", accent="", style="", effort="", task="")
 
@@ -95,12 +95,12 @@ class Analysis:
             return None
         return NamedModel(self.model, self.model_label or pinned_label(self.model) or UNRECORDED)
 
-    def with_model(self, model: NamedModel | None) -> "Analysis":
+    def with_model(self, model: NamedModel | None) -> Analysis:
         if model is None:
             return replace(self, model=None, model_label=None)
         return replace(self, model=model.sha256, model_label=model.label)
 
-    def using(self, name: str) -> tuple["Analysis", str]:
+    def using(self, name: str) -> tuple[Analysis, str]:
         """This with the model that a method needs, and the method's own name.
 
         `auto` is the most accurate one that is installed.
@@ -113,7 +113,7 @@ class Analysis:
             return self.with_model(installation.named(installation.require_installed())), name
         return self, name
 
-    def ordered_by(self, name: str) -> "Analysis":
+    def ordered_by(self, name: str) -> Analysis:
         analysis, method = self.using(name)
         return replace(analysis, method=method, automatic=name == AUTO)
 
@@ -245,7 +245,6 @@ ITEM_KINDS: dict[str, type[Item]] = {
 }
 """Each kind of item by its stored name, which is part of the case format."""
 _STORED_NAMES: dict[type, str] = {kind: name for name, kind in ITEM_KINDS.items()}
-T = TypeVar("T", bound=Item)
 
 
 def key_of(item: Item) -> str:
@@ -259,20 +258,20 @@ class Contents:
 
     items: dict[str, Item] = field(default_factory=dict)
 
-    def put(self, *items: Item) -> "Contents":
+    def put(self, *items: Item) -> Contents:
         """These contents with the items added, or in place of those with the same id."""
         return Contents(self.items | {key_of(item): item for item in items})
 
-    def drop(self, items: Iterable[Item]) -> "Contents":
+    def drop(self, items: Iterable[Item]) -> Contents:
         keys = set(map(key_of, items))
         return Contents({key: item for key, item in self.items.items() if key not in keys})
 
-    def all(self, kind: type[T]) -> list[T]:
+    def all[T: Item](self, kind: type[T]) -> list[T]:
         """The items of one kind, hidden ones too, oldest first."""
         found = [item for item in self.items.values() if isinstance(item, kind)]
         return sorted(found, key=lambda item: getattr(item, "id", 0))
 
-    def get(self, kind: type[T], identifier: int) -> T:
+    def get[T: Item](self, kind: type[T], identifier: int) -> T:
         item = self.items.get(f"{_STORED_NAMES[kind]}/{identifier}")
         if not isinstance(item, kind) or getattr(item, "hidden", False):
             raise Refusal(f"That {_STORED_NAMES[kind]} is no longer in the case.")
@@ -293,7 +292,7 @@ class Contents:
     def population(self) -> Population | None:
         return next(iter(self.all(Population)), None)
 
-    def with_settings(self, settings: Settings) -> "Contents":
+    def with_settings(self, settings: Settings) -> Contents:
         return self.put(replace(self.analysis, settings=settings))
 
     @cached_property
@@ -335,7 +334,7 @@ class Contents:
         return next(chains, Chain())
 
     @cached_property
-    def without_chains(self) -> "Contents":
+    def without_chains(self) -> Contents:
         """All that an analysis may depend on."""
         chains = self.all(ListeningChain)
         return self.drop(chains) if chains else self

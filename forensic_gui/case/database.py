@@ -33,7 +33,7 @@ class NewerVersion(Refusal):
     """The case holds something that only a later version of the program knows."""
 
     @classmethod
-    def because(cls, cause: str) -> "NewerVersion":
+    def because(cls, cause: str) -> NewerVersion:
         return cls(
             f"it is from a newer version of Forensic GUI ({cause}). Update the program to open it."
         )

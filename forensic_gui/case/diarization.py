@@ -67,14 +67,14 @@ class Diarization:
                 return options.index(folded(text))
         raise Refusal(f"There is no speaker “{text}”. Choose from {', '.join(self.names)}.")
 
-    def with_new_lane(self) -> "Diarization":
+    def with_new_lane(self) -> Diarization:
         names = (f"Speaker {number}" for number in range(1, MOST_LANES + 2))
         return replace(self, names=(*self.names, next(n for n in names if n not in self.names)))
 
-    def with_turns(self, turns: Iterable[Turn]) -> "Diarization":
+    def with_turns(self, turns: Iterable[Turn]) -> Diarization:
         return replace(self, turns=joined(turns), corrected=True)
 
-    def given(self, span_s: Span, lane: int | None) -> "Diarization":
+    def given(self, span_s: Span, lane: int | None) -> Diarization:
         """With a stretch in one lane or, with None, marked as doubtful wherever it is."""
         start_s, end_s = span_s
 
@@ -88,7 +88,7 @@ class Diarization:
         added = [] if lane is None else [Turn(start_s, end_s, lane)]
         return self.with_turns([*(part for turn in self.turns for part in parts(turn)), *added])
 
-    def merged(self, lane: int, into: int) -> "Diarization":
+    def merged(self, lane: int, into: int) -> Diarization:
         def moved(number: int) -> int:
             number = into if number == lane else number
             return number - (number > lane)

@@ -84,7 +84,7 @@ class CaseFolder:
         return store
 
     @contextmanager
-    def creating(self, store: Store, source: "CaseFolder | None" = None) -> Iterator[None]:
+    def creating(self, store: Store, source: CaseFolder | None = None) -> Iterator[None]:
         """Copy the originals in the block. The folder becomes a case only when that succeeds.
 
         The copy of another case gets its old databases too, which alone its old versions can read.

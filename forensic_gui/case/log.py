@@ -48,7 +48,7 @@ class Entry:
     previous: str
     hash: str = ""
 
-    def sealed(self) -> "Entry":
+    def sealed(self) -> Entry:
         """This entry with its hash, which covers all else in it."""
         covered = [self.number, self.time, self.who, self.action, self.summary, self.data]
         text = json.dumps([*covered, self.previous], separators=(",", ":"), default=repr)

@@ -16,7 +16,7 @@ class Patch(NamedTuple):
     before: Any
     after: Any
 
-    def reversed(self) -> "Patch":
+    def reversed(self) -> Patch:
         return self._replace(before=self.after, after=self.before)
 
 

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import astuple, dataclass, replace
 from datetime import datetime
-from typing import TypeVar
 
 import msgspec
 
@@ -29,8 +28,6 @@ from forensic_gui.case.database import storage_errors
 from forensic_gui.case.edits import Edit
 from forensic_gui.case.log import NO_PREVIOUS, Data, Entry
 
-T = TypeVar("T")
-
 _FORMAT_1_RESULTS = "comparison"
 _UNDOABLE = ("import", "edit", "remove", "setting")
 
@@ -44,7 +41,7 @@ class Snapshot:
     undoable: tuple[Entry, ...] = ()
     redoable: tuple[Entry, ...] = ()
 
-    def after(self, entry: Entry) -> "Snapshot":
+    def after(self, entry: Entry) -> Snapshot:
         undoable, redoable = _stacks(self.undoable, self.redoable, entry)
         return Snapshot(self.contents, (*self.log, entry), undoable, redoable)
 
@@ -93,7 +90,7 @@ class Store:
         self.snapshot = Snapshot(_whole(Contents(items)), log, *stacks)
 
     @classmethod
-    def new(cls, details: Details = Details(), analysis: Analysis = Analysis()) -> "Store":
+    def new(cls, details: Details = Details(), analysis: Analysis = Analysis()) -> Store:
         """An empty case in memory."""
         store = cls(database.in_memory(), writable=True)
         summary = f"Started with Forensic GUI {__version__}"
@@ -192,7 +189,7 @@ class Store:
         with self._lock:
             self._connection.close()
 
-    def _query(self, sql: str, shape: type[T], *values: str | int) -> list[T]:
+    def _query[T](self, sql: str, shape: type[T], *values: str | int) -> list[T]:
         with self._lock, storage_errors():
             return [msgspec.convert(row, shape) for row in self._connection.execute(sql, values)]
 
@@ -270,6 +267,6 @@ def result_kind_and_subject(entry: Entry) -> tuple[str, str]:
 def _who(details: Details) -> str:
     try:
         account = printable(getpass.getuser())
-    except (KeyError, OSError):  # a container's user may have no name
+    except KeyError, OSError:  # a container's user may have no name
         account = "unknown account"
     return f"{details.examiner} ({account})" if details.examiner else account

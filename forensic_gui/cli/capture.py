@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
@@ -23,7 +23,6 @@ from forensic_gui.case.contents import Entries
 from forensic_gui.cli import output
 from forensic_gui.cli.case_access import open_case, owner_from
 from forensic_gui.cli.options import (
-    F,
     all_of,
     case_argument,
     case_option,
@@ -39,7 +38,7 @@ if TYPE_CHECKING:
     from forensic_gui.features.capture.recorder import Capture, Journal
 
 
-def _take_options(command: F) -> F:
+def _take_options[F: Callable[..., Any]](command: F) -> F:
     return all_of(
         input_options,
         click.option("--microphone", multiple=True, help="A name for each channel's microphone."),
@@ -50,7 +49,7 @@ def _take_options(command: F) -> F:
 
 
 @contextmanager
-def _metering(capture: "Capture") -> Iterator[None]:
+def _metering(capture: Capture) -> Iterator[None]:
     """Show the level on a terminal, and let Ctrl+C or a termination end the take cleanly."""
     ended = threading.Event()
 
@@ -80,7 +79,7 @@ def _metering(capture: "Capture") -> Iterator[None]:
             signal.signal(number, handler)
 
 
-def _say_outcome(capture: "Capture", journal: "Journal") -> None:
+def _say_outcome(capture: Capture, journal: Journal) -> None:
     live = capture.monitor.live
     output.say(
         f"{clock(journal.seconds or 0)} recorded, with {live.net_speech_s:.0f} s of speech and "
@@ -90,7 +89,7 @@ def _say_outcome(capture: "Capture", journal: "Journal") -> None:
         output.warn(warning)
 
 
-def _require_whole(journal: "Journal") -> None:
+def _require_whole(journal: Journal) -> None:
     if journal.interruption:
         raise Refusal(" ".join(journal.warnings(None)))
 
@@ -212,7 +211,7 @@ def guided(case: Path, suspect: str, prompts: Path | None, **options: Any) -> No
                 output.say(script.progress(guided_session.net_speech_s(session)))
 
 
-def _stop_on_enter(take: "Capture") -> None:
+def _stop_on_enter(take: Capture) -> None:
     def wait() -> None:
         sys.stdin.readline()
         take.stop.set()

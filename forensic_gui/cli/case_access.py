@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 recording_argument = click.argument("recording")
 
 
-def open_case(path: Path, *, writable: bool = True) -> "Session":
+def open_case(path: Path, *, writable: bool = True) -> Session:
     """Open a case, and print any warnings that opening it gave."""
     from forensic_gui.features.review import opening
 
@@ -36,13 +36,13 @@ def owner_from(questioned: bool, suspect: str | None) -> edits.Owner:
     )
 
 
-def say_logged(session: "Session", before: int) -> None:
+def say_logged(session: Session, before: int) -> None:
     """Print the log's entries after the first `before`."""
     for entry in session.store.snapshot.log[before:]:
         output.say(entry.summary)
 
 
-def apply(session: "Session", *changes: edits.Edit) -> None:
+def apply(session: Session, *changes: edits.Edit) -> None:
     """Make the edits in turn, and print what was logged."""
     before = len(session.store.snapshot.log)
     for change in changes:

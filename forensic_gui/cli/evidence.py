@@ -64,7 +64,7 @@ def population(case: Path, method: str, remove: bool, **options: Any) -> None:
             output.say(adopt_population(session, request, method, progress).statement())
 
 
-def _require_no_set_lost(present: Controls | None, request: "PopulationRequest") -> None:
+def _require_no_set_lost(present: Controls | None, request: PopulationRequest) -> None:
     """New controls replace both sets, which one who adds the second would not expect."""
     if present is None or request.keep_controls or request.same_conditions:
         return

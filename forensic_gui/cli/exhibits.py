@@ -111,11 +111,11 @@ def audio(case: Path, speaker: str, out: Path, force: bool, as_json: bool) -> No
     _print_exported(session, files, as_json)
 
 
-def _confirm(force: bool) -> "Confirm":
+def _confirm(force: bool) -> Confirm:
     return (lambda _: None) if force else confirm_replacing
 
 
-def _print_exported(session: "Session", files: Sequence["Exported"], as_json: bool) -> None:
+def _print_exported(session: Session, files: Sequence[Exported], as_json: bool) -> None:
     from forensic_gui.engine.audio_exports import NOT_LOGGED, exported_json
 
     if not session.store.writable:

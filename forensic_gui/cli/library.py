@@ -1,5 +1,6 @@
 """The commands that look after the population library."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -12,7 +13,7 @@ from forensic_gui.base.files import printable
 from forensic_gui.base.words import normalised
 from forensic_gui.case.population import SET_ORIGINS
 from forensic_gui.cli import output
-from forensic_gui.cli.options import F, Options, all_of, folder_path
+from forensic_gui.cli.options import Options, all_of, folder_path
 from forensic_gui.features.populations import library
 from forensic_gui.features.populations.library import LibraryEntry
 
@@ -37,7 +38,7 @@ _LABELS = {
 """Each option's column of the grid."""
 
 
-def _entry_options(command: F) -> F:
+def _entry_options[F: Callable[..., Any]](command: F) -> F:
     return all_of(
         click.option("--source", help="Where its recordings come from, for the report."),
         click.option("--consent", help="What its speakers agreed to."),
@@ -200,7 +201,7 @@ def _with_notes(entry: LibraryEntry, options: Options) -> LibraryEntry:
     return entry
 
 
-def _labelled(sheet: "Sheet", options: Options) -> "Sheet":
+def _labelled(sheet: Sheet, options: Options) -> Sheet:
     from forensic_gui.base.tables import read_text
 
     if path := options["table"]:
@@ -275,7 +276,7 @@ def _show(
         output.say("No problems were found.")
 
 
-def _files_json(sheet: "Sheet") -> list[dict[str, Any]]:
+def _files_json(sheet: Sheet) -> list[dict[str, Any]]:
     listing = []
     for row, file in enumerate(sheet.files):
         labels = {column: sheet.label(row, column) for column in _LABELS.values()}
@@ -287,7 +288,7 @@ def _files_json(sheet: "Sheet") -> list[dict[str, Any]]:
     return listing
 
 
-def _files_table(sheet: "Sheet") -> list[list[str]]:
+def _files_table(sheet: Sheet) -> list[list[str]]:
     table = [["File", *(column.capitalize() for column in _LABELS.values())]]
     for row, file in enumerate(sheet.files):
         labels = (sheet.label(row, column) for column in _LABELS.values())

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -16,8 +16,6 @@ from forensic_gui.options.settings import DEFAULTS, PARAMETERS, Parameter, Setti
 if TYPE_CHECKING:
     from forensic_gui.engine.files import Choices
 
-F = TypeVar("F", bound=Callable[..., Any])
-T = TypeVar("T")
 Options = dict[str, Any]
 
 case_argument = click.argument("case", type=click.Path(path_type=Path))
@@ -33,7 +31,7 @@ method_option = click.option(
 )
 
 
-def all_of(*options: Callable[[F], F]) -> Callable[[F], F]:
+def all_of[F: Callable[..., Any]](*options: Callable[[F], F]) -> Callable[[F], F]:
     """One decorator for several options, which `--help` lists in this order."""
 
     def decorate(command: F) -> F:
@@ -44,7 +42,7 @@ def all_of(*options: Callable[[F], F]) -> Callable[[F], F]:
     return decorate
 
 
-def settings_options(command: F) -> F:
+def settings_options[F: Callable[..., Any]](command: F) -> F:
     """Add an option for each analysis setting, and `--all-sounds`."""
 
     def option(name: str) -> Callable[[F], F]:
@@ -69,7 +67,7 @@ def settings_from(options: Options, base: Settings = DEFAULTS) -> Settings:
     return replace(base.to_the_letter() if options["all_sounds"] else base, **given)
 
 
-def reading_options(command: F) -> F:
+def reading_options[F: Callable[..., Any]](command: F) -> F:
     """Add `--channel`, `--raw` and `--track`, which say how files are read."""
     return all_of(
         click.option(
@@ -104,14 +102,14 @@ def reading_options(command: F) -> F:
     )(command)
 
 
-def _by_file(options: Options, name: str, parse: Callable[[str], T]) -> dict[Path | None, T]:
+def _by_file[T](options: Options, name: str, parse: Callable[[str], T]) -> dict[Path | None, T]:
     """An option's values. The one for every file has the key None."""
     values: dict[Path | None, T] = {}
     for text in options[name]:
         file, _, value = text.rpartition("=")
         try:
             values[Path(file) if file else None] = parse(value)
-        except (ValueError, TypeError):
+        except ValueError, TypeError:
             raise click.BadParameter(
                 f"{text!r} is not understood.", param_hint=f"--{name.replace('_', '-')}"
             ) from None
@@ -124,7 +122,7 @@ def _from_one(text: str) -> int:
     return int(text)
 
 
-def choices_from(options: Options) -> "Choices":
+def choices_from(options: Options) -> Choices:
     """How each file is to be read, by `reading_options`."""
     from forensic_gui.engine.files import Choices
 
@@ -137,7 +135,7 @@ def choices_from(options: Options) -> "Choices":
     )
 
 
-def text_options(kind: type[Any]) -> Callable[[F], F]:
+def text_options[F: Callable[..., Any]](kind: type[Any]) -> Callable[[F], F]:
     """An option for each of the examiner's texts in `kind`."""
     return all_of(
         *(click.option(f"--{f.name}", help=f"{f.metadata['label']}.") for f in fields(kind))
@@ -155,7 +153,7 @@ case_option = click.option("--case", type=click.Path(path_type=Path), help="A ca
 session_option = click.option("--session", help="The recording session.  [default: today's date]")
 
 
-def input_options(command: F) -> F:
+def input_options[F: Callable[..., Any]](command: F) -> F:
     """Add the options that choose a recording device and its channels."""
     return all_of(
         click.option("--device", help="The recording device's number, or part of its name."),
@@ -173,7 +171,7 @@ def setup_from(options: Options) -> Setup:
     )
 
 
-def number_options(parameters: dict[str, Parameter]) -> Callable[[F], F]:
+def number_options[F: Callable[..., Any]](parameters: dict[str, Parameter]) -> Callable[[F], F]:
     """An option that takes a number for each parameter."""
     return all_of(
         *(
@@ -188,7 +186,7 @@ def given_numbers(options: Options, names: Iterable[str]) -> Options:
     return {name: options[name] for name in names if options[name] is not None}
 
 
-def condition_options(command: F) -> F:
+def condition_options[F: Callable[..., Any]](command: F) -> F:
     """Add the options that describe a simulated recording condition."""
     return all_of(
         click.option("--codec", type=click.Choice(CODECS, case_sensitive=False), help="A codec."),

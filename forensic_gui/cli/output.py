@@ -45,7 +45,7 @@ def print_table(rows: Iterable[Sequence[object]]) -> None:
     cells = [[" ".join(_plain(str(cell)).split()) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
-        say("  ".join(map(str.ljust, row, widths)).rstrip())
+        say("  ".join(map(str.ljust, row, widths, strict=True)).rstrip())
 
 
 @contextmanager
@@ -65,7 +65,7 @@ def progress_bar(title: str) -> Iterator[Progress]:
         yield advance
 
 
-def print_examined(found: "Examined") -> None:
+def print_examined(found: Examined) -> None:
     """Print a file's hash, format, quality and verdict."""
     rows = [("File", found.name), ("SHA-256", found.sha256)]
     if found.format:
@@ -79,7 +79,7 @@ def print_examined(found: "Examined") -> None:
     print_table(rows)
 
 
-def print_metadata(metadata: "Metadata") -> None:
+def print_metadata(metadata: Metadata) -> None:
     """Print what a file claims about itself, if anything."""
     from forensic_gui.audio.metadata import CLAIMS, NOT_CHECKED
 
@@ -89,7 +89,7 @@ def print_metadata(metadata: "Metadata") -> None:
         say(NOT_CHECKED)
 
 
-def print_comparison(comparison: "Comparison", as_json: bool, **more: object) -> None:
+def print_comparison(comparison: Comparison, as_json: bool, **more: object) -> None:
     """Print the rankings and any LRs. As JSON, `more` adds keys to them."""
     from forensic_gui.features.comparison import result_json, result_tables
     from forensic_gui.features.comparison.results import NOT_AN_IDENTIFICATION
@@ -121,7 +121,7 @@ def print_comparison(comparison: "Comparison", as_json: bool, **more: object) ->
     say(NOT_AN_IDENTIFICATION)
 
 
-def _print_ranking(ranking: "Ranking") -> None:
+def _print_ranking(ranking: Ranking) -> None:
     from forensic_gui.features.comparison import result_tables, summaries
 
     detail = f" ({ranking.frames} frames, compared within {ranking.band})" if ranking.rows else ""
@@ -134,7 +134,7 @@ def _print_ranking(ranking: "Ranking") -> None:
     say()
 
 
-def _print_ratios(ranking: "Ranking", framework: "Framework") -> None:
+def _print_ratios(ranking: Ranking, framework: Framework) -> None:
     from forensic_gui.features.comparison import summaries
     from forensic_gui.features.likelihood import wording
 

@@ -1,13 +1,14 @@
 """The options that choose a reference population, and say what is known of its fit."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from forensic_gui.base.files import printable
 from forensic_gui.case.population import ANSWERS, ASPECTS, SET_ORIGINS, SEXES
-from forensic_gui.cli.options import F, Options, all_of, folder_path
+from forensic_gui.cli.options import Options, all_of, folder_path
 from forensic_gui.options.scale import ENFSI, VerbalScale
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ _CHOOSING_RECORDINGS = (
 )  # fmt: skip
 
 
-def population_options(command: F) -> F:
+def population_options[F: Callable[..., Any]](command: F) -> F:
     """Add the options that choose a reference population and its controls."""
     return all_of(
         click.option(
@@ -107,7 +108,7 @@ def population_options(command: F) -> F:
     )(command)
 
 
-def proposition_options(command: F) -> F:
+def proposition_options[F: Callable[..., Any]](command: F) -> F:
     """Add the options for the two propositions and the verbal scale."""
     return all_of(
         click.option("--same", help="The same-speaker proposition."),
@@ -117,8 +118,8 @@ def proposition_options(command: F) -> F:
 
 
 def request_from(
-    options: Options, present: "PopulationRequest | None" = None
-) -> "PopulationRequest | None":
+    options: Options, present: PopulationRequest | None = None
+) -> PopulationRequest | None:
     """The population that the options ask for, or None if they ask nothing.
 
     Without `--population`, they may change what `present` says of a case's own, or its controls.

@@ -97,7 +97,7 @@ def edit(case: Path, recording: str, channel: int | None, label: str, **options:
 
 
 def _overrulings(
-    session: "Session", recording: Recording, earlier: list[edits.Edit], options: dict[str, Any]
+    session: Session, recording: Recording, earlier: list[edits.Edit], options: dict[str, Any]
 ) -> list[edits.Edit]:
     """The edits for `--overrule` and `--restore`, on what is detected after the earlier edits."""
     from forensic_gui.features.quality.detecting import detections

@@ -1,6 +1,7 @@
 """Making a report, and checking a case."""
 
 import sys
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -12,12 +13,12 @@ from forensic_gui.base.files import printable
 from forensic_gui.base.progress import part
 from forensic_gui.cli import output
 from forensic_gui.cli.case_access import open_case
-from forensic_gui.cli.options import F, Options, all_of, case_argument, out_path, plots_path
+from forensic_gui.cli.options import Options, all_of, case_argument, out_path, plots_path
 from forensic_gui.engine.preferences import Preferences, load_preferences, save_preferences
 from forensic_gui.options.layout import OPTIONAL_SECTIONS, Paper
 
 
-def _laboratory_options(command: F) -> F:
+def _laboratory_options[F: Callable[..., Any]](command: F) -> F:
     return all_of(
         click.option("--laboratory", help="The laboratory's name."),
         click.option("--logo", help="A PNG, JPEG or SVG file, or '' for none."),

@@ -1,5 +1,6 @@
 """Commands on who speaks when."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +19,6 @@ from forensic_gui.cli.case_access import (
     recording_argument,
 )
 from forensic_gui.cli.options import (
-    F,
     Options,
     all_of,
     case_argument,
@@ -39,7 +39,7 @@ _keep_doubtful = click.option(
 )
 
 
-def _separating_options(command: F) -> F:
+def _separating_options[F: Callable[..., Any]](command: F) -> F:
     return all_of(
         click.option("--speakers", type=int, help="How many there are.  [default: estimated]"),
         click.option("--like", help="Find only the voice that speaks here.", **span_type),
@@ -52,7 +52,7 @@ def _separating_options(command: F) -> F:
     )(command)
 
 
-def _separate(session: "Session", recording: "Recording", options: Options) -> "Diarization":
+def _separate(session: Session, recording: Recording, options: Options) -> Diarization:
     from forensic_gui.features.diarization.kind import diarize_and_record
     from forensic_gui.features.diarization.separating import DiarizationRequest, installed_networks
 
@@ -62,7 +62,7 @@ def _separate(session: "Session", recording: "Recording", options: Options) -> "
         return diarize_and_record(session, recording, networks, request, progress)
 
 
-def _show(session: "Session", found: "Diarization", options: Options) -> None:
+def _show(session: Session, found: Diarization, options: Options) -> None:
     from forensic_gui.features.diarization import turn_files, views
 
     for text in views.differences(session.contents, found):
@@ -147,7 +147,7 @@ def turns(case: Path, recording: str, **options: Any) -> None:
     with open_case(case) as session:
         identifier, store = find_recording(session.contents, recording).id, session.store
 
-        def now() -> "Diarization":
+        def now() -> Diarization:
             return diarization_edits.diarization_of(session.contents, identifier)
 
         if options["discard"]:

@@ -42,7 +42,7 @@ class Band:
     def width_hz(self) -> int:
         return self.high_hz - self.low_hz
 
-    def covers(self, other: "Band") -> bool:
+    def covers(self, other: Band) -> bool:
         """Whether all of the other band lies within this one."""
         return self.low_hz <= other.low_hz and other.high_hz <= self.high_hz
 

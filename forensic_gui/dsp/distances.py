@@ -4,7 +4,6 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TypeVar
 
 import numpy as np
 
@@ -12,8 +11,6 @@ from forensic_gui.base.arrays import Floats, Indices
 from forensic_gui.base.progress import Progress, unreported
 from forensic_gui.base.threads import parallel_map
 from forensic_gui.dsp.lpc import Models, cepstra
-
-R = TypeVar("R")
 
 _ROUNDING = 1e-8  # what is left of the distance from a recording to itself
 _BLOCK = 1 << 18  # distances at a time, which bounds the memory whatever the recordings' lengths
@@ -102,7 +99,7 @@ def nearest_frames(
     return indices, np.maximum(distances, 0)
 
 
-def _over_blocks(
+def _over_blocks[R](
     work: Callable[[Floats], R], questioned: Frames, suspect: Frames, progress: Progress
 ) -> list[R]:
     """`work` on the table of all frame distances, some questioned frames at a time."""

@@ -33,7 +33,7 @@ def hop_size(rate_hz: int) -> int:
 
 def spectra(samples: Samples, hop: int) -> Complex:
     """[frames, bins], for a whole number of hops. Frame `n` covers hops `n` and `n + 1`."""
-    return np.fft.rfft(sliding_window_view(samples, 2 * hop)[::hop] * _window(hop))
+    return np.asarray(np.fft.rfft(sliding_window_view(samples, 2 * hop)[::hop] * _window(hop)))
 
 
 def waveform(frames: Complex, hop: int) -> Samples:

@@ -1,7 +1,6 @@
 """Power spectra at even steps through a long signal, taken a piece at a time."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 import numpy as np
 
@@ -10,12 +9,10 @@ from forensic_gui.base.progress import Progress, unreported
 from forensic_gui.base.threads import parallel_map
 from forensic_gui.dsp.spectrogram import cut_frames
 
-T = TypeVar("T")
-
 _PIECE_SAMPLES = 1 << 18  # of windowed frames at a time, so that they stay in the processor's cache
 
 
-def describe_frames(
+def describe_frames[T](
     samples: Samples,
     size: int,
     step: int,

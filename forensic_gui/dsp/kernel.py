@@ -1,14 +1,12 @@
 """How inner loops are compiled."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 
-F = TypeVar("F", bound=Callable[..., Any])
 
-
-def kernel(function: F) -> F:
+def kernel[F: Callable[..., Any]](function: F) -> F:
     """Compile a loop to vector code that runs without the GIL.
 
     Sums may be reordered, but infinities and NaN keep their meaning. Where the package is

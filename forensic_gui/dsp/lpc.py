@@ -27,7 +27,7 @@ class Framing:
     band: Band
 
     @classmethod
-    def of(cls, settings: Settings, band: Band = FULL_BAND) -> "Framing":
+    def of(cls, settings: Settings, band: Band = FULL_BAND) -> Framing:
         """The settings within a band. A narrower band keeps the same number of poles a kHz."""
         order = max(2, round(settings.order * band.width_hz / FULL_BAND.width_hz))
         length, step = (round(ms * RATE_HZ / 1000) for ms in (settings.frame_ms, settings.step_ms))

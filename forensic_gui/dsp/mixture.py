@@ -64,7 +64,7 @@ class Mixture:
         counts, firsts = sums[:, :1], sums[:, 1 : 1 + self.means.shape[1]]
         return (firsts - counts * self.means) / (counts + relevance)
 
-    def adapted(self, sums: Floats, relevance: float) -> "Mixture":
+    def adapted(self, sums: Floats, relevance: float) -> Mixture:
         """The mixture with its means MAP-adapted to the frames with these `statistics`.
 
         A component moves halfway to its frames' mean when it has `relevance` frames.

@@ -61,7 +61,7 @@ def speak(voice: SyntheticVoice, seconds: float, seed: int) -> Floats:
             formants = VOWELS_HZ[vowel] * habits[vowel] * voice.formant_scale
             formants = formants * (1 + 0.025 * rng.standard_normal(4))
             pitch = voice.pitch_hz * (1.12 - 0.24 * syllable / syllables) * rng.uniform(0.92, 1.08)
-            hold(rng.uniform(0.04, 0.09), 0, rng.choice([0, 0.3, 1]), pitch, formants)
+            hold(rng.uniform(0.04, 0.09), 0, float(rng.choice([0, 0.3, 1])), pitch, formants)
             loudness, length_s = rng.uniform(0.5, 1), rng.uniform(0.12, 0.24)
             for step in np.linspace(1, rng.uniform(0.86, 1.1), 6):
                 hold(length_s / 6, loudness, 0, pitch * step, formants)

@@ -64,14 +64,14 @@ class Voicing:
     offset: Samples
     """The mean of the samples that are not zero, over the last 1.28 s."""
 
-    def __getitem__(self, cells: slice) -> "Voicing":
+    def __getitem__(self, cells: slice) -> Voicing:
         return Voicing(self.voiced[cells], self.mechanical[cells], self.offset[cells])
 
-    def within(self, cells: Mask) -> "Voicing":
+    def within(self, cells: Mask) -> Voicing:
         """The verdict on some cells. Nothing passes in the others."""
         return Voicing(self.voiced & cells, self.mechanical & cells, self.offset)
 
-    def followed_by(self, later: "Voicing") -> "Voicing":
+    def followed_by(self, later: Voicing) -> Voicing:
         """These cells and then those of `later`."""
         return Voicing(
             np.concatenate([self.voiced, later.voiced]),

@@ -23,18 +23,18 @@ class StoredArray:
     """The versions of the software."""
 
     @classmethod
-    def of(cls, name: str, values: Samples) -> "StoredArray":
+    def of(cls, name: str, values: Samples) -> StoredArray:
         """One that this software has computed."""
         data = msgspec.msgpack.encode((values.shape, values.astype("<f4").tobytes()))
         return cls(name, values, data, versions())
 
     @classmethod
-    def read(cls, name: str, data: bytes, computed_by: Mapping[str, str]) -> "StoredArray | None":
+    def read(cls, name: str, data: bytes, computed_by: Mapping[str, str]) -> StoredArray | None:
         """One as a case stores it, or None if the bytes are not an array."""
         try:
             shape, floats = msgspec.msgpack.decode(data, type=tuple[list[int], bytes])
             return cls(name, np.frombuffer(floats, "<f4").reshape(shape), data, computed_by)
-        except (msgspec.DecodeError, ValueError):
+        except msgspec.DecodeError, ValueError:
             return None
 
     @cached_property

@@ -34,7 +34,7 @@ class Choices:
         tracks: Mapping[Path | None, int],
         rates_hz: Mapping[Path | None, int],
         ignore_edit_list: bool,
-    ) -> "Choices":
+    ) -> Choices:
         """From each option's values by file. The one for every file has the key None."""
 
         def reading(path: Path | None) -> Reading:

@@ -7,13 +7,11 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from forensic_gui.base.errors import Cancelled, Refusal
 from forensic_gui.base.faults import unexpected
 from forensic_gui.base.progress import Progress
-
-T = TypeVar("T")
 
 _MOST_TASKS = 32  # at one time: more than anyone starts, and threads are made only as needed
 
@@ -89,7 +87,7 @@ class Runner:
         """The wanted job with this key, if there is one."""
         return self._latest.get(key)
 
-    def submit(
+    def submit[T](
         self,
         lane: Lane,
         work: Callable[[Progress], T],

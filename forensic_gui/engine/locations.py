@@ -1,7 +1,6 @@
 """Where a population is. That stays in the user's own folder: no path in a case is followed."""
 
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
@@ -9,8 +8,6 @@ from forensic_gui.base.errors import naming
 from forensic_gui.base.files import replacing
 from forensic_gui.base.places import data_folder
 from forensic_gui.case.population import Population
-
-T = TypeVar("T")
 
 
 def _file(population: Population, topic: str) -> Path:
@@ -25,9 +22,9 @@ def remember(population: Population, topic: str, value: object) -> None:
             partial.write_bytes(msgspec.json.encode(value))
 
 
-def remembered(population: Population, topic: str, shape: type[T]) -> T | None:
+def remembered[T](population: Population, topic: str, shape: type[T]) -> T | None:
     """What `remember` noted, or None if it is missing or unreadable."""
     try:
         return msgspec.json.decode(_file(population, topic).read_bytes(), type=shape)
-    except (OSError, msgspec.DecodeError):
+    except OSError, msgspec.DecodeError:
         return None

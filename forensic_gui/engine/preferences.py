@@ -42,7 +42,7 @@ class Preferences:
     models_offered: bool = False
     arrangement: Arrangement = Arrangement()
 
-    def with_recent(self, case: Path) -> "Preferences":
+    def with_recent(self, case: Path) -> Preferences:
         return replace(self, recent=tuple(dict.fromkeys((printable(case), *self.recent)))[:8])
 
 
@@ -54,7 +54,7 @@ def load_preferences() -> Preferences:
     """The user's preferences, or the defaults if the file is missing or unreadable."""
     try:
         return msgspec.json.decode(_path().read_bytes(), type=Preferences)
-    except (OSError, msgspec.DecodeError, Refusal):
+    except OSError, msgspec.DecodeError, Refusal:
         return Preferences()
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Generic, Self, TypeVar
+from typing import Self
 
 import msgspec
 
@@ -80,11 +80,8 @@ class Result:
         return [name for name in self.versions if not name.endswith(FOR_ARRAYS)]
 
 
-R = TypeVar("R", bound=Result)
-
-
 @dataclass(frozen=True, kw_only=True)
-class ResultKind(Generic[R]):
+class ResultKind[R: Result]:
     """How one kind of result is computed, stored, checked and shown.
 
     A result holds whatever was asked for, such as its speaker, so that it can be computed again.

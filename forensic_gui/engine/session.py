@@ -27,7 +27,7 @@ from forensic_gui.engine.arrays import StoredArray
 from forensic_gui.engine.external import ExternalSources
 from forensic_gui.engine.intake import Arrival, Rejection
 from forensic_gui.engine.preferences import load_preferences
-from forensic_gui.engine.results import R, Result, ResultKind
+from forensic_gui.engine.results import Result, ResultKind
 from forensic_gui.engine.speech_store import SpeechStore
 from forensic_gui.methods.registry import AUTO
 from forensic_gui.models import installation
@@ -50,16 +50,16 @@ class Session:
         self.speech_store = SpeechStore(Library(Cache(cache)), self.locate, external)
 
     @classmethod
-    def unsaved(cls, details: Details = Details(), *, for_ranking: bool = False) -> "Session":
+    def unsaved(cls, details: Details = Details(), *, for_ranking: bool = False) -> Session:
         return cls(Store.new(details, Analysis().ordered_by(AUTO) if for_ranking else Analysis()))
 
     @classmethod
-    def create(cls, path: Path, details: Details = Details()) -> "Session":
+    def create(cls, path: Path, details: Details = Details()) -> Session:
         with cls.unsaved(details, for_ranking=True) as empty:
             return empty.save_as(path)
 
     @classmethod
-    def open(cls, path: Path, *, writable: bool = True) -> "Session":
+    def open(cls, path: Path, *, writable: bool = True) -> Session:
         """Read-only if that is asked, or if the folder cannot be written."""
         folder = CaseFolder(path)
         with naming(printable(path)):
@@ -163,7 +163,7 @@ class Session:
             )
             self.store.apply(edit)
 
-    def save_as(self, path: Path, progress: Progress = unreported) -> "Session":
+    def save_as(self, path: Path, progress: Progress = unreported) -> Session:
         """A new case with everything in this session, the log included."""
         folder = CaseFolder(path)
         originals, lost = self.store.originals(), []
@@ -192,7 +192,7 @@ class Session:
         with folder.importing(self.locate(sha256), self.store, progress) as copied:
             return copied == sha256
 
-    def record(self, kind: ResultKind[R], result: R) -> None:
+    def record[R: Result](self, kind: ResultKind[R], result: R) -> None:
         """Store a result if it still fits the case, so that it follows from the log before it."""
         if not (self.store.writable and result.belongs_on_record):
             return
@@ -204,7 +204,7 @@ class Session:
             self.store.add_result(summary, text, kind.name, subject, result.array_data)
         self.speech_store.library.cache.array(_voucher(text), list)
 
-    def recall(
+    def recall[R: Result](
         self, kind: ResultKind[R], subject: str, progress: Progress = unreported
     ) -> R | None:
         """The last stored result, if this user computed it and all that it rests on is the same."""
@@ -220,11 +220,11 @@ class Session:
             parallel_jobs(self.speech_store.require_intact, originals, progress)
             for sha256 in result.model_files:
                 installation.locate(sha256)
-        except (Refusal, OSError):  # computing it again says what is wrong
+        except Refusal, OSError:  # computing it again says what is wrong
             return None
         return result
 
-    def _fits(self, kind: ResultKind[R], result: R) -> bool:
+    def _fits[R: Result](self, kind: ResultKind[R], result: R) -> bool:
         try:
             return kind.fingerprint(self.contents, result) == result.fingerprint
         except Refusal:  # what it is about has left the case
@@ -249,7 +249,7 @@ class Session:
             self.require_harmless(path)
             try:
                 sha256 = _written(path, write)
-            except (OSError, Refusal):  # its size is not known beforehand
+            except OSError, Refusal:  # its size is not known beforehand
                 if not self.make_room(path.absolute().parent, _LARGEST_EXPORT_BYTES):
                     raise
                 sha256 = _written(path, write)

@@ -27,7 +27,7 @@ class StoredResult:
     """Without a kind, only what every result has."""
 
     @classmethod
-    def read(cls, entry: Entry, kind: ResultKind[Any] | None, text: str) -> "StoredResult":
+    def read(cls, entry: Entry, kind: ResultKind[Any] | None, text: str) -> StoredResult:
         """As far as this version can."""
         if kind and (result := kind.read(text)):
             return cls(entry, kind, text, result)

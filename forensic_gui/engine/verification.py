@@ -97,7 +97,7 @@ def verify(
     session: Session,
     kinds: Sequence[ResultKind[Any]],
     progress: Progress = unreported,
-    further_checks: Callable[["Verifier", Progress], Iterable[Check]] = lambda *_: (),
+    further_checks: Callable[[Verifier, Progress], Iterable[Check]] = lambda *_: (),
 ) -> Verification:
     """Run every check, and log the outcome."""
     with closing(Verifier(session, kinds)) as verifier:

@@ -74,8 +74,8 @@ class VectorBackend:
         questioned_mean, known_mean = questioned_cohort.mean(axis=0), known_cohort.mean(axis=0)
         # In the full band, only the difference between the two conditions is removed.
         centre = 0 if self.narrow else (questioned_mean + known_mean) / 2
-        questioned = self.questioned[scored.rows] - questioned_mean + centre
-        known = self.known[scored.columns] - known_mean + centre
+        questioned: Floats = self.questioned[scored.rows] - questioned_mean + centre
+        known: Floats = self.known[scored.columns] - known_mean + centre
         questioned_cohort = questioned_cohort - questioned_mean + centre
         known_cohort = known_cohort - known_mean + centre
         if self.narrow:

@@ -22,8 +22,8 @@ def elub(trials: Trials) -> tuple[float, float]:
     more misleading trial of each kind.
     """
     same, different = np.sort(trials.scores[trials.same]), np.sort(trials.scores[~trials.same])
-    lowest = max(trials.scores.min(), -math.log10(len(same) + 1))
-    highest = min(trials.scores.max(), math.log10(len(different) + 1))
+    lowest = max(float(trials.scores.min()), -math.log10(len(same) + 1))
+    highest = min(float(trials.scores.max()), math.log10(len(different) + 1))
     first, last = min(0, int(lowest // _STEP)), max(0, int(highest // _STEP) + 1)
     thresholds = np.arange(first, last + 1) * _STEP
     misses = (np.searchsorted(same, thresholds, "right") + 1) / (len(same) + 1)

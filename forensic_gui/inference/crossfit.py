@@ -65,7 +65,7 @@ class TrialKey:
             np.flatnonzero(np.isin(self.folds[self.known], list(folds))),
         )
 
-    def among(self, speakers: Mask) -> "TrialKey":
+    def among(self, speakers: Mask) -> TrialKey:
         """Only the trials of the speakers who are marked."""
         marked = np.outer(speakers[self.questioned], speakers[self.known])
         return TrialKey(self.questioned, self.known, self.allowed & marked)

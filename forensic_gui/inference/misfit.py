@@ -34,7 +34,7 @@ class ScoreMeans(NamedTuple):
     same: float
 
     @classmethod
-    def of(cls, trials: Trials) -> "ScoreMeans":
+    def of(cls, trials: Trials) -> ScoreMeans:
         scores = trials.scores
         return cls(float(scores[~trials.same].mean()), float(scores[trials.same].mean()))
 

@@ -24,7 +24,7 @@ class CohortStats(NamedTuple):
     deviation: Floats
 
     @classmethod
-    def of(cls, scores: Floats) -> "CohortStats":
+    def of(cls, scores: Floats) -> CohortStats:
         """From [voices, cohort]."""
         size = max(_LEAST_NEAREST, round(_NEAREST_SHARE * scores.shape[1]))
         nearest = np.sort(scores, axis=1)[:, -size:].astype(float)

@@ -19,13 +19,13 @@ class Estimate(NamedTuple):
     high: float
 
     @classmethod
-    def of(cls, values: Floats) -> "Estimate":
+    def of(cls, values: Floats) -> Estimate:
         """From the value on all speakers, followed by those on resamples of them."""
         usable = values[np.isfinite(values)]
         low, high = np.percentile(usable, [2.5, 97.5]).tolist()
         return cls(value := float(values[0]), min(low, value), max(high, value))
 
-    def as_rate(self, trials: int) -> "Estimate":
+    def as_rate(self, trials: int) -> Estimate:
         """Trials without an error resample to none, so the rule of three sets a least limit."""
         return self._replace(high=max(self.high, min(3 / trials, 1)))
 
@@ -43,7 +43,7 @@ class Trials:
     known: Indices
 
     @classmethod
-    def of(cls, table: Floats, questioned: Indices, known: Indices, allowed: Mask) -> "Trials":
+    def of(cls, table: Floats, questioned: Indices, known: Indices, allowed: Mask) -> Trials:
         rows, columns = np.nonzero(allowed & np.isfinite(table))
         return cls(table[rows, columns], questioned[rows], known[columns])
 
@@ -66,7 +66,7 @@ class Trials:
         """How many have same-speaker trials."""
         return len(np.unique(self.known[self.same]))
 
-    def rescored(self, scores: Floats) -> "Trials":
+    def rescored(self, scores: Floats) -> Trials:
         return Trials(scores, self.questioned, self.known)
 
     @cached_property

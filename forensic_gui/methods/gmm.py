@@ -32,7 +32,8 @@ def cepstra(speech: Speech) -> Samples:
     kept = np.zeros_like(spoken)
     bridged = quality.bridge(spoken, _LONGEST_SILENCE_CELLS + 1) & speech.used_cells()
     kept[subsample(np.flatnonzero(bridged))] = True
-    samples, tables, place = speech.samples, [np.zeros((0, 1 + _FRAMING.order))], 0
+    samples, place = speech.samples, 0
+    tables: list[np.ndarray] = [np.zeros((0, 1 + _FRAMING.order))]
     for start, end in spans.runs(kept) * CELL:
         stretch = resample(samples[start:end] - samples[start:end].mean(), RATE_HZ, _RATE_HZ)
         frames = np.arange(_FRAMING.count(len(stretch)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import numpy as np
 
@@ -13,8 +13,6 @@ from forensic_gui.dsp.band import Band
 from forensic_gui.inference.normalisation import unit
 from forensic_gui.methods.speech import Speech
 from forensic_gui.options.settings import DEFAULTS, Settings
-
-T = TypeVar("T")
 
 Voice = Sequence[Speech]
 """All the speech of one person."""
@@ -87,7 +85,7 @@ def cut(voice: Voice, start_s: float, length_s: float) -> Voice:
     return pieces
 
 
-def each_speech(
+def each_speech[T](
     work: Callable[[Speech, Progress], T], voices: Sequence[Voice], progress: Progress
 ) -> list[list[T]]:
     """Work on every recording that holds speech, across the cores."""

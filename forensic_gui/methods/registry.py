@@ -43,10 +43,10 @@ class Registration:
     def needs_model(self) -> bool:
         return bool(self.embedder)
 
-    def load_embedder(self, model: "Model") -> "Embedder":
+    def load_embedder(self, model: Model) -> Embedder:
         return cast("Embedder", resolve_name(f"{__package__}.{self.embedder}")(model))
 
-    def load(self) -> "Method":
+    def load(self) -> Method:
         return cast("Method", resolve_name(f"{__package__}.{self.code}"))
 
     @property

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import astuple, dataclass
-from typing import TypeVar
 from uuid import uuid4
 
 import numpy as np
@@ -33,8 +32,6 @@ from forensic_gui.methods.scan import Scan
 from forensic_gui.methods.sound import Signal, Sound
 from forensic_gui.options.detections import Detection, DetectionKind
 from forensic_gui.options.settings import RATE_HZ, Settings
-
-T = TypeVar("T")
 
 # Longer speech is represented by ten minutes of it, in stretches of 4 s. Set by judgement.
 _MOST_CELLS = 60_000
@@ -76,7 +73,7 @@ class Speech:
         self._included = included
         self._memo = Memo()
 
-    def including(self, included: Indices) -> "Speech":
+    def including(self, included: Indices) -> Speech:
         """The same sound, with other spans of it included."""
         return Speech(self.sound, included, scan=self.scan, overruled=self.overruled)
 
@@ -90,7 +87,7 @@ class Speech:
             self._included = spans.whole(len(self.samples))
         return self._included
 
-    def stage(self, name: str, key: object, make: Callable[[], T], keep: int = 2) -> T:
+    def stage[T](self, name: str, key: object, make: Callable[[], T], keep: int = 2) -> T:
         """One stage of the analysis, remembered in memory for the last few keys."""
         return self._memo.get(name, key, make, keep)
 
@@ -219,7 +216,7 @@ class Speech:
     def net_speech_s(self) -> float:
         return int(self.cached("cells", lambda: [len(self.spoken())])[0]) / CELLS_PER_S
 
-    def piece(self, start_s: float, length_s: float) -> "Speech":
+    def piece(self, start_s: float, length_s: float) -> Speech:
         """A part of the net speech, counted without the pauses."""
         cells = range(round(self.net_speech_s() * CELLS_PER_S))
         chosen = cells[round(start_s * CELLS_PER_S) : round((start_s + length_s) * CELLS_PER_S)]
@@ -236,7 +233,7 @@ class Speech:
         touched = (sample_spans + np.array([0, CELL - 1])) // CELL
         return everywhere.within(spans.mask(touched, len(everywhere.voiced)))
 
-    def _with_context(self) -> "Speech":
+    def _with_context(self) -> Speech:
         """A word or two shows neither that it is a voice, nor its band. What surrounds it does."""
         if spans.total(self.included) >= _LEAST_ALONE_S * RATE_HZ:
             return self

@@ -86,7 +86,7 @@ class Background:
 
 def embed(backgrounds: Sequence[Background], frames: Sequence[Samples]) -> Floats:
     """One embedding of unit length, joined from what each background model gives."""
-    return unit(np.concatenate(list(map(Background.embed, backgrounds, frames))))
+    return unit(np.concatenate(list(map(Background.embed, backgrounds, frames, strict=True))))
 
 
 class Trained:

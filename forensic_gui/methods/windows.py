@@ -84,7 +84,7 @@ class Windows:
         *,
         neural: bool,
         progress: Progress = unreported,
-    ) -> "Windows":
+    ) -> Windows:
         """So many, spread evenly over `length` cells."""
         starts = np.linspace(0, length - WINDOW_CELLS, number).astype(np.int64)
         places = [slice(start, start + WINDOW_CELLS) for start in starts.tolist()]

@@ -50,7 +50,7 @@ class KaldiFeatures:
         """A filter above the top is left level, as it would be for a band that holds nothing."""
         bank = self._bank
         energies = bank.energies(samples, cells * _STEP + (_STEP - bank.length) // 2)
-        energies *= _MEAN_ENERGY / max(energies.mean(), 1e-30)
+        energies *= _MEAN_ENERGY / np.maximum(energies.mean(), 1e-30)
         energies[:, bank.centres_hz > top_hz] = 1
         logs = np.log(np.maximum(energies, self._floor, out=energies), out=energies)
         return np.asarray(logs - logs.mean(axis=0))
@@ -62,7 +62,7 @@ def waveform(samples: Samples, cells: Indices, top_hz: int) -> Samples:
     spectrum = np.fft.rfft(joined)
     spectrum[np.fft.rfftfreq(len(joined), 1 / WIDE_RATE_HZ) > top_hz] = 0
     limited = np.fft.irfft(spectrum, len(joined))
-    return np.asarray(limited * (_USUAL_RMS / max(limited.std(), 1e-30)), np.float32)
+    return np.asarray(limited * (_USUAL_RMS / np.maximum(limited.std(), 1e-30)), np.float32)
 
 
 def redimnet2_features(samples: Samples, cells: Indices, top_hz: int) -> Samples:

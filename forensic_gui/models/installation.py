@@ -93,7 +93,7 @@ def current(role: str) -> NamedModel | None:
 def _note(sha256: str) -> _Note | None:
     try:
         return from_json((_folder() / f"{sha256}.json").read_bytes(), _Note)
-    except (FileNotFoundError, msgspec.DecodeError, UnicodeError):  # the model works without it
+    except FileNotFoundError, msgspec.DecodeError, UnicodeError:  # the model works without it
         return None
 
 

@@ -60,7 +60,7 @@ class Chain:
         """Whether it changes anything."""
         return self != Chain()
 
-    def with_gains(self, gains_db: Mapping[int, float]) -> "Chain":
+    def with_gains(self, gains_db: Mapping[int, float]) -> Chain:
         """This chain with other gains for some of the equaliser's bands, by their centres in Hz."""
         if gains_db.keys() - set(BANDS_HZ):
             raise Refusal(f"The equaliser's bands are {', '.join(map(str, BANDS_HZ))} Hz.")

@@ -115,7 +115,7 @@ class RawFormat:
             raise Refusal(f"{encoding.title} always has one channel.")
 
     @classmethod
-    def from_text(cls, text: str) -> "RawFormat":
+    def from_text(cls, text: str) -> RawFormat:
         """From ENCODING[:RATE[:CHANNELS]]. Other text raises ValueError or TypeError."""
         encoding, *numbers = text.lower().split(":")
         if not numbers and encoding in ENCODINGS and (rate_hz := ENCODINGS[encoding].only_rate_hz):

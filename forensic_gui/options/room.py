@@ -51,7 +51,7 @@ class Room:
         if self.full_scale_db is not None and not 40 <= self.full_scale_db <= 180:
             raise Refusal("The level at full scale must be from 40 to 180 dB SPL.")
 
-    def over(self, earlier: "Room") -> "Room":
+    def over(self, earlier: Room) -> Room:
         """These measures, and the earlier ones for whatever was not measured again."""
         acoustics = self if self.octaves else earlier
         noise = self if self.noise_dbfs is not None else earlier

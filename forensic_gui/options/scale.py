@@ -22,7 +22,7 @@ class VerbalScale:
             raise Refusal("The numbers of a verbal scale must rise, from 1 or more.")
 
     @classmethod
-    def parse(cls, text: str) -> "VerbalScale":
+    def parse(cls, text: str) -> VerbalScale:
         """Read a scale as `str` writes it: “2 weak; 10 moderate”."""
         steps = [re.fullmatch(r"\s*(\d{1,15})\s+([^\d\s].*?)\s*", step) for step in text.split(";")]
         if not all(steps):

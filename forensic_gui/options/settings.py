@@ -165,11 +165,11 @@ class Settings:
         if self.step_ms > self.frame_ms:
             raise Refusal("The step must not be longer than the frame.")
 
-    def to_the_letter(self) -> "Settings":
+    def to_the_letter(self) -> Settings:
         """These settings without the three additions to the paper."""
         return replace(self, voiced_only=False, common_band=False, equal_frames=False)
 
-    def differences(self, other: "Settings") -> list[str]:
+    def differences(self, other: Settings) -> list[str]:
         """The names of the settings in which these differ from `other`."""
         return [name for name in PARAMETERS if getattr(self, name) != getattr(other, name)]
 

@@ -38,14 +38,15 @@ class AxisScale:
     """Round numbers, if there are none."""
 
     @classmethod
-    def around(cls, title: str, values: ArrayLike) -> "AxisScale":
+    def around(cls, title: str, values: ArrayLike) -> AxisScale:
         """An axis that holds the values, with a margin at each end."""
-        low, high = float(np.nanmin(values)), float(np.nanmax(values))
+        numbers = np.asarray(values, float)
+        low, high = float(np.nanmin(numbers)), float(np.nanmax(numbers))
         margin = (high - low) / 25 or 1
         return cls(title, (low - margin, high + margin))
 
     @classmethod
-    def reversed(cls, title: str, ends: Range) -> "AxisScale":
+    def reversed(cls, title: str, ends: Range) -> AxisScale:
         """For values that are plotted negated, so that they grow to the left or downwards."""
         return cls(
             title, (-ends[1], -ends[0]), [(-value, f"{value:g}") for value in ticks(*ends, 4)]

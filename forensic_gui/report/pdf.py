@@ -123,5 +123,5 @@ def read_attachment(path: Path) -> bytes | None:
 
     try:
         return pypdf.PdfReader(path, strict=True).attachments[ATTACHMENT][0]
-    except (pypdf.errors.PyPdfError, LookupError, ValueError, TypeError, AttributeError):
+    except pypdf.errors.PyPdfError, LookupError, ValueError, TypeError, AttributeError:
         return None

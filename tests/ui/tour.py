@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QApplication, QFileDialog, QTabWidget
 
+from forensic_gui.engine.jobs import Lane
 from forensic_gui.ui.shell.manual import Manual
 from forensic_gui.ui.shell.stages import STAGES
 
@@ -28,21 +29,31 @@ def stages(user):
     user.click(user.workspace.waveforms.settings.more)
 
 
+def settle(user):
+    """Wait for all work but the microphone's, which goes on while its dialog is open."""
+    user.qtbot.wait(20)
+    jobs = user.controller.runner
+    user.until(
+        lambda: any(job.lane is Lane.CAPTURE for job in jobs.jobs) or not user.controller.busy, 120
+    )
+
+
 def dismiss(user):
     while dialog := QApplication.activeModalWidget():
         dialog.reject()
         user.wait()
 
 
-def dialogs(user):
+def dialogs(user, prefix=""):
     """The dialog of each action that is available. Choosing a file is the system's own."""
     commands = user.window.commands
     user.choose("view.stage.listen")
-    for command in commands.ids:
+    for command in (own for own in commands.ids if own.startswith(prefix)):
         user.workspace.view.canvas.select((1, 3))
         action = commands[command]
         if action.isEnabled() and (action.text().endswith("…") or command in ANSWERING):
-            user.choose(command)
+            user.choose(command, wait=False)
+            settle(user)
             if not isinstance(user.dialog, QFileDialog):
                 yield command, user.dialog
             dismiss(user)

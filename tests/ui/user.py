@@ -42,8 +42,8 @@ class User:
         self.qtbot.wait(1)
         self.qtbot.waitUntil(lambda: not self.controller.busy, timeout=120_000)
 
-    def until(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=20_000)
+    def until(self, condition, seconds=20):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=1000 * seconds)
 
     def drop(self, paths, at=None):
         data = QMimeData()

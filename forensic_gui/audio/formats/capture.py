@@ -174,7 +174,7 @@ def _datagrams(
     for time, link_type, frame in _frames(data, losses):
         try:
             ip = _ip(link_type, frame)
-        except (dpkt.Error, struct.error, IndexError, AttributeError, ValueError, RecursionError):
+        except dpkt.Error, struct.error, IndexError, AttributeError, ValueError, RecursionError:
             continue  # if it was part of a stream, the sequence numbers will show the loss
         transport = getattr(ip, "data", None)
         if isinstance(transport, dpkt.tcp.TCP):
@@ -187,7 +187,7 @@ def _datagrams(
             yield time, addresses, bytes(transport.data)[: transport.ulen - 8]
 
 
-def _ip(link_type: int, frame: bytes) -> "dpkt.Packet":
+def _ip(link_type: int, frame: bytes) -> dpkt.Packet:
     if link_type in _BYTES_BEFORE_IP:
         frame = frame[_BYTES_BEFORE_IP[link_type] :]
         return dpkt.ip6.IP6(frame) if frame[0] >> 4 == 6 else dpkt.ip.IP(frame)
@@ -245,7 +245,7 @@ def _frames(data: Extent, losses: Losses) -> Iterator[tuple[float, int, bytes]]:
         losses.unread(data.size - start, "at the end of the capture")
 
 
-def _reader(file: _Bounded) -> "dpkt.pcap.Reader":
+def _reader(file: _Bounded) -> dpkt.pcap.Reader:
     try:
         reader = dpkt.pcap.UniversalReader(file)
     except _FAULTS as error:

@@ -28,7 +28,7 @@ class Extent(io.RawIOBase):
         self._disk_error: OSError | None = None
 
     @classmethod
-    def whole(cls, file: BinaryIO) -> "Extent":
+    def whole(cls, file: BinaryIO) -> Extent:
         """All of a file."""
         return cls(file, [range(os.fstat(file.fileno()).st_size)])
 
@@ -36,7 +36,7 @@ class Extent(io.RawIOBase):
         """Whether these are the file's own bytes, and all of them."""
         return self.pieces == Extent.whole(self.file).pieces
 
-    def cut(self, *parts: range | bytes) -> "Extent":
+    def cut(self, *parts: range | bytes) -> Extent:
         """Ranges of this extent, and literal bytes, in a row."""
         pieces: list[range | bytes] = []
         for part in parts:

@@ -259,7 +259,7 @@ def _chunks(
 
 def _packets(
     data: Extent, container: InputContainer, stream: av.AudioStream, losses: Losses
-) -> "Iterator[av.Packet[Any]]":
+) -> Iterator[av.Packet[Any]]:
     """The stream's packets, past any damage."""
     if container.format.name not in _PACKETS_TO_THE_END:
         yield from _demuxed(container, [stream], losses)
@@ -278,13 +278,13 @@ def _packets(
 
 def _demuxed(
     container: InputContainer, streams: list[av.stream.Stream], losses: Losses
-) -> "Iterator[av.Packet[Any]]":
+) -> Iterator[av.Packet[Any]]:
     for _ in range(_MOST_ERRORS):
         try:
             yield from container.demux(streams)
         except av.error.EOFError:
             return
-        except (av.FFmpegError, OSError, IndexError):  # most demuxers find the next packet
+        except av.FFmpegError, OSError, IndexError:  # most demuxers find the next packet
             losses.note("The file's structure is damaged, so some of its audio may be missing.")
         else:
             return

@@ -38,7 +38,7 @@ class PacketNotes:
         pieces = [*pieces_of(self._data), bytes(self._misplaced)]
         return [replace(run, pieces=pieces) for run in self._runs] if self._usable else None
 
-    def place_of(self, packet: "av.Packet[Any]") -> tuple[int, int]:
+    def place_of(self, packet: av.Packet[Any]) -> tuple[int, int]:
         """A packet's offset and size.
 
         One whose bytes are not where FFmpeg says, as happens after damage, is kept behind the

@@ -94,7 +94,7 @@ def _laid_out(
         try:
             pieces = _codec_packets(payload.name, packet.payload)
             frames = [frame for piece in pieces for frame in decoder.decode(av.Packet(piece))]
-        except (av.FFmpegError, ValueError):
+        except av.FFmpegError, ValueError:
             is_lost = True
             continue
         if not frames:

@@ -72,9 +72,8 @@ class Monitor:
                 (np.zeros(0, np.float32), np.array(self.live.peaks), self.live.dropouts)
             ]
             samples = self._resampler.push(np.concatenate([part[0] for part in parts]), last=last)
-            self._show(
-                samples, np.max([part[1] for part in parts], axis=0), parts[-1][2], last=last
-            )
+            peaks = np.stack([part[1] for part in parts]).max(axis=0)
+            self._show(samples, peaks, parts[-1][2], last=last)
 
     def _show(self, block: Samples, peaks: Floats, dropouts: int, *, last: bool) -> None:
         before = self.live

@@ -9,7 +9,7 @@ from forensic_gui.case.contents import Contents
 from forensic_gui.case.integrity import history
 from forensic_gui.case.population import Population
 from forensic_gui.case.store import Snapshot
-from forensic_gui.engine.results import R, Result
+from forensic_gui.engine.results import Result
 from forensic_gui.engine.speech_store import SpeechStore
 from forensic_gui.features.comparison.compare import fingerprint
 from forensic_gui.features.comparison.kind import comparison_among
@@ -35,7 +35,7 @@ class Material:
     def contents(self) -> Contents:
         return self.snapshot.contents
 
-    def of(self, result_type: type[R]) -> list[R]:
+    def of[R: Result](self, result_type: type[R]) -> list[R]:
         """The fresh results of one kind."""
         return [result for result in self.results if isinstance(result, result_type)]
 

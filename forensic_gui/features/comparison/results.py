@@ -132,7 +132,7 @@ class Framework:
     scale: VerbalScale
 
     @classmethod
-    def of(cls, population: Population) -> "Framework":
+    def of(cls, population: Population) -> Framework:
         propositions = population.same, population.different
         return cls(str(population), population.method, *propositions, population.scale)
 

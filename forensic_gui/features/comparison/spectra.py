@@ -155,7 +155,7 @@ def nearest_pairs(
     closest = np.argsort(distances, kind="stable")[:PAIRS_SHOWN]
     ours = _places(questioned, closest, settings, band)
     theirs = _places(suspect, partners[closest], settings, band)
-    return list(map(Pair, distances[closest].tolist(), ours, theirs))
+    return list(map(Pair, distances[closest].tolist(), ours, theirs, strict=True))
 
 
 def _places(person: Person, indices: np.ndarray, settings: Settings, band: Band) -> list[Place]:

@@ -15,7 +15,7 @@ class Move:
 
     distance: float
     rank: int
-    earlier: "Move | None" = None
+    earlier: Move | None = None
 
     @property
     def change(self) -> str:

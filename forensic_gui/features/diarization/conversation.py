@@ -54,7 +54,7 @@ class Networks:
     segmentation: Model | None = None
 
     @classmethod
-    def located(cls, hashes: Mapping[str, str | None], folders: Sequence[Path] = ()) -> "Networks":
+    def located(cls, hashes: Mapping[str, str | None], folders: Sequence[Path] = ()) -> Networks:
         """Those with these hashes, by role."""
         speaker, segmentation = (
             Model(installation.locate(sha256, folders), sha256) if sha256 else None

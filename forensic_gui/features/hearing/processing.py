@@ -96,7 +96,7 @@ def _surveyed_places(audible: Audible) -> list[int]:
     return audible.memo.get("surveyed places", (), choose)
 
 
-def _dehummed(audible: Audible, choice: HumChoice) -> "_Dehummed":
+def _dehummed(audible: Audible, choice: HumChoice) -> _Dehummed:
     return audible.memo.get("dehummed", choice, lambda: _Dehummed(audible, choice), len(MAINS_HZ))
 
 

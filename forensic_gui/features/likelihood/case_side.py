@@ -32,7 +32,7 @@ class CaseSide:
     codec: Codec
 
     @classmethod
-    def of(cls, person: Person) -> "CaseSide":
+    def of(cls, person: Person) -> CaseSide:
         """A questioned voice's recordings are pooled, and so are a suspect's if each is short."""
         speeches = {recording: excerpt.speech for recording, excerpt in person.parts}
         sessions = [[speeches[r] for r in session] for session in by_session(speeches)]

@@ -279,7 +279,8 @@ class ControlPanel:
                 shares_audio(voice, members, self._speech)
             )
 
-        return list(map(seems_member, self._everyone, scores.questioned + scores.known))
+        places = scores.questioned + scores.known
+        return list(map(seems_member, self._everyone, places, strict=True))
 
 
 def _one_each(sessions: Sequence[MemberSession], names: list[str]) -> list[_Control]:

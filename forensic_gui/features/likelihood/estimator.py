@@ -16,7 +16,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import product
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from forensic_gui.base.errors import Refusal, Unavailable
 from forensic_gui.base.progress import Progress, part, steps, unreported
@@ -52,8 +52,6 @@ from forensic_gui.options.settings import Settings
 
 _CAUTIONS_THAT_FORBID = ("same audio", "same recording", "unfit")
 _DESIGNS_REMEMBERED = 40
-
-T = TypeVar("T")
 
 
 Pair = tuple[int, int]
@@ -138,7 +136,7 @@ class LrEstimator:
         fit = self._made_once("cross-fit", replace(design, sex=""), make)
         return self._made_once("validation", design, partial(CrossValidation, design, fit))
 
-    def _made_once(self, topic: str, design: TrialDesign, make: Callable[[], T]) -> T:
+    def _made_once[T](self, topic: str, design: TrialDesign, make: Callable[[], T]) -> T:
         embedder = self._scorer.context(self._settings, design.method).embedder
         key = design, method_name(design, self._settings), embedder
         return self.speech.memo.get(topic, key, make, keep=_DESIGNS_REMEMBERED)
@@ -203,7 +201,7 @@ class LrEstimator:
             return str(cause)
 
     def _ratios_or_refusals(
-        self, design: TrialDesign, pairs: list[Pair], sides: "_Sides", progress: Progress
+        self, design: TrialDesign, pairs: list[Pair], sides: _Sides, progress: Progress
     ) -> dict[Pair, LikelihoodRatio]:
         try:
             return self._ratios(design, pairs, sides, progress)
@@ -215,7 +213,7 @@ class LrEstimator:
             return dict.fromkeys(pairs, LikelihoodRatio.refused(cause, (self._survey,)))
 
     def _ratios(
-        self, design: TrialDesign, pairs: list[Pair], sides: "_Sides", progress: Progress
+        self, design: TrialDesign, pairs: list[Pair], sides: _Sides, progress: Progress
     ) -> dict[Pair, LikelihoodRatio]:
         validation = self.cross_validation(design, part(progress, 0, 0.8))
         arrays: tuple[StoredArray, ...] = (self._survey, *validation.arrays)

@@ -125,7 +125,7 @@ def _cross_entropy(trials: Trials) -> Graph:
             priors, metrics.cross_entropy(neutral, priors), colours.NEUTRAL, "LR always 1", "dashed"
         ),
     ]
-    height = AxisScale("Cross-entropy (bits)", (0, 1.05 * max(1, ours.max())))
+    height = AxisScale("Cross-entropy (bits)", (0, 1.05 * max(1, float(ours.max()))))
     return Graph(TITLES[3], AxisScale("log10 prior odds", (-3, 3)), height, curves)
 
 

@@ -117,11 +117,11 @@ class LikelihoodRatio:
     """What this machine lacked to compute or check it."""
 
     @classmethod
-    def refused(cls, cause: Refusal, arrays: tuple[StoredArray, ...] = ()) -> "LikelihoodRatio":
+    def refused(cls, cause: Refusal, arrays: tuple[StoredArray, ...] = ()) -> LikelihoodRatio:
         missing = (str(cause),) if isinstance(cause, Unavailable) else ()
         return cls(str(cause), arrays=arrays, missing=missing)
 
-    def withheld(self, problem: str) -> "LikelihoodRatio":
+    def withheld(self, problem: str) -> LikelihoodRatio:
         """Without its value, or any score from which that would follow."""
         return LikelihoodRatio(
             problem,

@@ -195,5 +195,5 @@ def _explained_by_controls(estimator: LrEstimator, ratios: Sequence[LikelihoodRa
     for n, ratio in enumerate(ratios):
         if ratio.validation and ratio.controls and ratio.controls.is_test:
             scores = estimator.cross_validation(ratio.validation.design).scores
-            rises[n] = (ratio.controls.rise or 0) / scores.scores[~scores.same].std()
+            rises[n] = (ratio.controls.rise or 0) / float(scores.scores[~scores.same].std())
     return float(np.mean(rises))

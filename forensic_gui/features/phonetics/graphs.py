@@ -24,7 +24,7 @@ def distribution(profile: Profile, track: TrackName) -> tuple[Floats, Floats]:
     """The middle of each bin, and the percentage of frames in it."""
     hz, edges = profile.hz[:, TRACKS.index(track)], _EDGES_HZ[track]
     counts = np.histogram(hz[np.isfinite(hz)], edges)[0]
-    return (edges[:-1] + edges[1:]) / 2, 100 * counts / max(counts.sum(), 1)
+    return (edges[:-1] + edges[1:]) / 2, 100 * counts / max(int(counts.sum()), 1)
 
 
 def _range(profiles: Sequence[Profile], columns: list[int]) -> tuple[float, float]:
@@ -41,7 +41,7 @@ def _distributions(title: str, profiles: Sequence[Profile], columns: list[int]) 
             x, y = distribution(own, TRACKS[column])
             shown = (x >= ends[0]) & (x <= ends[1])
             curves.append(Curve(x[shown], y[shown], _colour(own), "", _style(own)))
-            top = max(top, 1.08 * y.max())
+            top = max(top, 1.08 * float(y.max()))
     return Graph(title, AxisScale(f"{title} (Hz)", ends), AxisScale("Frames (%)", (0, top)), curves)
 
 

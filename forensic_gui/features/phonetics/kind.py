@@ -47,7 +47,7 @@ class PhoneticResult(Result):
     """Where it has just been computed."""
 
     @classmethod
-    def of(cls, contents: Contents, profile: Profile) -> "PhoneticResult":
+    def of(cls, contents: Contents, profile: Profile) -> PhoneticResult:
         measures = (
             PhoneticMeasure(
                 name,

@@ -36,7 +36,7 @@ class Audio(NamedTuple):
     rate_hz: int
 
     @classmethod
-    def analysed(cls, speech: Speech) -> "Audio":
+    def analysed(cls, speech: Speech) -> Audio:
         """The 10 kHz signal that the methods take."""
         return cls(speech.samples, RATE_HZ)
 
@@ -47,7 +47,7 @@ class Audio(NamedTuple):
         contents: Contents,
         recording: Recording,
         progress: Progress = unreported,
-    ) -> "Audio":
+    ) -> Audio:
         """At the file's own sample rate."""
         with naming(recording.name):
             number = speech_store.excerpt(contents, recording).number
@@ -80,7 +80,7 @@ class Spectrogram:
     @classmethod
     def of(
         cls, audio: Audio, span_s: Span, columns: int, display: Display = Display()
-    ) -> "Spectrogram":
+    ) -> Spectrogram:
         """Of the display's frequencies, and with its window."""
         window_s, (low_hz, high_hz) = display.window_ms / 1000, display.band_hz(audio.rate_hz)
         times_s = _middles_s(span_s, columns)
@@ -140,7 +140,7 @@ class Spectrum:
     poles: int
 
     @classmethod
-    def of(cls, audio: Audio, span_s: Span, high_hz: float | None = None) -> "Spectrum":
+    def of(cls, audio: Audio, span_s: Span, high_hz: float | None = None) -> Spectrum:
         """From narrow-band windows across the stretch. An instant gets the one around it."""
         start_s, end_s = span_s = audio.within(span_s)
         if not start_s <= end_s:

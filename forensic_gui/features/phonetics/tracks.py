@@ -61,7 +61,7 @@ class Tracks:
             ).tolist()
         )
 
-    def corrected(self, corrections: Sequence[Correction]) -> "Tracks":
+    def corrected(self, corrections: Sequence[Correction]) -> Tracks:
         hz = self.hz.copy() if corrections else self.hz
         for own in corrections:
             place = self.within(own.start_s, own.end_s), [TRACKS.index(name) for name in own.tracks]

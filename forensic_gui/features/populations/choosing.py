@@ -68,11 +68,11 @@ class PopulationRequest:
     keep_controls: bool = False
     """The same for its controls."""
 
-    def matching(self) -> "PopulationRequest":
+    def matching(self) -> PopulationRequest:
         """With the statement that the population fits in every way, and has separate sessions."""
         return replace(self, fit=ALL_SAME, separate_sessions=True)
 
-    def of_corpus(self, folder_or_name: str | Path) -> "PopulationRequest":
+    def of_corpus(self, folder_or_name: str | Path) -> PopulationRequest:
         """For that folder or, if there is none, for the library's corpus of that name."""
         if os.path.isdir(folder_or_name):  # noqa: PTH112 (Path raises for a long name)
             return replace(self, folder=Path(folder_or_name))

@@ -212,7 +212,7 @@ def _read(path: Path) -> LibraryEntry:
             entry = from_stored(data, LibraryEntry, known_keys_only=True)
         except UnknownKey:
             raise Refusal("a newer version saved this corpus. Upgrade to use it.") from None
-        except (msgspec.DecodeError, UnicodeDecodeError):
+        except msgspec.DecodeError, UnicodeDecodeError:
             raise Refusal("it is damaged. Restore it, or delete it and add the corpus.") from None
     return replace(
         entry,

@@ -30,7 +30,7 @@ from forensic_gui.options.condition import WIDE_RATE_HZ, Condition
 _TAIL_CELLS = 30  # heard after the last speech that is used, so that its last sound can end
 
 
-def population_speech(speech_store: SpeechStore, population: Population) -> "PopulationSpeech":
+def population_speech(speech_store: SpeechStore, population: Population) -> PopulationSpeech:
     """The same object for as long as the recordings, their labels and their presence are."""
     paths = speech_store.external.locate(population)
     return speech_store.memo.get(

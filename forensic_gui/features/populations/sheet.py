@@ -140,7 +140,7 @@ class Sheet:
             values[column] = "" if label.guessed else label.text
         return CorpusFile(file.path, file.record.name, Labels(**values), not session.guessed)
 
-    def with_labels(self, cells: Iterable[tuple[int, str, str]]) -> "Sheet":
+    def with_labels(self, cells: Iterable[tuple[int, str, str]]) -> Sheet:
         """With some cells, each a row, column and text, typed over.
 
         An empty speaker, sex or session goes back to what the table or the name says.
@@ -156,14 +156,14 @@ class Sheet:
                 ticked_out.add(text)
         return replace(self, typed=tuple(typed), ticked_out=frozenset(ticked_out))
 
-    def filled(self, rows: Collection[int], column: str, text: str) -> "Sheet":
+    def filled(self, rows: Collection[int], column: str, text: str) -> Sheet:
         """With one text in a column of some rows. A sex is given to all of their speakers' rows."""
         if column == "sex":
             speakers = {self.speakers[row] for row in rows} - {""}
             rows = {*rows, *(row for name in speakers for row in self.rows_by_speaker[name])}
         return self.with_labels((row, column, text) for row in rows)
 
-    def with_table(self, text: str) -> "Sheet | None":
+    def with_table(self, text: str) -> Sheet | None:
         """With the labels of a table of speakers, or None if the text is no such table."""
         rows = {
             file.record.name: row
@@ -187,7 +187,7 @@ class Sheet:
             cells += [(row, "sex", sex) for row in self.rows_by_speaker[speaker]]
         return self.with_labels(cells)
 
-    def with_ticks(self, speakers: Collection[str], *, out: bool) -> "Sheet":
+    def with_ticks(self, speakers: Collection[str], *, out: bool) -> Sheet:
         """With some speakers ticked out, or in again."""
         self.require_speakers(set(speakers) - self.ticked_out)
         ticked_out = self.ticked_out | {*speakers} if out else self.ticked_out - {*speakers}
@@ -201,13 +201,13 @@ class Sheet:
                 f"It has {listed(list(self.rows_by_speaker), 12) or 'none'}."
             )
 
-    def without_missing(self) -> "Sheet":
+    def without_missing(self) -> Sheet:
         """With the labels of files that are gone forgotten."""
         if self.changes.unreadable_folders:  # a share that is offline has lost nothing
             raise Refusal("\n".join(self.changes.unreadable_folders))
         return replace(self, changes=replace(self.changes, missing=()))
 
-    def with_guesses_accepted(self) -> "Sheet":
+    def with_guesses_accepted(self) -> Sheet:
         """With every guess but the sessions taken as the examiner's own word."""
         return self.with_labels(
             (row, column, label.text)
@@ -217,7 +217,7 @@ class Sheet:
             if (label := self.label(row, column)).guessed
         )
 
-    def with_sessions_seen(self) -> "Sheet":
+    def with_sessions_seen(self) -> Sheet:
         """With the entry's statement on sessions applying to each as it is shown now."""
         files = tuple(
             replace(

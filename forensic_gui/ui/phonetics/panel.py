@@ -103,7 +103,8 @@ class PhoneticsPanel(LazyPanel):
             (name, [Cell(name, tip=tips[0]), *(Cell(text, 0, notes) for text in rest)])
             for name, *rest in rows
         ]
-        self.table.show_rows(list(map(Cell, header, [None] * 3, tips)), body)
+        headers = [Cell(title, tip=tip) for title, tip in zip(header, tips, strict=False)]
+        self.table.show_rows(headers, body)
         self.table.fit_columns(18)
         self.notes.setText(notes.replace("\n", " "))
         for place, chart in enumerate(self.charts):

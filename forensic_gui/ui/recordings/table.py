@@ -277,7 +277,7 @@ class RecordingsTable(Grid):
         widest = _WIDEST_CHARACTERS * self.fontMetrics().averageCharWidth()
         limits = [int(room * _MOST_FOR_NAMES), max(int(room * _MOST_FOR_SPEAKERS), widest)]
         limits += [widest] * (len(COLUMNS) - len(limits))
-        widths = list(map(min, needed, limits))
+        widths = list(map(min, needed, limits, strict=True))
         dragged = {c for c, given in self._given_widths.items() if self.columnWidth(c) != given}
         for column in dragged:
             widths[column] = self.columnWidth(column)

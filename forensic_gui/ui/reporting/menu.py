@@ -32,7 +32,7 @@ def add_report_menu(
     """Declare the Report menu: making a report, and verifying a case or a report."""
 
     def check(path: Path | None = None) -> None:
-        def work(session: Session, progress: Progress) -> "Verification":
+        def work(session: Session, progress: Progress) -> Verification:
             from forensic_gui.reporting.verification import verify_case
 
             return verify_case(session, path, progress)

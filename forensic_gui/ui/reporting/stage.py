@@ -122,12 +122,12 @@ class ReportPanel(LazyPanel):
         # The controller may first notice a change, and so start another, as this one ends.
         number = self._gatherings = self._gatherings + 1
 
-        def work(session: Session, progress: Progress) -> "Material":
+        def work(session: Session, progress: Progress) -> Material:
             from forensic_gui.reporting.gathering import gather
 
             return gather(session, progress)
 
-        def gathered(material: "Material") -> None:
+        def gathered(material: Material) -> None:
             if number == self._gatherings:
                 self._material = material
                 self._preview()
@@ -182,7 +182,7 @@ class ReportPanel(LazyPanel):
             cancelled=self._cancelled,
         )
 
-    def _export(self, path: Path, previewed: "Material | None") -> None:
+    def _export(self, path: Path, previewed: Material | None) -> None:
         preferences, without = self._controller.preferences, self.choices.without
 
         def work(session: Session, progress: Progress) -> None:

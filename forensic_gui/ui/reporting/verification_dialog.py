@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from forensic_gui.engine.verification import Verification
 
 
-def show_verification(window: QWidget, found: "Verification") -> None:
+def show_verification(window: QWidget, found: Verification) -> None:
     """Open a dialog with the verdict of a verification, and each of its checks."""
     dialog, checks = Dialog(window, "Verification"), QListWidget()
     checks.setWordWrap(True)

@@ -6,7 +6,6 @@ it, so a label can be reworded freely.
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from typing import TypeVar
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
@@ -14,7 +13,6 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from forensic_gui.ui.widgets.theme import icon
 
-Option = TypeVar("Option", bound=str)
 MENUS = {
     "file": "&File",
     "edit": "&Edit",
@@ -86,7 +84,7 @@ class Actions(QObject):
         self.menus[menu_id] = self.menus[parent_id].addMenu(title)
         return self.menus[menu_id]
 
-    def choice(
+    def choice[Option: str](
         self,
         parent_id: str,
         menu_id: str,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -14,7 +14,7 @@ from forensic_gui.case.log import Entry
 from forensic_gui.case.store import Snapshot
 from forensic_gui.engine.jobs import Lane, Runner
 from forensic_gui.engine.preferences import Preferences, load_preferences, save_preferences
-from forensic_gui.engine.results import R, ResultKind
+from forensic_gui.engine.results import Result, ResultKind
 from forensic_gui.engine.session import Session
 from forensic_gui.features.comparison.compare import compare, fingerprint
 from forensic_gui.features.comparison.kind import COMPARISON, recalled_comparison
@@ -24,8 +24,6 @@ from forensic_gui.features.comparison.tuning import Tuning
 from forensic_gui.features.quality.examination import Examined
 from forensic_gui.options.detections import Detection
 from forensic_gui.options.settings import DEFAULTS, Settings
-
-T = TypeVar("T")
 
 ROLES: tuple[Role, Role] = ("questioned", "suspect")
 _PAUSE_MS = 60  # between a change and its comparison
@@ -203,7 +201,7 @@ class CaseController(QObject):
         self._pause.stop()
         self.runner.close()
 
-    def work(
+    def work[T](
         self,
         title: str,
         work: Callable[[Session, Progress], T],
@@ -422,7 +420,7 @@ class CaseController(QObject):
         if self.comparison is not None and not self.stale:
             self.record(COMPARISON, self.comparison)
 
-    def record(self, kind: ResultKind[R], result: R) -> None:
+    def record[R: Result](self, kind: ResultKind[R], result: R) -> None:
         """Put a result that is on show on the record, after the edits made so far."""
         if (session := self.session) is not None:
             self.runner.submit(

@@ -1,13 +1,10 @@
 """Work that one part of the window asks for, and asks for again only when its question changes."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 from forensic_gui.base.progress import Progress
 from forensic_gui.engine.jobs import Lane
 from forensic_gui.ui.shell.controller import CaseController
-
-T = TypeVar("T")
 
 
 class LatestJob:
@@ -33,7 +30,7 @@ class LatestJob:
             self._controller.runner.drop(self._key)
         return differs
 
-    def run(self, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
+    def run[T](self, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
         """Work on the present question. `done` gets the answer unless the question changes."""
 
         def cancelled() -> None:

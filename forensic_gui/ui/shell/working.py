@@ -1,7 +1,7 @@
 """A dialog's own long job, with its progress and a way to stop it."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
@@ -11,8 +11,6 @@ from forensic_gui.base.progress import Progress
 from forensic_gui.engine.jobs import Lane
 from forensic_gui.ui import widgets
 from forensic_gui.ui.shell.controller import CaseController
-
-T = TypeVar("T")
 
 
 class Working(QWidget):
@@ -38,7 +36,7 @@ class Working(QWidget):
         self.setLayout(widgets.column(self.problem, self._strip))
         dialog.finished.connect(self.stop)
 
-    def run(self, title: str, work: Callable[[Progress], T], done: Callable[[T], Any]) -> None:
+    def run[T](self, title: str, work: Callable[[Progress], T], done: Callable[[T], Any]) -> None:
         def finished(value: T) -> None:
             self.stop()
             done(value)

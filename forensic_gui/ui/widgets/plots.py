@@ -118,7 +118,7 @@ class Chart(Canvas):
             plot.clear()
 
     def sizeHint(self) -> QSize:
-        return self.minimumSize()
+        return QSize(self.minimumSize())
 
     def curve(self, x: Any, y: Any, line: Any, **options: Any) -> Any:
         """A plain curve is made several times as fast as one that may have symbols."""

@@ -125,7 +125,7 @@ class _Model(QAbstractTableModel):
 
 
 class _Bars(QStyledItemDelegate):
-    def __init__(self, table: "TableView", model: _Model) -> None:
+    def __init__(self, table: TableView, model: _Model) -> None:
         super().__init__(table)
         self._table, self._model = table, model
 
