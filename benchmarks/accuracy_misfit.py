@@ -1,6 +1,7 @@
 """How often innocent people get a high LR when the population does not fit the case.
 
-Every LR comes from `score`, with `known` as the population. A withheld LR counts as 1.
+Every LR comes from `score`, with `known` as the population. A withheld LR counts as 1. Give
+the names of the `PARTS` to run, or none for all.
 """
 
 import csv
@@ -9,7 +10,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -120,11 +121,10 @@ def unfitting(corpus: str, questioned: str, second_set: str | None) -> Sides:
     return Sides(SPEECH / corpus / questioned, SPEECH / corpus / "known", request)
 
 
-def other_speech() -> None:
+def other_speech(corpus: str) -> None:
     header("Case", "The LR", *COLUMNS)
-    for corpus in ("accented", "an4"):
-        each_way(corpus, unfitting(corpus, "questioned", "clean"))
-        each_way(f"{corpus}, by telephone", unfitting(corpus, "telephone", "telephone"))
+    each_way(corpus, unfitting(corpus, "questioned", "clean"))
+    each_way(f"{corpus}, by telephone", unfitting(corpus, "telephone", "telephone"))
 
 
 def no_questioned_set() -> None:
@@ -224,11 +224,14 @@ def fitting_speech() -> None:
         report(name, "8 controls", trials=tested)
 
 
+PARTS: dict[str, Callable[[], None]] = {
+    "accented": partial(other_speech, "accented"),
+    "an4": partial(other_speech, "an4"),
+    "no_questioned_set": no_questioned_set,
+    "treated_voices": treated_voices,
+    "fitting_speech": fitting_speech,
+}
+
 if __name__ == "__main__":
-    for name in sys.argv[1:] or (
-        "other_speech",
-        "no_questioned_set",
-        "treated_voices",
-        "fitting_speech",
-    ):
-        globals()[name]()
+    for name in sys.argv[1:] or PARTS:
+        PARTS[name]()

@@ -39,7 +39,10 @@ def home(tmp_path_factory, monkeypatch, request):
     """No test sees the user's files or another test's, but populations are analysed only once."""
     folder = tmp_path_factory.mktemp("home")
     if {"corpora", "population"} & set(request.fixturenames):
-        (pool := tmp_path_factory.getbasetemp() / "population-cache").mkdir(exist_ok=True)
+        run_folder = tmp_path_factory.getbasetemp()
+        if "PYTEST_XDIST_WORKER" in os.environ:  # each worker's folder lies within the run's
+            run_folder = run_folder.parent
+        (pool := run_folder / "population-cache").mkdir(exist_ok=True)
         (pool / "errors.log").unlink(missing_ok=True)
         (folder / "cache").symlink_to(pool)
     monkeypatch.setenv("FORENSIC_GUI_HOME", str(folder))

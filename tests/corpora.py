@@ -2,6 +2,7 @@
 
 import shutil
 
+import soundfile
 import soxr
 
 from tests.sounds import read, write
@@ -15,7 +16,9 @@ class Corpora:
         self.strangers = [p.name for p in sorted(speech.glob("clean/M*")) if p.name not in men]
         """Men with one session, who can be controls."""
         self.clean, self.telephone = (self.copy(n, folder / n) for n in ("clean", "telephone"))
-        self.real = ["--population", self.clean, "--population-questioned", self.telephone]
+        self.earlier = self.cut_from_known(folder / "earlier")
+        """Other speech of the same sessions, so that `telephone` is no copy of it."""
+        self.real = ["--population", self.earlier, "--population-questioned", self.telephone]
 
     def file(self, corpus, speaker, session):
         return sorted((self.speech / corpus / speaker).iterdir())[session]
@@ -26,6 +29,14 @@ class Corpora:
             for path in sorted((self.speech / corpus / speaker).iterdir())[:sessions]:
                 shutil.copyfile(path, target / speaker / path.name)
         shutil.copyfile(self.speech / "known" / "speakers.csv", target / "speakers.csv")
+        return target
+
+    def cut_from_known(self, target):
+        for path in self.clean.glob("*/*"):
+            (own := target / path.parent.name).mkdir(parents=True, exist_ok=True)
+            whole = self.speech / "known" / path.parent.name / path.name
+            soundfile.write(own / f"{path.stem}.wav", *soundfile.read(whole, 15 * 16_000), "PCM_16")
+        shutil.copyfile(self.clean / "speakers.csv", target / "speakers.csv")
         return target
 
     def accented(self, number, part="known"):

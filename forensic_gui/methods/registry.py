@@ -58,9 +58,13 @@ class Registration:
         return abs(score) if self.distance else score
 
     def likeness(self, score: float) -> float:
-        """Where a score lies between the two `usual` ones, from 0 to 1. It is no probability."""
+        """From 0 at the lower `usual` score to 0.75 at the higher, and beyond it towards 1.
+
+        It is the length of a bar, and no probability.
+        """
         different, same = self.usual
-        return min(max((score - different) / (same - different), 0), 1)
+        share = max((score - different) / (same - different), 0)
+        return 0.75 * share if share <= 1 else 1 - 0.25 / share
 
 
 METHODS = {

@@ -29,6 +29,7 @@ class Signal:
     def __init__(self, samples: Samples, rate_hz: int) -> None:
         self._rate_hz = rate_hz
         self._at = {rate_hz: samples}
+        self.size_bytes = samples.nbytes
 
     def samples(self, rate_hz: int, progress: Progress = unreported) -> Samples:
         if rate_hz not in self._at:

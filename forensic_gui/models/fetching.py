@@ -13,6 +13,8 @@ from forensic_gui.base.progress import Progress, part, unreported
 from forensic_gui.models.installation import install
 from forensic_gui.models.pins import PINS, Pin
 
+_LONGEST_WAIT_S = 3600
+
 
 def download(role: str, progress: Progress = unreported) -> str:
     """The program's only use of the network."""
@@ -27,8 +29,11 @@ def download(role: str, progress: Progress = unreported) -> str:
 def _fetch(pin: Pin, folder: str, progress: Callable[[float], None]) -> Path:
     # The hub's other protocol cannot be cancelled, and keeps a cache and logs of its own.
     os.environ.update(HF_HUB_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_XET="1")
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import constants, hf_hub_download
     from tqdm import tqdm
+
+    # The client's connection overflows on a limit of weeks, which the environment may ask for.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT_S)
 
     class Watcher(tqdm):  # type: ignore[misc]
         def __init__(self, *values: Any, **options: Any) -> None:

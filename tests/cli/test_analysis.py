@@ -158,7 +158,7 @@ def test_score_gives_every_pair_what_rank_gives_it(run, voices, tmp_path):
         "lpc-lr",
     )
     header, *rows = csv.reader(out.open())
-    assert header == ["questioned", "known", "score", "log10_lr", "log10_lr_raw"]
+    assert header == ["questioned", "known", "score", "log10_lr", "log10_lr_raw", "status"]
     assert [row[:2] for row in rows] == [
         ["a/1.flac", k] for k in ("a/1.flac", "b/1.flac", "silent.wav")
     ]

@@ -33,7 +33,7 @@ def test_a_call_gets_validated_ratios_that_depend_on_no_other_suspect(
     assert true["validation"]["cllr"] < 0.35
     assert "50 are advised" in " ".join(true["lr_cautions"])
 
-    real = {"population": corpora.clean, "population_questioned": corpora.telephone}
+    real = {"population": corpora.earlier, "population_questioned": corpora.telephone}
     (alone,) = forensic_gui.rank(questioned, known[:1], **real, population_matches=True)["ranking"]
     assert alone["log10_lr_raw"] == pytest.approx(true["log10_lr_raw"], abs=1e-9)
     for side, files in (("q", [questioned]), ("k", known)):
@@ -342,8 +342,9 @@ def test_a_method_that_misses_members_is_at_most_indicative(run, corpora):
 def test_a_real_member_of_the_population_and_a_copy_are_noticed(
     run, model, corpora, tmp_path, method
 ):
-    member = corpora.file("known", corpora.speakers[5], 0)
-    original = corpora.file("clean", corpora.speakers[6], 0)
+    whole = read(corpora.file("known", corpora.speakers[5], 0), 16_000)
+    member = write(tmp_path / "member.wav", whole[20 * 16_000 :], 16_000)
+    original = min((corpora.earlier / corpora.speakers[6]).iterdir())
     copy = write(tmp_path / "copy.wav", read(original, 16_000)[9000:], 16_000)
     options = [*corpora.real, "--population-matches"]
     questioned = corpora.lineup()[0]
@@ -358,14 +359,15 @@ def test_a_few_odd_members_do_not_vouch_for_their_sex_or_band(run, corpora, tmp_
     own = corpora.copy("clean", tmp_path / "own", [*corpora.speakers[2:], "F1462", "F1585"])
     corpora.copy("telephone", own, corpora.speakers[:2])
     call, woman = (
-        corpora.file("telephone", corpora.suspects[1], 0),
+        corpora.file("telephone", corpora.suspects[2], 0),
         corpora.file("clean", "F1673", 0),
     )
     options = ["--population", own, "--population-questioned", corpora.telephone, "--json"]
     found = rows(run("rank", corpora.lineup()[0], call, woman, *options))
     assert found[str(call)]["validation"]["known"]["simulated"]["high_hz"] == 3400
-    assert "median pitch" in " ".join(found[str(woman)]["lr_cautions"])
-    assert all(row["lr_indicative"] for row in found.values())
+    assert found[str(call)]["lr_indicative"]
+    assert "(women)" in found[str(woman)]["lr_problem"]
+    assert "judged from the median pitch" in found[str(woman)]["lr_problem"]
 
 
 def test_the_examiner_cannot_talk_a_mismatch_away(run, corpora, tmp_path):
@@ -411,4 +413,4 @@ def test_regions_are_a_late_change_and_a_new_suspect_is_not(run, corpora, tmp_pa
     run("case", "edit", case, corpora.lineup()[1].name, "--exclude", 0, 1)
     run("report", case, "--out", pdf, "--force", "--without", "phonetics")
     assert "1 change to its basis" in pages(pdf)[0]
-    assert "The LRs at log entry" in text_of(pdf)
+    assert "Changes made after seeing a result" in text_of(pdf)

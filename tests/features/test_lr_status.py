@@ -99,8 +99,10 @@ def test_sessions_that_nobody_vouches_for_are_indicative_until_a_table_gives_the
 ):
     assert_indicative(rate(*ALL_SAME), "separate occasions")
     own = shutil.copytree(corpora.clean, tmp_path / "own")
-    lines = [f"{p.parent.name}/{p.name},{p.stem}\n" for p in sorted(own.glob("*/*"))]
-    (own / "recordings.csv").write_text("file,session\n" + "".join(lines))
+    lines = [
+        f"{p.parent.name},M,{p.parent.name}/{p.name},{p.stem}\n" for p in sorted(own.glob("*/*"))
+    ]
+    (own / "speakers.csv").write_text("speaker,sex,file,session\n" + "".join(lines))
     assert rate(*ALL_SAME, population=own)["lr_status"] == "stated"
 
 

@@ -28,10 +28,10 @@ def test_costs_and_bounds_agree_with_lir(seed, gap, size, decimals):
     random = np.random.default_rng(seed)
     sides = random.normal(gap / 2, 1, size), random.normal(-gap / 2, 1.3, 5 * size)
     trials = trials_of(*(side.round(decimals) + 0.00123 for side in sides))
-    theirs = LLRData(features=trials.scores, labels=trials.same.astype(int))
+    theirs = LLRData(features=trials.scores.copy(), labels=trials.same.astype(int))
     assert metrics.cllr(trials).value == pytest.approx(cllr(theirs))
     assert metrics.discrimination(trials)[1].value == pytest.approx(cllr_min(theirs), abs=1e-9)
-    assert bounds.elub(trials) == pytest.approx(elub(trials.scores.copy(), theirs.labels), abs=1e-9)
+    assert bounds.elub(trials) == pytest.approx(elub(theirs), abs=1e-9)
 
 
 def test_the_known_bounds_of_three_perfect_trials():
@@ -82,31 +82,26 @@ def test_rounding_never_overstates(log10_lr):
 
 
 @pytest.mark.parametrize(
-    ("lr", "words"),
+    ("log10_lr", "unbounded", "words"),
     [
-        (
-            LikelihoodRatio(None, 2.57, 2.57),
-            "about 300 times as probable if A is the speaker as if some",
-        ),
-        (LikelihoodRatio(None, 2.57, 2.57), "moderately strong support for the same-speaker"),
-        (LikelihoodRatio(None, 1.99, 1.99), "about 90 times"),
-        (LikelihoodRatio(None, 1.99, 1.99), "is moderate support"),
-        (LikelihoodRatio(None, 2.17, 2.17), "is moderately strong support"),
-        (LikelihoodRatio(None, 3, 5), "at least 1,000 times"),
-        (
-            LikelihoodRatio(None, -1.4, -6),
-            "at least 20 times as probable if someone else from the popul",
-        ),
-        (LikelihoodRatio(None, -1.4, -6), "moderate support for the different-speaker"),
-        (LikelihoodRatio(None, 0.2, 0.2), "support neither"),
+        (2.57, 2.57, "about 300 times as probable if A is the speaker as if some"),
+        (2.57, 2.57, "moderately strong support for the same-speaker"),
+        (1.99, 1.99, "about 90 times"),
+        (1.99, 1.99, "is moderate support"),
+        (2.17, 2.17, "is moderately strong support"),
+        (3, 5, "about 1,000 times"),
+        (-1.4, -6, "about 20 times as probable if someone else from the popul"),
+        (-1.4, -6, "moderate support for the different-speaker"),
+        (0.2, 0.2, "support neither"),
     ],
 )
-def test_the_sentence_goes_either_way(lr, words):
+def test_the_sentence_goes_either_way(log10_lr, unbounded, words):
+    lr = LikelihoodRatio(status="stated", log10_lr=log10_lr, log10_lr_raw=unbounded)
     assert words in wording.sentence(lr, "A", ENFSI)
 
 
 def test_an_indicative_ratio_gets_no_verbal_scale():
-    lr = LikelihoodRatio(None, 2.5, 2.5, indicative=("simulated",))
+    lr = LikelihoodRatio(status="indicative", log10_lr=2.5, log10_lr_raw=2.5)
     assert "support" not in wording.sentence(lr, "A", ENFSI)
     assert wording.lr_json(lr, "A", ENFSI)["lr_verbal"] is None
 

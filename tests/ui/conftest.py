@@ -1,8 +1,18 @@
+import os
+from pathlib import Path
+
 import pytest
 
 from forensic_gui.ui.shell.application import prepare
 from forensic_gui.ui.shell.main_window import MainWindow
 from tests.ui.user import User
+
+
+@pytest.fixture(scope="session")
+def qapp_args():
+    """The smallest screen that the window is made for. Qt would cut a path at a drive's colon."""
+    screen = os.path.relpath(Path(__file__).with_name("screen.json"))
+    return ["tests", "-platform", f"offscreen:configfile={screen}"]
 
 
 @pytest.fixture

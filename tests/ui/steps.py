@@ -24,8 +24,11 @@ def add(user, command, folder, files):
 
 def choose_population(user, corpora):
     user.choose("evidence.population")
-    user.type(user.dialog.form.folder.box, corpora.clean)
+    user.type(user.dialog.form.folder.box, corpora.earlier)
     user.type(user.dialog.form.questioned.box, corpora.telephone)
     user.dialog.form.origin.show_origin("recorded", "")
+    for answer in user.dialog.fit.answers.values():
+        user.type(answer, "s")
+    user.dialog.fit.separate_sessions.setChecked(True)
     user.push("Log and compute")
     return {row.name: row.lr for row in user.controller.ranking.rows}

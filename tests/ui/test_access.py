@@ -90,7 +90,7 @@ def test_every_control_has_a_name_is_reached_by_tab_and_is_neither_clipped_nor_c
     for name, top in chain(tour.stages(user), tour.dialogs(user)):
         found += [f"{name}: {fault}" for fault in faults(user, top)]
         seen.append(name)
-    assert sorted(set(found)) == []
+    assert not found, "\n".join(sorted(set(found)))
     assert {"listen-hearing", "file.new_case", "record.take", "evidence.population"} < set(seen)
 
 
@@ -98,7 +98,7 @@ def test_the_same_holds_for_the_dialogs_that_files_bring(user, voices, tmp_path)
     (headerless := tmp_path / "dump.raw").write_bytes(random.Random(0).randbytes(40_000))
     (labels := tmp_path / "labels.txt").write_text("1\t2\tcough\n")
     for name, top in tour.dialogs_of_files(user, voices[:2], labels, headerless):
-        assert faults(user, top) == [], name
+        assert not (found := faults(user, top)), f"{name}: {found}"
 
 
 def test_overlapping_and_clipped_controls_are_noticed(qtbot):

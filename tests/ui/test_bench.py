@@ -15,7 +15,7 @@ from tests.ui.user import NONE, PLAIN, painted, pixels, place
 def test_a_call_is_separated_corrected_and_accepted(user, shared):
     known = [max((shared / "speech/known" / name).iterdir()) for name in ("M174", "M2078")]
     user.drop([shared / "speech/calls/M174-M2078.flac", *known])
-    assert "several voices" in user.ranking[0][-1]
+    assert "several voices" in user.workspace.ranking.notes.text()
     before, canvas, panel = user.ranking, user.questioned.canvas, user.workspace.speakers
     user.choose("speakers.separate")
     user.push("OK")
@@ -41,7 +41,7 @@ def test_a_call_is_separated_corrected_and_accepted(user, shared):
     user.push("OK")
     assert panel.table.texts()[2][::4] == ["<b>Caller", "as questioned voice “M174-M2078.flac”"]
     assert user.ranking[0][1] == known[1].stem
-    assert "several voices" not in user.ranking[0][-1]
+    assert "several voices" not in user.workspace.ranking.notes.text() + user.ranking[0][-1]
 
     user.select(user.questioned, 0.1, 1.2)
     user.choose("speakers.give_selection")

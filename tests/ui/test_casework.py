@@ -18,7 +18,6 @@ def test_every_listed_format_opens_in_the_window(user, shared):
     user.drop(
         [shared / "formats" / row["file"] for row in sorted(rows, key=lambda r: r["sample_rate"])]
     )
-    user.go_to("listen")
     recordings = {recording.name: recording for recording in user.controller.contents.recordings}
     for row in rows:
         if row["sample_rate"] == "refuse":
@@ -26,7 +25,8 @@ def test_every_listed_format_opens_in_the_window(user, shared):
             continue
         user.workspace.tree.setCurrentItem(user.workspace.tree.rows[recordings[row["file"]].id])
         user.wait()
-        *_, rate, channels, length = user.workspace.view.counts.text().split(", ")
+        described = str(user.controller.examined()[recordings[row["file"]].id].format)
+        *_, rate, channels, length = described.split(", ")
         assert (float(rate.split()[0]) * 1000, channels.split()[0]) == (
             int(row["sample_rate"]),
             row["channels"],
@@ -131,8 +131,11 @@ def test_closing_offers_to_save_and_the_saved_case_has_everything(loaded, tmp_pa
     assert loaded.window.welcome.isVisible()
     loaded.click(loaded.window.welcome.findChild(QPushButton))
     assert loaded.ranking == before
-    actions = [row[3] for row in loaded.tab(loaded.workspace.log).table.texts()[1:]]
+    actions = [entry.action for entry in loaded.controller.snapshot.log]
     assert (actions.count("import"), actions.count("edit"), actions.count("result")) == (4, 1, 2)
+    assert [row[3] for row in loaded.tab(loaded.workspace.log).table.texts()[:0:-1]][:9] == actions[
+        :9
+    ]
 
 
 def test_half_typed_text_and_a_moving_slider_are_saved_on_closing(user, case):

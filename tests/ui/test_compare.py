@@ -24,7 +24,7 @@ def bars(user):
 def test_a_bar_is_longer_for_a_closer_voice_and_other_suspects_do_not_move_it(user, golden):
     user.drop([golden[0], golden[3]])
     alone = bars(user)
-    assert max(alone.values()) < 0.3  # a woman, against a man
+    assert max(alone.values()) < 0.25  # a woman, against a man
     user.drop(golden[1:3])
     among = bars(user)
     ubm = "other_woman", "GMM-UBM score ★"

@@ -22,7 +22,7 @@ def test_a_population_is_logged_and_then_gives_ratios_with_their_validation(
     assert dialog.working.problem.lines == [
         "Choose the population's folder, or a corpus of the library."
     ]
-    QTest.keyClicks(dialog.form.folder.box, str(corpora.clean))
+    QTest.keyClicks(dialog.form.folder.box, str(corpora.earlier))
     QTest.keyClicks(dialog.form.questioned.box, str(corpora.telephone))
     dialog.form.origin.show_origin("recorded", "")
     user.push("Log and compute")
@@ -31,7 +31,7 @@ def test_a_population_is_logged_and_then_gives_ratios_with_their_validation(
     assert [entry.action for entry in user.controller.snapshot.log[-2:]] == ["setting", "result"]
     assert panel.table.texts()[1][1].startswith(f"{wanted['validation']['cllr']:.3f}")
     assert panel.chart.graph.curves[-1].x[0] == pytest.approx(wanted["log10_lr"])
-    assert user.ranking[0][2].endswith(f"{wanted['lr']:.0f}")
+    assert user.ranking[0][2] == f"{wanted['lr']:.0f}, indicative"
 
     assert "50 are advised" in user.workspace.headline.warnings.lines[0]
     logged = user.controller.snapshot.log

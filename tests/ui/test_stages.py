@@ -62,7 +62,7 @@ def test_the_layout_is_remembered_and_loose_files_still_open_in_compare(
     user, qtbot, small_case, voices, tmp_path
 ):
     user.drop([case := shutil.copytree(small_case, tmp_path / "case")])
-    user.window.resize(780, 700)  # a screen without a display is 800 wide
+    user.window.resize(1250, 700)
     handle = user.panels.rows.handle(1)
     user.drag(handle, QPoint(5, 2), QPoint(5, 12))
     user.press("Ctrl+L")
@@ -76,7 +76,7 @@ def test_the_layout_is_remembered_and_loose_files_still_open_in_compare(
     again.window.show()
     again.drop([case])
     assert (again.workspace.regions.isVisible(), again.workspace.display.range_db) == (True, 70)
-    assert again.panels.scales.locked
+    assert (again.panels.scales.locked, again.window.width()) == (True, 1250)
     again.choose("file.close")
     again.drop(voices[:2])
     assert again.workspace.stage == "compare"

@@ -33,7 +33,9 @@ def five_suspects(corpora, first):
     }
 
 
-def test_a_telephone_threat_against_five_suspects_ends_in_a_verified_ratio(user, corpora, tmp_path):
+def test_a_telephone_threat_against_five_suspects_ends_in_a_verified_ratio(
+    user, corpora, model, tmp_path
+):
     start_case(user, tmp_path / "case")
     add(user, "file.add_questioned", tmp_path / "in", {"threat": corpora.lineup()[0]})
     add(user, "file.add_suspects", tmp_path / "in", five_suspects(corpora, corpora.suspects[0]))
@@ -58,6 +60,7 @@ def test_a_telephone_threat_against_five_suspects_ends_in_a_verified_ratio(user,
     sentence = user.workspace.validation.sentence.text()
     assert "support for the same-speaker proposition" in sentence
     user.tab(user.workspace.ranking)
+    assert user.workspace.headline.title.text().endswith(", stated")
     report = verified_report(user, tmp_path / "report.pdf")
     assert sentence in report
     slope, sign, offset = re.search(r"LR = (\S+) × adapted score (.) (\S+)", report).groups()

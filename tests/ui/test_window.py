@@ -21,7 +21,7 @@ def as_shown(outcome):
 
 def shaded(canvas, times_s):
     """Whether the waveform's background is green at each time, just above its lower edge."""
-    image, low = pixels(canvas.viewport()), 0.97 * canvas.wave.vb.viewRange()[1][0]
+    image, low = pixels(canvas.viewport()), 0.92 * canvas.wave.vb.viewRange()[1][0]
     points = (place(canvas, canvas.wave, time_s, low) for time_s in times_s)
     return [image[p.y(), p.x(), 1] - image[p.y(), p.x(), 0] > 20 for p in points]
 

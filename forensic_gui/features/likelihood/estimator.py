@@ -99,8 +99,16 @@ class LrEstimator:
 
     def design(self, questioned: CaseSide, known: CaseSide) -> TrialDesign:
         """The trials that resemble one comparison."""
-        sex, _ = case_sex(self.population, known.measures.pitch_hz)
-        require_enough(self.cohort.paired_speakers(sex), sex)
+        sex, judged = case_sex(self.population, known.measures.pitch_hz)
+        try:
+            require_enough(self.cohort.paired_speakers(sex), sex)
+        except Refusal as cause:
+            if not judged:
+                raise
+            raise Refusal(
+                f"{cause} That sex was judged from the median pitch of {known.name}, "
+                f"{known.measures.pitch_hz:.0f} Hz. If it is wrong, give the case's sex."
+            ) from cause
         most_sessions = sum(
             self.cohort.paired_speakers(sex, sessions) >= LEAST_SPEAKERS
             for sessions in range(1, MOST_SESSIONS + 1)

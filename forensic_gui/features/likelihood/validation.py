@@ -11,7 +11,7 @@ from forensic_gui.features.likelihood.cohort import Cohort
 from forensic_gui.features.likelihood.results import TrialDesign, Validation
 from forensic_gui.features.likelihood.trial_tables import TrialTable
 from forensic_gui.features.populations.population_speech import PopulationSpeech
-from forensic_gui.inference.crossfit import LOG_LR, SCORE, cross_fit
+from forensic_gui.inference.crossfit import BOUNDED_LOG_LR, LOG_LR, SCORE, cross_fit
 from forensic_gui.inference.misfit import ScoreMeans
 from forensic_gui.inference.trials import Trials
 from forensic_gui.inference.validation import assess
@@ -52,6 +52,9 @@ class CrossValidation:
         counted = fit.trial_key.among(fit.cohort.sexes == design.sex) if design.sex else None
         self.trial_key = counted or fit.trial_key
         self.performance = assess(self.cross_fitted, fit.trial_key, counted)
+        if counted is not None:  # as `assess` bounds them
+            bounded = self.cross_fitted[BOUNDED_LOG_LR]
+            np.clip(bounded, *self.performance.bounds, out=bounded)
         flags = self.cohort.flags(self.trial_key.paired_speakers, design.sex)
         self.validation = Validation(design, self.performance, (*flags, *self._doubled_speakers()))
 

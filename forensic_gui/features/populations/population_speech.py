@@ -27,6 +27,7 @@ from forensic_gui.methods.sound import Deferred, Signal
 from forensic_gui.methods.speech import Speech
 from forensic_gui.options.condition import WIDE_RATE_HZ, Condition
 
+_MOST_KEPT_BYTES = 160 << 20  # 44 minutes at 16 kHz, and as much again once resampled
 _TAIL_CELLS = 30  # heard after the last speech that is used, so that its last sound can end
 
 
@@ -53,6 +54,8 @@ class PopulationSpeech:
         self._population, self._paths = population, paths
         self._external, self._case_cache = speech_store.external, speech_store.library.cache
         self._audio = Memo()
+        self._kept: dict[str, Signal] = {}
+        self._kept_bytes = 0
 
     @property
     def has_audio(self) -> bool:
@@ -118,6 +121,17 @@ class PopulationSpeech:
         return Signal(samples, WIDE_RATE_HZ)
 
     def _decoded(self, member: Member) -> Signal:
+        """The first recordings stay in memory. Each step goes through all in turn, so it is no use
+        to replace them by later ones."""
+        if member.sha256 in self._kept:
+            return self._kept[member.sha256]
+        signal = self._read(member)
+        if self._kept_bytes < _MOST_KEPT_BYTES:
+            self._kept[member.sha256] = signal
+            self._kept_bytes += signal.size_bytes
+        return signal
+
+    def _read(self, member: Member) -> Signal:
         path = self._paths[member.sha256]
         with naming(f"{member.name} of the reference population"):
             if sha256_of(path) != member.sha256:

@@ -16,7 +16,7 @@ from forensic_gui.ui.widgets.tables import Cell, TableRow, TableView
 
 _BARS = (
     "A longer bar is more alike, on a fixed scale: it is empty at the median of different speakers "
-    "in clean speech, and full where nine in ten of the same speaker's scores fall short. It is no "
+    "in clean speech, and three quarters full at the 90th percentile of the same speaker. It is no "
     "measure of the evidence."
 )
 _LONGEST_NAME = 30

@@ -109,6 +109,12 @@ class Speakers:
             ),
             on_lane("speakers.accept", "Accept as…", self._accept, "check"),
         )
+        for action_id, brief in (
+            ("speakers.separate", "Separate…"),
+            ("speakers.hear", "Hear"),
+            ("speakers.give_selection", "Give selection…"),
+        ):
+            actions[action_id].setIconText(brief)
         actions.separate("speakers")
         add(
             "speakers.import_turns",

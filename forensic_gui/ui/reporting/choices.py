@@ -28,7 +28,7 @@ class ReportChoices(QWidget):
             box.setChecked(True)
             box.toggled.connect(lambda: self.changed.emit())
         # Saving loose files as a case keeps the choices. Closing a case does not.
-        controller.cleared.connect(self._include_all)
+        controller.leaving.connect(self._include_all)
         self.laboratory = QLineEdit(
             controller.preferences.laboratory, placeholderText="The laboratory's name"
         )

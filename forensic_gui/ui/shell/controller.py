@@ -39,8 +39,8 @@ class CaseController(QObject):
     """
 
     session_changed = Signal()
-    cleared = Signal()
-    """Other work replaced what was open. Saving that as a case does not."""
+    leaving = Signal()
+    """Other work is about to replace what is open. Saving that as a case does not."""
     snapshot_changed = Signal()
     contents_changed = Signal()
     """Also while a slider moves, before its value is saved."""
@@ -164,6 +164,8 @@ class CaseController(QObject):
     def install(self, session: Session | None, *, keep_view: bool = False) -> None:
         """Work on another session. The old one closes once its jobs have stopped."""
         self.settle()
+        if not keep_view:
+            self.leaving.emit()
         old, self.session = self.session, session
         stopped = self.runner.drop_all()
         if old is not None:
@@ -180,8 +182,6 @@ class CaseController(QObject):
         self._trial, self.contents, self.stale = None, Contents(), False
         self.snapshot = Snapshot(Contents())
         self.refresh()
-        if not keep_view:
-            self.cleared.emit()
         self.session_changed.emit()
         if session is not None:
             self._pause.stop()

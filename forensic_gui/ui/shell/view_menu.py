@@ -165,9 +165,9 @@ def _add_switches(actions: Actions, workspace: Workspace) -> None:
     add(
         "view.side_panel",
         "Panel beside the waveform",
-        lambda: own.side.setVisible(own.side.isHidden()),
+        lambda: own.show_side(not own.side_shown),
         keys="F9",
-        ticked=lambda: not own.side.isHidden(),
+        ticked=lambda: own.side_shown,
     )
 
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
@@ -25,7 +25,8 @@ from forensic_gui.ui.waveform.regions_panel import RegionsPanel
 from forensic_gui.ui.waveform.scales import TimeScales
 from forensic_gui.ui.waveform.view import RecordingView
 
-_LOWEST_FOR_TWO = 560  # pixels
+_LOWEST, _LOWEST_FOR_TWO = 400, 560  # pixels
+_NARROWEST_FOR_SPECTRA = 1180  # pixels, of the window
 _SIDE_WIDTH = 39  # characters, at the least
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
@@ -47,6 +48,7 @@ class WaveformStages(QWidget):
         super().__init__()
         self._controller = controller
         self.listening = False
+        self.side_shown = True
         self._spectrogram = {True: True, False: False}
         """Whether it is shown, in Listen and in Compare."""
         self._alone: bool | None = None
@@ -147,9 +149,17 @@ class WaveformStages(QWidget):
         self._alone = alone
         self._arrange()
 
+    def show_side(self, shown: bool) -> None:
+        self.side_shown = shown
+        self._arrange()
+
     def show_spectrogram(self, shown: bool) -> None:
         self._spectrogram[self.listening] = shown
         self._arrange()
+
+    def minimumSizeHint(self) -> QSize:
+        """What it needs once a small window has left a recording and the spectra out."""
+        return QSize(self.settings.minimumSizeHint().width() + 100, _LOWEST)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -168,7 +178,10 @@ class WaveformStages(QWidget):
         self.result_tabs.setTabVisible(self.result_tabs.indexOf(self.cross_table), several)
         # These two need the whole width.
         wide = self.result_tabs.currentWidget() in (self.sensitivity, self.cross_table)
-        self.means.setVisible(not wide)
+        narrow = self.window().width() < _NARROWEST_FOR_SPECTRA
+        self.means.setVisible(not (wide or narrow))
+        wanted = self.listening or self.settings.more.isChecked() or not narrow
+        self.side.setVisible(wanted and self.side_shown)
         self.spectrum.invalidate()
         self.arranged.emit()
 

@@ -108,7 +108,7 @@ class Workspace(QWidget):
             if tabs.indexOf(panel) >= 0:
                 tabs.setCurrentWidget(panel)
         if self.waveforms.side.isAncestorOf(panel):
-            self.waveforms.side.show()
+            self.waveforms.show_side(True)
         self.go_to(self.stage_of(panel))
 
     def panes(self) -> list[QWidget]:

@@ -199,9 +199,10 @@ class WaveformCanvas(Timeline):
 
     def restyle(self) -> None:
         super().restyle()
-        self.marks.text_colour = self.lane_view.lanes.text_colour = self.palette().text().color()
-        self.detections.text_colour = self.palette().text().color()
-        self.detections.paper_colour = tinted(self.palette().base().color().name(), 0.85)
+        for labelled in (self.marks, self.detections, self.lane_view.lanes):
+            labelled.text_colour = self.palette().text().color()
+        for marks in (self.marks, self.detections):
+            marks.paper_colour = tinted(self.palette().base().color().name(), 0.85)
         self.spectrogram.dark = self.palette().base().color().lightness() < 128
         self.view_changed.emit()
 

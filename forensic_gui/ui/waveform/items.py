@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QLineF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from forensic_gui.base.arrays import Floats
@@ -163,7 +163,7 @@ class RegionMarks(InView):
 
     def __init__(self) -> None:
         super().__init__()
-        self.text_colour = QColor(colours.NEUTRAL)
+        self.text_colour, self.paper_colour = QColor(colours.NEUTRAL), QColor("white")
         self.show_regions(())
 
     def show_regions(self, regions: Sequence[Region]) -> None:
@@ -197,9 +197,13 @@ class RegionMarks(InView):
                 text = metrics.elidedText(
                     " ".join(region.label.split()), Qt.TextElideMode.ElideRight, 220
                 )
+                box = QRectF(
+                    left, pixels.top() + 4, metrics.horizontalAdvance(text) + 6, metrics.height()
+                )
+                painter.fillRect(box, self.paper_colour)
                 painter.setPen(self.text_colour)
-                painter.drawText(QPointF(left + 3, pixels.top() + 4 + metrics.ascent()), text)
-                free = left + metrics.horizontalAdvance(text) + 8
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+                free = box.right() + 2
 
 
 class DetectionMarks(InView):

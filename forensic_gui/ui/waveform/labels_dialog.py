@@ -51,6 +51,8 @@ class LabelsDialog(Dialog):
         self._table.setHorizontalHeaderLabels(["Label", "Count", "Meaning"])
         self._table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self._table.verticalHeader().hide()
+        self._table.setAccessibleName("Labels")
+        self._table.setTabKeyNavigation(False)
         self._table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self._summary = widgets.label(quiet=True)
         self.tier.currentIndexChanged.connect(self._list_labels)

@@ -108,6 +108,7 @@ class RecordingView(QFrame):
         ):
             signal.connect(self._update)
         controller.session_changed.connect(self._update)
+        controller.leaving.connect(self._forget)
 
     @property
     def picture(self) -> Picture | None:
@@ -151,6 +152,11 @@ class RecordingView(QFrame):
             painter.fillRect(self.rect(), self.palette().base())
             if self._controller.active == self.role and self._controller.shown():
                 painter.fillRect(0, 0, _EDGE, self.height(), QColor(self.colour))
+
+    def _forget(self) -> None:
+        """Another case's recording may have the same id, and must not be taken for this one."""
+        self.canvas.shown = None
+        self._draw_spectrogram()
 
     def _act(self) -> None:
         if self._next and self.picture and self.picture.recording.id == self._next[0]:

@@ -16,6 +16,7 @@ from forensic_gui.ui.shell.controller import CaseController
 
 LABEL_FILES = "Praat TextGrid (*.TextGrid);;Audacity labels (*.txt);;CSV (*.csv)"
 TABLE_FILES = "CSV (*.csv);;JSON (*.json)"
+_LEAST_WIDTH = 440
 
 
 class Dialog(QDialog):
@@ -25,7 +26,6 @@ class Dialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setMinimumWidth(460)
         kinds = QDialogButtonBox.StandardButton
         self.buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
         self.buttons.accepted.connect(self.accept)
@@ -43,7 +43,9 @@ class Dialog(QDialog):
 
     def ask(self, body: QLayout, accepted: Callable[[], object]) -> None:
         """Open the dialog with this body, and call `accepted` after OK."""
-        self.setLayout(widgets.column((body, 1), self.buttons, margin=12))
+        layout = widgets.column((body, 1), self.buttons, margin=12)
+        layout.addStrut(_LEAST_WIDTH)  # a minimum width would let a wider body be cut off
+        self.setLayout(layout)
         self.accepted.connect(accepted)
         self.open()
 

@@ -42,7 +42,7 @@ QSplitter::handle {{ background: {Window}; }}
 QSplitter::handle:hover {{ background: {Mid}; }}
 QTabWidget::pane {{ border: none; border-top: 1px solid {Mid}; top: -1px; }}
 QTabBar::tab {{
-    padding: 5px 9px; border: none; border-bottom: 2px solid transparent; color: {PlaceholderText};
+    padding: 6px 9px 5px; border: none; border-bottom: 2px solid transparent; color: {PlaceholderText};
 }}
 QTabBar::tab:hover, QTabBar::tab:selected {{ color: {Text}; }}
 QTabBar::tab:selected {{ border-bottom-color: {Accent}; }}
@@ -54,7 +54,8 @@ QHeaderView::section {{
 QPushButton, QToolButton {{
     border: 1px solid {Mid}; border-radius: 4px; background: {Button}; padding: 3px 10px;
 }}
-QToolButton {{ padding: 2px 4px; }}
+QToolButton {{ padding: 1px 4px; }}
+QToolBar QToolButton {{ padding: 2px 4px; }}
 QToolButton[autoRaise="true"] {{ border-color: transparent; background: transparent; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QDialogButtonBox QPushButton {{ min-width: 60px; }}
