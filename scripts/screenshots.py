@@ -62,7 +62,7 @@ def real_case(path: Path, run: Any, corpora: Any, shared: Path) -> Path:
         add(known, f"interview {letter}", "--suspect", f"Suspect {letter}", *entries)
     known, calls = (
         corpora.copy(corpus, files / f"controls {corpus}", corpora.strangers[:6])
-        for corpus in ("clean", "telephone")
+        for corpus in ("known", "telephone")
     )
     controls = "--controls", known, "--controls-questioned", calls
     run("case", "population", path, *corpora.real, "--separate-sessions", *controls)

@@ -121,7 +121,9 @@ def test_every_method_can_be_validated(run, model, corpora, tmp_path):
         assert (figures["same_trials"], figures["different_trials"]) == (44, 1848)
         assert (labels.sum(), len(labels)) == (44, 44 + 1848)
         raw, bounded = (
-            LLRData(features=np.array([float(trial[column]) for trial in trials]), labels=labels)
+            LLRData(
+                features=np.array([float(trial[column]) for trial in trials]), hypothesis=labels
+            )
             for column in ("log10_lr_raw", "log10_lr")
         )
         assert figures["cllr"] == pytest.approx(cllr(raw), abs=1e-5), method

@@ -47,7 +47,7 @@ def scikit_learns_log10_lrs(same_scores, different_scores, speakers):
     weights = np.repeat(1 / np.array(counts), counts)
     belief_in_same = np.repeat([1 - doubt, doubt], counts)
     scaled = (scores - np.median(scores)) / np.ptp(scores)
-    regression = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12, max_iter=500)
+    regression = LogisticRegression(alpha=0, solver="newton-cholesky", tol=1e-12, max_iter=500)
     regression.fit(
         np.vstack([scaled, scaled]),
         np.repeat([1, 0], len(scores)),

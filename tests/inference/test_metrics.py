@@ -28,7 +28,7 @@ def test_costs_and_bounds_agree_with_lir(seed, gap, size, decimals):
     random = np.random.default_rng(seed)
     sides = random.normal(gap / 2, 1, size), random.normal(-gap / 2, 1.3, 5 * size)
     trials = trials_of(*(side.round(decimals) + 0.00123 for side in sides))
-    theirs = LLRData(features=trials.scores.copy(), labels=trials.same.astype(int))
+    theirs = LLRData(features=trials.scores.copy(), hypothesis=trials.same.astype(int))
     assert metrics.cllr(trials).value == pytest.approx(cllr(theirs))
     assert metrics.discrimination(trials)[1].value == pytest.approx(cllr_min(theirs), abs=1e-9)
     assert bounds.elub(trials) == pytest.approx(elub(theirs), abs=1e-9)

@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+from PySide6.QtCore import QCoreApplication, QEvent
 
 from forensic_gui.ui.shell.application import prepare
 from forensic_gui.ui.shell.main_window import MainWindow
@@ -26,6 +27,8 @@ def user(qtbot):
     yield User(qtbot, window)
     window.close_unasked()
     window.deleteLater()
+    # Outside a running event loop, that would wait for ever.
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
 @pytest.fixture

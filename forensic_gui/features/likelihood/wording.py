@@ -70,9 +70,10 @@ def short(lr: LikelihoodRatio | None) -> str:
     return f"{value_text(lr)}, {status_text(lr)}"
 
 
-def title(lr: LikelihoodRatio, name: str) -> str:
-    """Whose it is, its number and its status, as a headline."""
-    return f"{name}: likelihood ratio {short(lr)}"
+def title(lr: LikelihoodRatio, name: str, questioned: str = "") -> str:
+    """Whose it is, its number and its status, as a headline. `questioned` is one among several."""
+    pair = f"{name} against {questioned}" if questioned else name
+    return f"{pair}: likelihood ratio {short(lr)}"
 
 
 def _at_bound(lr: LikelihoodRatio) -> bool:

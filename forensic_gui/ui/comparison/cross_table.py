@@ -19,6 +19,7 @@ class CrossTablePanel(LazyPanel):
         self.tables = [TableView("Against the suspects"), TableView("Against each other")]
         for table in self.tables:
             table.horizontalHeader().setStretchLastSection(False)
+            table.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + 8)
             table.chosen.connect(controller.show_speaker)
         sides = (
             (widgets.column(widgets.label(table.accessibleName(), bold=True), table), share)
@@ -36,7 +37,7 @@ class CrossTablePanel(LazyPanel):
             return
         caption = f"{result_tables.cross_caption(comparison.rankings)} The closest is bold."
         if comparison.framework:
-            caption += " Each figure is followed by its likelihood ratio and status."
+            caption += " Under each figure is its likelihood ratio."
         self._caption.setText(caption)
         for table, rankings in zip(
             self.tables, result_tables.cross_tables(comparison).values(), strict=False
@@ -57,7 +58,7 @@ class CrossTablePanel(LazyPanel):
 def _cell(row: Row | None, method: str) -> Cell:
     text = result_tables.cell(row, method)
     return Cell(
-        f"{text} · LR {wording.short(row.lr)}" if row and row.lr else text,
+        f"{text}\nLR {wording.short(row.lr)}" if row and row.lr else text,
         0,
         tip="\n".join(caution.text for caution in row.cautions[:8]) if row else "",
         quiet=row is None or row.unreliable(method),

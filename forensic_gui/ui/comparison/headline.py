@@ -63,8 +63,8 @@ class Headline(QWidget):
         )
         self.next_step.offer_for(lr)
         if ranking and row and lr and population:
-            title = summaries.unsupported(ranking) + wording.title(lr, row.name)
-            self.title.setText(self._of_whom(title))
+            title = wording.title(lr, row.name, controller.which_questioned)
+            self.title.setText(summaries.unsupported(ranking) + title)
             # Why an LR is withheld heads the cautions, so the sentence would only repeat it.
             self.sentence.setText(
                 "" if lr.problem else wording.sentence(lr, row.name, population.scale)
@@ -83,14 +83,7 @@ class Headline(QWidget):
             return _NOTHING_YET
         if controller.stale or ranking is None:
             return controller.waiting
-        return self._of_whom(summaries.headline(ranking))
-
-    def _of_whom(self, text: str) -> str:
-        ranking, several = (
-            self._controller.ranking,
-            self._controller.contents.speakers("questioned"),
-        )
-        return f"{ranking.name}: {text}" if ranking and len(several) > 1 else text
+        return ": ".join(filter(None, [controller.which_questioned, summaries.headline(ranking)]))
 
     def _show_cautions(self, ranking: Ranking, row: Row | None) -> None:
         if ranking is not self._cautioned:

@@ -78,5 +78,6 @@ class SpeakersPanel(LazyPanel):
         ]
         self.table.show_rows(list(map(Cell, header)), body)
         self.table.fit_columns(14)
+        self.table.hideColumn(header.index("Turns"))  # the lanes show them, and room is short
         if self.lane is None:
             self.table.select(0)

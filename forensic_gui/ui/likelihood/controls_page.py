@@ -18,7 +18,7 @@ class ControlsPage(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.table = TableView("Controls' scores")
-        self.table.wrap_text()
+        self.table.wrap_last_column()
         self.buttons = widgets.row()
         self.setLayout(widgets.column((self.table, 1), widgets.row(self.buttons, None)))
 

@@ -57,7 +57,7 @@ class FactsTable(TableView):
         super().__init__(name)
         self._title_width = title_width
         self.horizontalHeader().hide()
-        self.wrap_text()
+        self.wrap_last_column()
 
     def show_facts(self, facts: Sequence[tuple[str, str]]) -> None:
         rows = [
@@ -139,7 +139,8 @@ class ValidationPanel(LazyPanel):
             title = controller.waiting if controller.stale else "Select a suspect who was compared."
             sentence = ""
         else:
-            title, sentence = wording.title(lr, name), wording.sentence(lr, name, population.scale)
+            title = wording.title(lr, name, controller.which_questioned)
+            sentence = wording.sentence(lr, name, population.scale)
         self.title.setText(title)
         self.sentence.setText(sentence)
         if not self._job.changed(lr, name, population):

@@ -21,7 +21,8 @@ def prepare() -> QApplication:
     existing = QApplication.instance()
     application = existing if isinstance(existing, QApplication) else QApplication(["forensic-gui"])
     application.setApplicationName("Forensic GUI")
-    application.setStyle("Fusion")
+    if application.style().name() != "fusion":
+        application.setStyle("Fusion")
     application.setWindowIcon(QIcon(str(resource("icon.svg"))))
     # Painting takes the GIL back many times a frame, and would wait 5 ms for it each time.
     sys.setswitchinterval(0.0005)

@@ -130,6 +130,12 @@ class CaseController(QObject):
         ranking = None if self.stale else self.ranking
         return ranking.row(self.speaker("suspect")) if ranking else None
 
+    @property
+    def which_questioned(self) -> str:
+        """The name of the questioned voice on show, if the case has several."""
+        several = len(self.contents.speakers("questioned")) > 1
+        return self.ranking.name if self.ranking and several else ""
+
     def examined(self) -> dict[int, Examined]:
         """What was measured, by recording, of those whose speech has not changed since."""
         then, now = self._examined_in, self.contents

@@ -32,7 +32,7 @@ from forensic_gui.ui.shell.view_menu import add_view_menu
 from forensic_gui.ui.shell.welcome import Welcome
 from forensic_gui.ui.shell.workspace import Workspace
 from forensic_gui.ui.waveform.regions_menu import Regions
-from forensic_gui.ui.widgets.theme import apply_appearance
+from forensic_gui.ui.widgets.theme import apply_appearance, style_sheet
 
 _ON_WAVEFORM = (
     "regions.include",
@@ -89,7 +89,7 @@ class MainWindow(QMainWindow):
         self._connect()
         self._show_preferences()
         self._show_session()
-        self.commands.repaint_icons()
+        self._restyle()
 
     def _add_menus(self) -> None:
         parts = (self, self.controller, self.commands, self.workspace)
@@ -175,6 +175,7 @@ class MainWindow(QMainWindow):
     def _restyle(self) -> None:
         self._appearance = self.controller.preferences.appearance
         apply_appearance(self._appearance)
+        self.setStyleSheet(style_sheet())
         self.commands.repaint_icons()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

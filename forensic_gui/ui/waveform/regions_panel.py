@@ -62,14 +62,14 @@ class RegionsPanel(LazyPanel):
         if regions != self._regions:
             self._regions = regions
             rows = [(own, [*_times(own, 3), Cell(own.kind), Cell(own.label)]) for own in regions]
-            self.regions.show_rows(_HEADERS, rows, (10, 10, 8))
+            self.regions.show_rows(_HEADERS, rows, (10, 10, 8, 6))
 
     def _show_detections(self, detections: tuple[Detection, ...]) -> None:
         self._detected.setVisible(bool(detections))
         if detections != self._detections:
             self._detections = detections
             rows = [(own, [*_times(own, 2), _kind(own)]) for own in detections]
-            self.detections.show_rows(_DETECTION_HEADERS, rows, (9, 9))
+            self.detections.show_rows(_DETECTION_HEADERS, rows, (9, 9, 9))
 
 
 def _times(stretch: Region | Detection, decimals: int) -> list[Cell]:

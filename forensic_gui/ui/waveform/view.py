@@ -51,6 +51,7 @@ class RecordingView(QFrame):
         self._next: tuple[int, Callable[[], None]] | None = None
 
         self._title = widgets.Line(bold=True)
+        self._title.firm_width = 40 * self.fontMetrics().horizontalAdvance("0")
         self._selected = widgets.Line(quiet=True)
         self.counts = widgets.Line(quiet=True)
         self.channels = widgets.toggle()
@@ -176,8 +177,9 @@ class RecordingView(QFrame):
             self._say(_EMPTY[self.role])
             return
         name = controller.contents.get(Speaker, recording.speaker).name
-        title = name if name == recording.name else f"{name}  ·  {recording.name}"
-        self._title.setText(f"{self.role.capitalize()}: {title}")
+        title = name if name == recording.name else f"{name} · {recording.name}"
+        role = self.role.capitalize()
+        self._title.setText(title if title.startswith(role) else f"{role}: {title}")
         self.canvas.marks.show_regions(controller.contents.regions_of(recording.id))
         self.canvas.detections.show_detections(controller.detections(self.role))
         self.canvas.show_diarization(controller.contents.diarization(recording.id))
@@ -253,7 +255,8 @@ class RecordingView(QFrame):
 
     def _describe(self, drawn: Picture) -> None:
         if self._listening:
-            self.counts.setText(str(drawn.excerpt.channel.format))
+            found = drawn.excerpt.channel.format
+            self.counts.setText(f"{found.sample_rate / 1000:g} kHz · {clock(found.duration_s)}")
             return
         segments = count(len(drawn.segments_s), "segment")
         earlier_s = self._segments_by_settings.get(self._controller.settings_before)
@@ -310,4 +313,4 @@ class RecordingView(QFrame):
             self._selected.setText("")
         else:
             start, end, length = (clock(time_s, 3) for time_s in (*span, span[1] - span[0]))
-            self._selected.setText(f"Selected {start} to {end} ({length})")
+            self._selected.setText(f"{start} to {end} ({length})")

@@ -62,6 +62,8 @@ class Line(QLabel):
     def __init__(self, *, bold: bool = False, quiet: bool = False) -> None:
         """A bold one is a title, and keeps its end, where names differ."""
         super().__init__()
+        self.firm_width = 0
+        """Up to so many pixels, its neighbours give way first."""
         self._elide = Qt.TextElideMode.ElideMiddle if bold else Qt.TextElideMode.ElideRight
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
@@ -72,7 +74,9 @@ class Line(QLabel):
         self.setToolTip(tooltip(text))
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(30, self.fontMetrics().height())
+        return QSize(
+            max(min(self.sizeHint().width(), self.firm_width), 30), self.fontMetrics().height()
+        )
 
     def paintEvent(self, _: QPaintEvent) -> None:
         text = self.fontMetrics().elidedText(self.text(), self._elide, self.width() + 1)

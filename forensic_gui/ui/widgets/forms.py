@@ -137,16 +137,17 @@ class TextForm(QWidget):
         self._given: dict[str, str] = {}
         form = QFormLayout(self)
         form.setContentsMargins(0, 0, 0, 0)
-        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        if narrow:
-            form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapAllRows)
         for text in fields(kind):
             box = _Paragraphs() if text.metadata["long"] else QLineEdit()
             if isinstance(box, QLineEdit):
                 box.returnPressed.connect(self.finish)
             box.setAccessibleName(text.metadata["label"])
             box.installEventFilter(self)
-            form.addRow(text.metadata["label"], box)
+            if narrow:
+                form.addRow(widgets.label(text.metadata["label"]))
+                form.addRow(box)
+            else:
+                form.addRow(text.metadata["label"], box)
             self.inputs[text.name], self._given[text.name] = box, ""
 
     def changes(self) -> dict[str, str]:

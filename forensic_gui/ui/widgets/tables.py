@@ -26,7 +26,6 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QFrame,
-    QHeaderView,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
@@ -251,7 +250,9 @@ class TableView(QTableView):
         plain, strong, small = self.fontMetrics(), QFontMetrics(bold), QFontMetrics(_small(bold))
 
         def width(cell: Cell) -> int:
-            text = (strong if cell.strong else plain).horizontalAdvance(cell.text)
+            text = max(
+                map((strong if cell.strong else plain).horizontalAdvance, cell.text.split("\n"))
+            )
             text += small.horizontalAdvance(cell.change)
             if cell.caution or cell.swatch:
                 text += _ICON_WIDTH
@@ -262,7 +263,7 @@ class TableView(QTableView):
             if self._last_column_wraps and column == len(self._model.headers) - 1:
                 words = {word for cell in cells for word in cell.text.split()}
                 cells = [Cell(word, caution=True) for word in words]
-            widest = max(map(width, [*map(Cell, header.text.split("\n")), *cells]))
+            widest = max(map(width, [header, *cells]))
             limit = most * plain.horizontalAdvance("0")
             self.setColumnWidth(column, min(widest, limit) + _CELL_MARGIN)
 
@@ -284,15 +285,8 @@ class TableView(QTableView):
                 wrapped = self.fontMetrics().boundingRect(
                     0, 0, width, 0, Qt.TextFlag.TextWordWrap, last.text
                 )
-                heights[key] = max(wrapped.height() + 6, least)
+                heights[key] = max(wrapped.height() + 8, least)
             self.setRowHeight(number, heights[key])
-
-    def wrap_text(self) -> None:
-        """From now on a row grows to show its text in full."""
-        self.setWordWrap(True)
-        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.horizontalHeader().sectionResized.connect(self.resizeRowsToContents)
 
     def set_stale(self, stale: bool) -> None:
         self._model.stale = stale

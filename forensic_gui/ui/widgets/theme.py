@@ -42,11 +42,13 @@ QSplitter::handle {{ background: {Window}; }}
 QSplitter::handle:hover {{ background: {Mid}; }}
 QTabWidget::pane {{ border: none; border-top: 1px solid {Mid}; top: -1px; }}
 QTabBar::tab {{
-    padding: 6px 9px 5px; border: none; border-bottom: 2px solid transparent; color: {PlaceholderText};
+    padding: 6px 9px 5px; color: {PlaceholderText};
+    border: none; border-bottom: 2px solid transparent;
 }}
 QTabBar::tab:hover, QTabBar::tab:selected {{ color: {Text}; }}
 QTabBar::tab:selected {{ border-bottom-color: {Accent}; }}
 QTabBar::tab:selected:focus {{ background: {Highlight}; }}
+QHeaderView {{ background: {Base}; }}
 QHeaderView::section {{
     padding: 3px 4px; border: none; border-bottom: 1px solid {Mid};
     background: {Base}; color: {PlaceholderText};
@@ -65,6 +67,7 @@ QPushButton:hover, QPushButton:focus, QPushButton:default, QToolButton:hover, QT
 QPushButton:pressed, QPushButton:default, QToolButton:pressed, QToolButton:checked {{
     background: {Highlight};
 }}
+QToolButton:checked:disabled {{ background: transparent; }}
 QPushButton:disabled {{ border-color: {Mid}; background: transparent; }}
 QScrollBar {{ background: transparent; }}
 QScrollBar:vertical {{ width: 12px; }}
@@ -90,15 +93,21 @@ def apply_appearance(appearance: Appearance) -> None:
     for role in _TEXT_ROLES:
         palette.setColor(role, QColor(_TEXT[dark]))
         palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(colours.NEUTRAL))
-    QApplication.setPalette(palette)
+    if QApplication.palette().color(_Role.Window) != palette.color(_Role.Window):
+        QApplication.setPalette(palette)
+        # Fusion outlines a check box in a darker shade, which a dark window swallows.
+        palette.setColor(_Role.Base, QColor(_CHECK_BOX[dark]))
+        QApplication.setPalette(palette, "QCheckBox")  # type: ignore[arg-type]
+
+
+def style_sheet() -> str:
+    """Flat buttons, tabs and bars, in the present palette.
+
+    Give it to a window once that is built: under a style sheet, assembling widgets is slow.
+    """
+    palette = QApplication.palette()
     named = (*_COLOURS, _Role.Text)
-    sheet = _STYLE_SHEET.format_map({role.name: palette.color(role).name() for role in named})
-    # Fusion outlines a check box in a darker shade, which a dark window swallows.
-    palette.setColor(_Role.Base, QColor(_CHECK_BOX[dark]))
-    QApplication.setPalette(palette, "QCheckBox")  # type: ignore[arg-type]
-    application = QApplication.instance()
-    if isinstance(application, QApplication) and application.styleSheet() != sheet:
-        application.setStyleSheet(sheet)
+    return _STYLE_SHEET.format_map({role.name: palette.color(role).name() for role in named})
 
 
 def icon(name: str, colour: str | None = None) -> QIcon:
