@@ -32,7 +32,7 @@ from forensic_gui.options.chain import Chain
 from forensic_gui.options.settings import RATE_HZ
 
 SPEECH_HZ = 16_000
-HOURS = 10
+HOURS = 2
 EVERY_STEP = Chain("auto", 12, (-6, 0, 0, 0, 3, 3, 0), 12)
 RANDOM = np.random.default_rng(0)
 
@@ -188,7 +188,7 @@ def offset_samples(session: Session, start_s: float) -> int:
 
 
 def start() -> None:
-    """The median and the most of seven positions in ten hours, once the file is open."""
+    """The median and the most of seven positions in two hours, once the file is open."""
     header("File", "Plain (ms)", "With every step", "A change of it", "Offset (samples)")
     for title, coding in FORMATS.items():
         if any(suffix in sys.argv for suffix, *_ in FORMATS.values()) and coding[0] not in sys.argv:
