@@ -1,10 +1,14 @@
 """The Compare stage: bars, cautions, what tuning moved, and the waveforms' scales."""
 
+import shutil
+
 import numpy as np
 import pytest
 
 from forensic_gui import find_segments
+from forensic_gui.engine.session import Session
 from forensic_gui.report import colours
+from forensic_gui.ui.widgets import Line
 from tests.sounds import read, write
 from tests.ui.user import painted
 
@@ -39,6 +43,21 @@ def test_a_caution_of_every_row_is_said_once_and_the_spectra_are_beside_the_rank
     for chart in (loaded.panels.means.chart, loaded.panels.detail.chart):
         assert chart.isVisible()
         assert painted(chart, colours.QUESTIONED) > 50
+
+    # The nearest frames follow the suspect also while the mean spectra have no room.
+    panels, last = loaded.panels, loaded.controller.ranking.rows[-1]
+    title = panels.detail.title.text()
+    loaded.window.resize(1100, 768)
+    loaded.tab(panels.means.pairs)
+    loaded.controller.show_speaker(last.speaker)
+    loaded.wait()
+    assert not panels.means.isVisible()
+    assert panels.means.pairs.texts()[1][-1].startswith(last.name)
+    assert panels.detail.title.text() != title
+
+    loaded.press("F9")
+    loaded.click(panels.settings.more)
+    assert panels.settings.others.isVisible()
 
 
 def test_each_setting_shows_what_it_moved_but_not_those_that_were_passed_through(
@@ -78,6 +97,29 @@ def test_each_setting_shows_what_it_moved_but_not_those_that_were_passed_through
     loaded.press("X")  # other speech is compared now, so the earlier figures say nothing of it
     assert len(table.texts()[0]) == 2
     assert "was" not in loaded.questioned.counts.text()
+
+
+def test_a_read_only_case_shows_each_setting_tried_and_says_that_none_is_logged(
+    user, small_case, tmp_path
+):
+    user.controller.install(
+        Session.open(shutil.copytree(small_case, tmp_path / "c"), writable=False)
+    )
+    user.wait()
+    tuning = user.tab(user.panels.tuning)
+    for threshold in (0.1, 0.07):
+        user.panels.settings.controls["threshold"].number.setValue(threshold)
+        user.wait()
+    assert tuning.table.texts()[0][1:3] == ["Threshold 0.07", "Threshold 0.1"]
+    assert tuning.caption.text().endswith("not logged.")
+
+
+def test_a_line_never_ends_in_part_of_a_number(qapp):
+    line = Line()
+    line.setText("65 segments (was 1,234)")
+    for width in range(30, line.sizeHint().width()):
+        line.resize(width, 20)
+        assert "1,234" in line.shown_text or "1" not in line.shown_text
 
 
 def test_the_height_follows_the_zoom_and_locked_scales_stay_equal(user, voices, tmp_path):

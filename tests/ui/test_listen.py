@@ -4,7 +4,10 @@ import csv
 
 import numpy as np
 import pytest
+from PySide6.QtTest import QTest
 
+from forensic_gui.case import edits
+from forensic_gui.engine.session import Session
 from forensic_gui.report import colours
 from tests.sounds import read, write
 from tests.ui.user import painted, pixels, place
@@ -37,6 +40,22 @@ def test_the_spectrogram_has_half_the_window_reaches_nyquist_and_is_not_tinted(l
         assert np.ptp(colour_at(canvas, time_s, 20_000)) == 0
 
 
+def test_a_drop_goes_where_the_empty_stage_says_and_another_channel_stops_playback(
+    user, voices, tmp_path
+):
+    user.controller.install(Session.create(tmp_path / "case"))
+    user.go_to("listen")
+    call = write(tmp_path / "call.wav", np.column_stack([read(v)[:20_000] for v in voices[::3]]))
+    user.drop([call], user.suspect.mapToGlobal(user.suspect.rect().center()))
+    recording = user.controller.shown("suspect")
+    for channel in (1, 2):
+        user.window.playback.playing = True
+        user.suspect.readout.setText("1.000 s · 500 Hz · -20 dB FS")
+        user.controller.edit(edits.choose_channel(recording.id, channel))
+        user.wait()
+        assert (user.window.playback.playing, user.suspect.readout.text()) == (False, "")
+
+
 def test_each_control_and_switch_changes_what_is_drawn(listening):
     canvas, controls = listening.questioned.canvas, listening.panels.spectrum.controls
     for name, colour in (("pitch", colours.PITCH), ("formants", colours.FORMANT)):
@@ -50,6 +69,9 @@ def test_each_control_and_switch_changes_what_is_drawn(listening):
     assert canvas.sonagram.vb.height() > height
     assert painted(canvas, colours.SEGMENT) > 100
 
+    for key, high_hz in (("Down", 23_000), ("Up", None)):
+        QTest.keySequence(controls.high, key)
+        assert controls.display.high_hz == high_hz
     controls.high.setValue(20_000)
     controls.low.setValue(16_000)
     controls.colours.setCurrentText("Viridis")
@@ -90,3 +112,12 @@ def test_the_selections_spectrum_is_the_one_that_is_exported_and_the_commands(
     run("spectrogram", tmp_path / "wide.wav", *options, "--out", tmp_path / "levels.csv")
     row = next(csv.DictReader((tmp_path / "levels.csv").open(encoding="utf-8-sig")))
     assert float(row["db_at_18000_hz"]) == pytest.approx(-26, abs=0.3)
+
+    # Another recording never has this spectrum beside it, and may be too short for an intensity.
+    listening.drop([write(tmp_path / "click.wav", np.full(50, 0.1))])
+    listening.suspect.canvas.select((0.001, 0.004))
+    assert panel.found.span_s == (2.2, 2.8)
+    listening.controller.activate("suspect")
+    assert panel.found is None
+    listening.wait()
+    assert panel.found.span_s == (0.001, 0.004)

@@ -34,6 +34,9 @@ def test_each_stage_says_what_is_done_and_what_it_needs(user, small_case, tmp_pa
     user.name_file(tmp_path / "report.pdf")
     done = [stage for stage, state in states(user).items() if state.mark == "done"]
     assert done == ["recordings", "compare", "phonetics", "report"]
+    user.choose("listen.remove_hum", wait=False)  # the report names the chain, so it is made anew
+    user.controller.settle()
+    user.until(lambda: not user.workspace.report.export.isEnabled(), 5)
     user.press("Ctrl+3")
     user.select(user.questioned, 1, 1.5)
     user.press("X")
@@ -49,11 +52,13 @@ def test_the_place_carries_over_but_what_is_out_of_sight_is_never_cut(loaded):
     for number in (2, 4, 1):
         loaded.press(f"Ctrl+{number}")
         assert (canvas.view_s, canvas.selection) == ((1, 5), selection)
+        assert canvas.hasFocus() == (number == 2)
     loaded.press("X")
     assert loaded.controller.contents.all(Region) == []
     assert loaded.window.commands["listen.play_or_stop"].isEnabled()
     loaded.go_to("listen")
     assert (loaded.questioned.isVisible(), loaded.suspect.isVisible()) == (False, True)
+    loaded.panels.spectrum.controls.dynamic_range.setFocus()  # a number box swallows no letter
     loaded.press("X")
     assert [(r.start_s, r.end_s) for r in loaded.controller.contents.all(Region)] == [selection]
 

@@ -1,12 +1,18 @@
 """Several questioned voices against the suspects and against each other."""
 
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+
 from forensic_gui.features.comparison import result_tables
-from forensic_gui.features.comparison.results import Row
+from forensic_gui.features.comparison.results import Ranking, Row
 from forensic_gui.features.likelihood import wording
 from forensic_gui.ui import widgets
 from forensic_gui.ui.shell.controller import CaseController
 from forensic_gui.ui.widgets.lazy import LazyPanel
-from forensic_gui.ui.widgets.tables import Cell, TableView
+from forensic_gui.ui.widgets.tables import Cell, TableRow, TableView
+
+_LONGEST_TEXT = 26  # characters: an LR and its status fit, and a long name gives way
 
 
 class CrossTablePanel(LazyPanel):
@@ -19,6 +25,7 @@ class CrossTablePanel(LazyPanel):
         self.tables = [TableView("Against the suspects"), TableView("Against each other")]
         for table in self.tables:
             table.horizontalHeader().setStretchLastSection(False)
+            table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
             table.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + 8)
             table.chosen.connect(controller.show_speaker)
         sides = (
@@ -32,6 +39,9 @@ class CrossTablePanel(LazyPanel):
         comparison = self._controller.comparison
         for table in self.tables:
             table.set_stale(self._controller.stale)
+        if comparison is None or not comparison.among_questioned:
+            for table in self.tables:
+                table.show_rows([], [])
         if comparison is None or self._controller.stale:
             self._caption.setText(self._controller.waiting)
             return
@@ -44,15 +54,14 @@ class CrossTablePanel(LazyPanel):
         ):
             names, rows = result_tables.cross_table(rankings)
             headers = [Cell("Questioned"), Cell("Band"), *(Cell(name, tip=name) for name in names)]
-            body = [
-                (
-                    r.speaker,
-                    [Cell(r.name), Cell(str(r.band or "")), *(_cell(c, r.method) for c in cells)],
-                )
-                for r, cells in zip(rankings, rows, strict=True)
-            ]
+            body = [_row(ranking, cells) for ranking, cells in zip(rankings, rows, strict=True)]
             table.show_rows(headers, body)
-            table.fit_columns()
+            table.fit_columns(_LONGEST_TEXT)
+
+
+def _row(ranking: Ranking, compared: Sequence[Row | None]) -> TableRow:
+    name, band = Cell(ranking.name, tip=ranking.name), Cell(str(ranking.band or ""))
+    return ranking.speaker, [name, band, *(_cell(row, ranking.method) for row in compared)]
 
 
 def _cell(row: Row | None, method: str) -> Cell:

@@ -130,7 +130,7 @@ def _rows(ranking: Ranking, earlier: Ranking | None) -> list[TableRow]:
             tip="\n".join(summaries.caution_texts(row)[:10]),
             caution=bool(titles) and row.unreliable(ranking.method),
         )
-        cells = [Cell(str(row.rank), row.rank), Cell(row.name)]
+        cells = [Cell(str(row.rank), row.rank), Cell(row.name, tip=row.name)]
         if ranking.assessed:
             cells.append(ratio_cell(row.lr or LikelihoodRatio()))
         rows.append((row.speaker, [*cells, *figures, cautions]))

@@ -35,6 +35,7 @@ class DetailSpectrum(QWidget):
         super().__init__()
         self._controller = controller
         self._segment_of: Picture | None = None
+        self._asked_of: Picture | None = None
         self._pair: tuple[Pair, Floats, str] | None = None
         self.title, self._key = widgets.Line(bold=True), widgets.Line(quiet=True)
         self.chart = Chart("Segment spectrum", "Frequency (Hz)", "Level (dB)")
@@ -54,6 +55,7 @@ class DetailSpectrum(QWidget):
             levels_db = found.envelope_db.min() - 20, found.fft_db.max() + 2
             self.chart.plot.setRange(xRange=found.fft_hz[[0, -1]], yRange=levels_db, padding=0)
 
+        self._asked_of = picture
         speech, segments = picture.excerpt.speech, picture.segmentation
         self._controller.runner.submit(
             Lane.DETAIL,
@@ -63,7 +65,10 @@ class DetailSpectrum(QWidget):
         )
 
     def forget_segment(self, drawn: list[Picture | None]) -> None:
-        """Take down the spectrum of a segment that is no longer on a waveform."""
+        """Take down the spectrum of a segment that is no longer on a waveform, or stop its job."""
+        if self._asked_of is not None and not any(p is self._asked_of for p in drawn):
+            self._asked_of = None
+            self._controller.runner.drop("segment")
         if self._segment_of is not None and not any(p is self._segment_of for p in drawn):
             self._draw_pair()
 
@@ -117,6 +122,11 @@ class MeanSpectra(LazyPanel):
         self.setLayout(widgets.column(title, (self.chart, 1), self._key, margin=4))
         for signal in (controller.comparison_changed, controller.selection_changed):
             signal.connect(self.invalidate)
+
+    def invalidate(self) -> None:
+        """The nearest frames can be on show while the mean spectra are not."""
+        if any(part.isVisible() for part in (self, self._detail, self.pairs)):
+            self.fill()
 
     def fill(self) -> None:
         controller, ranking = self._controller, self._controller.ranking

@@ -13,6 +13,7 @@ from forensic_gui.ui.widgets.tables import Cell, TableRow, TableView
 _INVITATION = "Move a threshold, and each setting that you try gets a column here."
 _NOBODY = 0  # no speaker has this id
 _ON_THE_RECORD = "Every ranking stays in the log, and the report lists them."
+_OFF_THE_RECORD = "The case is read-only, so these rankings are not logged."
 
 
 class TuningPanel(LazyPanel):
@@ -65,7 +66,8 @@ class TuningPanel(LazyPanel):
         self.table.show_rows(headers, rows)
         self.table.fit_columns()
         key = f"Rank and {METHODS[method].phrase}; bold where the rank moved."
-        self.caption.setText(f"{key} {_ON_THE_RECORD if len(steps) > 1 else _INVITATION}")
+        record = _ON_THE_RECORD if self._controller.writable else _OFF_THE_RECORD
+        self.caption.setText(f"{key} {record if len(steps) > 1 else _INVITATION}")
 
 
 def _title(settings: Settings, before: Settings | None) -> str:

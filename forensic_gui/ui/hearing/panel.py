@@ -194,7 +194,7 @@ class HearingPanel(QWidget):
 
         def search(progress: Progress) -> str:
             hum = found_hum(audible(session.speech_store, contents, recording, progress), choice)
-            return f"Found {hum}" if hum else "None found where it was sampled"
+            return f"Found {hum}" if hum else "No hum in the parts sampled"
 
         self._search.run(search, self.found.setText)
 

@@ -1,5 +1,6 @@
 """The spectrogram's controls."""
 
+import math
 from dataclasses import replace
 from typing import Any, get_args
 
@@ -26,12 +27,38 @@ _OVERLAYS: dict[Overlay, tuple[str, str]] = {
 }
 _WHOLE_BAND = 0
 _HIGHEST_HZ = 192_000
+_STEP_HZ = 1000
 
 
 def _number(limits: tuple[int, int], step: int, unit: str) -> QSpinBox:
     box = QSpinBox(minimum=limits[0], maximum=limits[1], singleStep=step, suffix=f" {unit}")
     box.setKeyboardTracking(False)
     return box
+
+
+class _HighestFrequency(QSpinBox):
+    """Nyquist is stored as the box's lowest value, but its arrows treat it as the highest."""
+
+    def __init__(self) -> None:
+        super().__init__(minimum=_WHOLE_BAND, maximum=_HIGHEST_HZ, suffix=" Hz")
+        self.setKeyboardTracking(False)
+        self.setSpecialValueText("Nyquist")
+        self.nyquist_hz = 0
+        """Of the recording on show, or 0 if there is none."""
+
+    def stepEnabled(self) -> QSpinBox.StepEnabledFlag:
+        flags = QSpinBox.StepEnabledFlag
+        if self.value() == _WHOLE_BAND:
+            return flags.StepDownEnabled
+        return flags.StepDownEnabled | flags.StepUpEnabled
+
+    def stepBy(self, steps: int) -> None:
+        self.interpretText()
+        top_hz = self.nyquist_hz or _HIGHEST_HZ
+        now_hz = min(self.value() or top_hz, top_hz)
+        to_step = math.floor if steps > 0 else math.ceil
+        next_hz = max(to_step(now_hz / _STEP_HZ) + steps, 1) * _STEP_HZ
+        self.setValue(next_hz if next_hz < top_hz else _WHOLE_BAND)
 
 
 class DisplayPanel(QWidget):
@@ -43,8 +70,7 @@ class DisplayPanel(QWidget):
         super().__init__()
         self.display = Display()
         self.low = _number((0, _HIGHEST_HZ), 100, "Hz")
-        self.high = _number((_WHOLE_BAND, _HIGHEST_HZ), 1000, "Hz")
-        self.high.setSpecialValueText("Nyquist")
+        self.high = _HighestFrequency()
         self.window_length = _number(WINDOW_LIMITS_MS, 5, "ms")
         self.dynamic_range = _number(RANGE_LIMITS_DB, 5, "dB")
         self.colours = QComboBox()

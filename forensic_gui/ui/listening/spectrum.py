@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from forensic_gui.base.words import clock
+from forensic_gui.dsp.outline import Outline
 from forensic_gui.engine.jobs import Lane
 from forensic_gui.features.phonetics.spectra import Spectrum
 from forensic_gui.report import colours
@@ -27,6 +28,7 @@ class SelectionSpectrumPanel(LazyPanel):
         super().__init__()
         self._view = view
         self.found: Spectrum | None = None
+        self._waveform: Outline | None = None
         self.title, self._key = widgets.Line(bold=True), widgets.Line(quiet=True)
         self._job = LatestJob(controller, Lane.DETAIL, tell=self._key.setText)
         self.chart = Chart("Spectrum of the selection", "Frequency (Hz)", "Level (dB FS)")
@@ -48,18 +50,26 @@ class SelectionSpectrumPanel(LazyPanel):
         audio = view.spectrographer.audio if view.picture else None
         span_s = view.canvas.selection or (view.canvas.position_s, view.canvas.position_s)
         band_hz = self.controls.display.band_hz(audio.rate_hz) if audio else None
-        if not self._job.changed(view.picture and view.picture.waveform, span_s, band_hz):
+        waveform = view.picture.waveform if view.picture else None
+        self.controls.high.nyquist_hz = view.spectrographer.rate_hz // 2 if audio else 0
+        if not self._job.changed(waveform, audio and audio.rate_hz, span_s, band_hz):
             return
+        if waveform is not self._waveform:  # the last spectrum is another recording's or channel's
+            self._waveform = waveform
+            self._wipe()
         if audio is None or band_hz is None or span_s == (0, 0):
-            self.found = None
-            self.chart.wipe()
-            self.title.setText(_INVITATION)
-            self._key.setText("")
+            self._wipe()
             return
         self._job.run(
             lambda _: Spectrum.of(audio, span_s, band_hz[1]),
             lambda found: self._draw(found, band_hz, view.colour),
         )
+
+    def _wipe(self) -> None:
+        self.found = None
+        self.chart.wipe()
+        self.title.setText(_INVITATION)
+        self._key.setText("")
 
     def _draw(self, found: Spectrum, band_hz: tuple[float, float], colour: str) -> None:
         self.found = found

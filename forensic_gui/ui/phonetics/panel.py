@@ -1,5 +1,6 @@
 """Pitch, formants and spectra of the questioned voice and the selected suspect."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout
 
 from forensic_gui.base.progress import Progress
@@ -35,6 +36,7 @@ class PhoneticsPanel(LazyPanel):
         self._controller = controller
         self.profiles: list[Profile] = []
         self.table = TableView("Phonetic measures")
+        self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.charts = [GraphChart(name, titled=True) for name in CHARTS.values()]
         self.title = widgets.heading()
         self.title.setMinimumWidth(1)  # a name may be one long word
@@ -105,7 +107,7 @@ class PhoneticsPanel(LazyPanel):
         ]
         headers = [Cell(title, tip=tip) for title, tip in zip(header, tips, strict=False)]
         self.table.show_rows(headers, body)
-        self.table.fit_columns(18)
+        self.table.fit_columns(14)
         self.notes.setText(notes.replace("\n", " "))
         for place, chart in enumerate(self.charts):
             chart.show_graph(graphs[place] if place < len(graphs) else None)

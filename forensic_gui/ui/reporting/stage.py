@@ -4,7 +4,7 @@ The typesetter loads on a worker's thread at its first use, which keeps the star
 """
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
@@ -17,6 +17,8 @@ from forensic_gui.case import edits
 from forensic_gui.case.contents import Contents, Details
 from forensic_gui.engine.jobs import Lane
 from forensic_gui.engine.session import Session
+from forensic_gui.features.hearing.playing import chains_of
+from forensic_gui.options.chain import Chain
 from forensic_gui.ui import widgets
 from forensic_gui.ui.reporting.choices import ReportChoices
 from forensic_gui.ui.reporting.pages import PagesView
@@ -45,6 +47,15 @@ def blanks(details: Details) -> list[str]:
     return [name for name, text in wanted.items() if not text.strip()]
 
 
+class _Question(NamedTuple):
+    """All that a preview is made from."""
+
+    session: Session | None
+    contents: Contents
+    chains: dict[int, Chain]
+    """The report names each listening chain, though no analysis sees one."""
+
+
 class ReportPanel(LazyPanel):
     """Previews the report while it is on show, and exports what was previewed."""
 
@@ -52,7 +63,7 @@ class ReportPanel(LazyPanel):
         super().__init__()
         self._controller = controller
         self._material: Material | None = None
-        self._asked: tuple[Session | None, Contents] | None = None
+        self._asked: _Question | None = None
         self._gatherings = 0
         self.form, self.choices = TextForm(Details, narrow=True), ReportChoices(controller)
         self.form.finished.connect(lambda texts: controller.edit(edits.set_details(texts)))
@@ -74,14 +85,24 @@ class ReportPanel(LazyPanel):
         controller.comparison_changed.connect(self._try_again)
         for signal in (controller.contents_changed, controller.session_changed):
             signal.connect(self.invalidate)
+        controller.snapshot_changed.connect(self._follow_chains)
 
     def fill(self) -> None:
         controller = self._controller
         self.form.show_values(controller.contents.details, read_only=not controller.writable)
         if not controller.writable:  # settings that were only tried are not the case's
             controller.try_settings(controller.snapshot.contents.analysis.settings)
-        if (controller.session, controller.contents) != self._asked:
+        if self._question() != self._asked:
             self._gather()
+
+    def _question(self) -> _Question:
+        controller = self._controller
+        chains = chains_of(controller.snapshot.contents)
+        return _Question(controller.session, controller.contents, chains)
+
+    def _follow_chains(self) -> None:
+        if self._asked is not None and self._asked.chains != self._question().chains:
+            self.invalidate()
 
     def hideEvent(self, event: QHideEvent) -> None:
         """Work on a preview that nobody sees stops. A failure is tried again on coming back."""
@@ -116,9 +137,9 @@ class ReportPanel(LazyPanel):
 
     def _gather(self) -> None:
         controller = self._controller
-        if self._asked is None or self._asked[0] is not controller.session:
+        if self._asked is None or self._asked.session is not controller.session:
             self.view.show_pages([], 1)
-        self._asked, self._material = (controller.session, controller.contents), None
+        self._asked, self._material = self._question(), None
         # The controller may first notice a change, and so start another, as this one ends.
         number = self._gatherings = self._gatherings + 1
 

@@ -79,7 +79,8 @@ class CaseController(QObject):
         self._suspect_chosen = False
         self._told_of_other_versions: Session | None = None
         self._trial: Settings | None = None
-        self._saved_before = DEFAULTS
+        self.settings_at_rest = self._at_rest_before = DEFAULTS
+        """Those that rested last. They are the saved ones, unless the case is read-only."""
         self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
         # The segments are drawn first, without the comparison competing for the cores.
         self._pause = QTimer(self, singleShot=True)
@@ -98,8 +99,8 @@ class CaseController(QObject):
     @property
     def settings_before(self) -> Settings:
         """What the settings on show replaced, not counting those that a slider passed through."""
-        saved = self.snapshot.contents.analysis.settings
-        return self._saved_before if saved == self.contents.analysis.settings else saved
+        moving = self.contents.analysis.settings != self.settings_at_rest
+        return self.settings_at_rest if moving else self._at_rest_before
 
     @property
     def waiting(self) -> str:
@@ -184,6 +185,8 @@ class CaseController(QObject):
         if not keep_view:
             self._shown, self._suspect_chosen, self.comparison = dict.fromkeys(ROLES), False, None
             self.tuning = Tuning()
+            stored = session.contents.analysis.settings if session else DEFAULTS
+            self.settings_at_rest = self._at_rest_before = stored
         self._told_of_other_versions = None
         self._trial, self.contents, self.stale = None, Contents(), False
         self.snapshot = Snapshot(Contents())
@@ -280,7 +283,10 @@ class CaseController(QObject):
 
     def _save_trial(self) -> None:
         settings, session = self._trial, self.session
-        if settings is None or session is None or not self.writable:
+        if settings is None or session is None:
+            return
+        if not self.writable:
+            self._come_to_rest(settings)
             return
 
         def saved(_: object = None) -> None:
@@ -296,13 +302,17 @@ class CaseController(QObject):
         self.runner.submit(Lane.EDIT, lambda _: session.store.apply(change), saved, failed=failed)
         self._record()
 
+    def _come_to_rest(self, settings: Settings) -> None:
+        if settings != self.settings_at_rest:
+            self._at_rest_before, self.settings_at_rest = self.settings_at_rest, settings
+
     def refresh(self) -> None:
         """Catch up with the store."""
         before = self.snapshot
         self.snapshot = self.session.store.snapshot if self.session else Snapshot(Contents())
         contents = self.snapshot.contents.without_chains
-        if contents.analysis.settings != before.contents.analysis.settings:
-            self._saved_before = before.contents.analysis.settings
+        if self.writable:
+            self._come_to_rest(contents.analysis.settings)
         if self._trial is not None:
             contents = contents.with_settings(self._trial)
         if contents != self.contents or self.session is None:
@@ -403,6 +413,8 @@ class CaseController(QObject):
     def _show(self, comparison: Comparison, *, stale: bool = False) -> None:
         self.comparison, self._examined_in, self.stale = comparison, self.contents, stale
         if not stale:
+            if comparison.analysis.settings == self.settings_before:  # no other has rested yet
+                self.tuning = Tuning()
             self.tuning.add(comparison, self.settings_before)
         # Until the examiner picks a suspect, the lower view follows the closest.
         if not self._suspect_chosen and self.ranking and self.ranking.rows:

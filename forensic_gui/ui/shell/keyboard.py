@@ -4,7 +4,14 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QTextDocumentFragment
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, QComboBox, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QWidget,
+)
 
 from forensic_gui.ui import widgets
 from forensic_gui.ui.widgets.tables import TableView
@@ -32,6 +39,21 @@ class SpaceKey(QObject):
         ):
             event.accept()
         return False
+
+
+class LetterKeys(QObject):
+    """A number box has no use for Space or a letter, so there they stay the window's commands."""
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        for box in window.findChildren(QAbstractSpinBox):
+            box.installEventFilter(self)
+
+    def eventFilter(self, _: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.ShortcutOverride:
+            return False
+        plain = not event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier
+        return plain and (event.key() == Qt.Key.Key_Space or event.text().isalpha())
 
 
 def next_pane(panes: Sequence[QWidget]) -> None:

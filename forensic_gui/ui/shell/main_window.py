@@ -22,7 +22,7 @@ from forensic_gui.ui.shell.edit_menu import add_edit_menu
 from forensic_gui.ui.shell.export_menu import Exporting
 from forensic_gui.ui.shell.file_menu import Files
 from forensic_gui.ui.shell.help_menu import add_help_menu
-from forensic_gui.ui.shell.keyboard import SpaceKey
+from forensic_gui.ui.shell.keyboard import LetterKeys, SpaceKey
 from forensic_gui.ui.shell.listen_menu import Listening
 from forensic_gui.ui.shell.model_offer import ModelOffer
 from forensic_gui.ui.shell.playback import Playback
@@ -86,6 +86,7 @@ class MainWindow(QMainWindow):
         self.workspace.restore(controller.preferences.arrangement)
         if isinstance(application := QApplication.instance(), QApplication):
             SpaceKey(self, application)
+        LetterKeys(self)
         self._connect()
         self._show_preferences()
         self._show_session()
@@ -134,7 +135,7 @@ class MainWindow(QMainWindow):
         controller.session_changed.connect(lambda: self.notices.show_lines([]))
         controller.session_changed.connect(self._choose_first_stage)
         controller.session_changed.connect(self._show_session)
-        # Otherwise a number box has the focus, and swallows the one-letter keys.
+        # Otherwise a number box has the focus, and a stray digit would change a setting.
         controller.session_changed.connect(
             lambda: self.workspace.tree.setFocus() if controller.session else None
         )

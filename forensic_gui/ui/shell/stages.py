@@ -50,7 +50,7 @@ def _listen(controller: CaseController) -> State:
         return _NO_RECORDING
     qualities = [own.quality for own in controller.examined().values() if own.quality]
     if several := sum(bool(quality.several_voices) for quality in qualities):
-        return State("doubt", f"A second voice? Check {several}")
+        return State("doubt", f"{several} may hold a second voice")
     if detected := sum(any(not d.overruled for d in quality.detections) for quality in qualities):
         return State("open", f"Detections in {count(detected, 'recording')}")
     if regions := sum(len(contents.regions_of(own.id)) for own in contents.recordings):

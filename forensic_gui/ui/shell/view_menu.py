@@ -47,7 +47,7 @@ def add_view_menu(controller: CaseController, actions: Actions, workspace: Works
 def _add_places(controller: CaseController, actions: Actions, workspace: Workspace) -> None:
     add = partial(actions.add, when=lambda: controller.session)
     for number, (stage_id, stage) in enumerate(STAGES.items(), 1):
-        go = partial(workspace.go_to, stage_id)
+        go = partial(workspace.work_in, stage_id)
         add(
             "view",
             f"view.stage.{stage_id}",

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
 from forensic_gui.case.contents import Region
@@ -48,9 +48,9 @@ class WaveformStages(QWidget):
         super().__init__()
         self._controller = controller
         self.listening = False
-        self.side_shown = True
+        self._side = {True: True, False: True}
         self._spectrogram = {True: True, False: False}
-        """Whether it is shown, in Listen and in Compare."""
+        """Whether each of those two is shown, in Listen and in Compare."""
         self._alone: bool | None = None
         self.views = {role: RecordingView(controller, role, playback) for role in ROLES}
         self.scales = TimeScales([view.canvas for view in self.views.values()])
@@ -121,10 +121,10 @@ class WaveformStages(QWidget):
             self._controller.selection_changed,
             self._controller.contents_changed,
             self.spectrum.controls.changed,
-            self.settings.more.toggled,
             self.result_tabs.currentChanged,
         ):
             change.connect(self._arrange)
+        self.settings.more.toggled.connect(self._show_more)
 
     @property
     def view(self) -> RecordingView:
@@ -141,6 +141,10 @@ class WaveformStages(QWidget):
     def spectrogram_shown(self) -> bool:
         return self._spectrogram[self.listening]
 
+    @property
+    def side_shown(self) -> bool:
+        return self._side[self.listening]
+
     def set_listening(self, listening: bool) -> None:
         self.listening = listening
         self._arrange()
@@ -150,7 +154,9 @@ class WaveformStages(QWidget):
         self._arrange()
 
     def show_side(self, shown: bool) -> None:
-        self.side_shown = shown
+        self._side[self.listening] = shown
+        if not (shown or self.listening):
+            self.settings.more.setChecked(False)
         self._arrange()
 
     def show_spectrogram(self, shown: bool) -> None:
@@ -163,6 +169,15 @@ class WaveformStages(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self._arrange()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.means.invalidate()
+
+    def _show_more(self, shown: bool) -> None:
+        """The other settings are in the side panel, so they bring it back."""
+        self._side[False] |= shown
         self._arrange()
 
     def _arrange(self) -> None:
@@ -183,6 +198,7 @@ class WaveformStages(QWidget):
         wanted = self.listening or self.settings.more.isChecked() or not narrow
         self.side.setVisible(wanted and self.side_shown)
         self.spectrum.invalidate()
+        self.means.invalidate()
         self.arranged.emit()
 
     def _show_segment(self, view: RecordingView, index: int) -> None:

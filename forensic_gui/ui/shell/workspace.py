@@ -94,6 +94,12 @@ class Workspace(QWidget):
     def go_to(self, stage: StageId) -> None:
         self.stages.setCurrentRow(list(STAGES).index(stage))
 
+    def work_in(self, stage: StageId) -> None:
+        """Go to a stage by its key. The arrow keys then move the cursor of its waveform."""
+        self.go_to(stage)
+        if self.drawn is not None:
+            self.view.canvas.setFocus()
+
     def stage_of(self, panel: QWidget) -> StageId:
         if self.waveforms.listen_tabs.isAncestorOf(panel):
             return "listen"
@@ -107,9 +113,9 @@ class Workspace(QWidget):
         for tabs in self._tabs().values():
             if tabs.indexOf(panel) >= 0:
                 tabs.setCurrentWidget(panel)
+        self.go_to(self.stage_of(panel))
         if self.waveforms.side.isAncestorOf(panel):
             self.waveforms.show_side(True)
-        self.go_to(self.stage_of(panel))
 
     def panes(self) -> list[QWidget]:
         """The parts that F6 goes through."""
@@ -205,8 +211,9 @@ class Workspace(QWidget):
         """Whom files dropped at a point on the screen belong to, if the place says so."""
         if self.tree.viewport().rect().contains(at := self.tree.viewport().mapFromGlobal(point)):
             return self.tree.owner_at(at)
-        # In Listen one waveform fills the window, so a drop on it says nothing.
-        for role, view in self.views.items() if self.stage == "compare" else ():
+        if self.stage == "listen" and not all(view.isVisible() for view in self.views.values()):
+            return None  # one waveform fills the window, so a drop on it says nothing
+        for role, view in self.views.items():
             if view.isVisible() and view.rect().contains(view.mapFromGlobal(point)):
                 return Owner(role)
         return None

@@ -8,6 +8,7 @@ from PySide6.QtGui import QImage
 from forensic_gui.base.progress import Progress
 from forensic_gui.case.contents import Recording, Speaker
 from forensic_gui.dsp.outline import Outline
+from forensic_gui.dsp.voicing import CELLS_PER_S
 from forensic_gui.engine.jobs import Lane
 from forensic_gui.engine.pictures import Picture
 from forensic_gui.engine.speech_store import SpeechStore
@@ -61,7 +62,8 @@ class Spectrographer(QObject):
             return
         self._draw(display)
         self._track(session.speech_store, picture, display)
-        if "intensity" in display.overlays and self._levelling.changed(sound):
+        has_a_level = picture.duration_s >= 1 / CELLS_PER_S
+        if "intensity" in display.overlays and has_a_level and self._levelling.changed(sound):
             speech = picture.excerpt.speech
             self._levelling.run(
                 lambda _: Outline(intensity_db(speech)), self._canvas.show_intensity

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import PurePath
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QShowEvent
@@ -44,14 +45,14 @@ class RecordingView(QFrame):
 
     def __init__(self, controller: CaseController, role: Role, playback: Playback) -> None:
         super().__init__()
-        self.role, self._controller = role, controller
+        self.role, self._controller, self._playback = role, controller, playback
         self.colour = colours.QUESTIONED if role == "questioned" else colours.SUSPECT
         self._lane = Lane.QUESTIONED if role == "questioned" else Lane.SUSPECT
         self._asked: object = None
         self._next: tuple[int, Callable[[], None]] | None = None
 
         self._title = widgets.Line(bold=True)
-        self._title.firm_width = 40 * self.fontMetrics().horizontalAdvance("0")
+        self._title.firm_width = 28 * self.fontMetrics().horizontalAdvance("0")
         self._selected = widgets.Line(quiet=True)
         self.counts = widgets.Line(quiet=True)
         self.channels = widgets.toggle()
@@ -78,7 +79,7 @@ class RecordingView(QFrame):
             remedy.setToolTip("It seems to hold more than one voice. Listen, and decide.")
             remedy.clicked.connect(lambda: controller.activate(role))
         header = widgets.row(
-            self._title,
+            (self._title, 1000),  # it takes all that the figures leave, up to its own length
             self.separate,
             self.confirm,
             self.channels,
@@ -96,6 +97,7 @@ class RecordingView(QFrame):
         self.canvas.threshold_dragged.connect(self._try_threshold)
         self.canvas.selection_changed.connect(self._describe_selection)
         self.canvas.pointed.connect(self.readout.setText)
+        self.picture_changed.connect(lambda: self.readout.setText(""))
         for changed in (
             self.canvas.view_changed,
             self.picture_changed,
@@ -172,14 +174,15 @@ class RecordingView(QFrame):
         if recording is None or controller.session is None:
             self._asked = self.canvas.shown = None
             controller.runner.drop(self.role)
-            self._title.setText(self.role.capitalize())
+            self._retitle(self.role.capitalize())
             self.channels.hide()
             self._say(_EMPTY[self.role])
             return
         name = controller.contents.get(Speaker, recording.speaker).name
-        title = name if name == recording.name else f"{name} · {recording.name}"
+        named_after_it = name in (recording.name, PurePath(recording.name).stem)
+        title = recording.name if named_after_it else f"{name} · {recording.name}"
         role = self.role.capitalize()
-        self._title.setText(title if title.startswith(role) else f"{role}: {title}")
+        self._retitle(title if title.startswith(role) else f"{role}: {title}")
         self.canvas.marks.show_regions(controller.contents.regions_of(recording.id))
         self.canvas.detections.show_detections(controller.detections(self.role))
         self.canvas.show_diarization(controller.contents.diarization(recording.id))
@@ -207,6 +210,10 @@ class RecordingView(QFrame):
             cancelled=self._cancelled,
         )
 
+    def _retitle(self, text: str) -> None:
+        self._title.setText(text)
+        self._title.setMaximumWidth(self._title.sizeHint().width())
+
     def _band(self, recording: Recording) -> Band | None:
         """The band of the ranking that this recording takes part in."""
         ranking = self._controller.ranking
@@ -229,10 +236,13 @@ class RecordingView(QFrame):
         self._say("Cancelled. Press F5 to go on.")
 
     def _draw(self, drawn: Picture) -> None:
+        before = self.canvas.shown
+        if before is not None and before.excerpt.number != drawn.excerpt.number:
+            self._playback.stop()  # or one speaker would be heard under the other's waveform
         self._remember_segments(drawn)
         self.canvas.show_picture(drawn)
         self._pages.setCurrentWidget(self.canvas)
-        self.canvas.show_change(self._segments_by_settings.get(self._controller.settings_before))
+        self.canvas.show_change(self._earlier_segments_s(drawn))
         self._describe(drawn)
         channels = drawn.excerpt.channel.format.channels
         self.channels.setVisible(channels > 1)
@@ -244,7 +254,7 @@ class RecordingView(QFrame):
     def _remember_segments(self, drawn: Picture) -> None:
         """Those of the settings that a change is, or will next be, shown against."""
         controller, before = self._controller, self.canvas.shown
-        wanted = controller.settings_before, controller.snapshot.contents.analysis.settings
+        wanted = controller.settings_before, controller.settings_at_rest
         if before is None or before.excerpt.speech is not drawn.excerpt.speech:
             self._segments_by_settings = {}
         elif before.settings != drawn.settings:
@@ -253,14 +263,18 @@ class RecordingView(QFrame):
         elif before.segmentation.framing != drawn.segmentation.framing:  # another common band
             self._segments_by_settings = {}
 
+    def _earlier_segments_s(self, drawn: Picture) -> Floats | None:
+        """Those before the last change of settings, if they are known."""
+        before = self._controller.settings_before
+        return None if before == drawn.settings else self._segments_by_settings.get(before)
+
     def _describe(self, drawn: Picture) -> None:
         if self._listening:
             found = drawn.excerpt.channel.format
             self.counts.setText(f"{found.sample_rate / 1000:g} kHz · {clock(found.duration_s)}")
             return
         segments = count(len(drawn.segments_s), "segment")
-        earlier_s = self._segments_by_settings.get(self._controller.settings_before)
-        if earlier_s is not None:
+        if (earlier_s := self._earlier_segments_s(drawn)) is not None:
             segments += f" (was {len(earlier_s):,})"
         frames = count(drawn.segmentation.frame_count, "frame")
         self.counts.setText(f"{segments} · {frames} · {drawn.segmentation.framing.band}")

@@ -1,6 +1,7 @@
 """Small widgets in which users' text stays text."""
 
 import html
+import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
@@ -56,6 +57,9 @@ def _style(widget: QWidget, *, bold: bool, quiet: bool, scale: float = 1) -> Non
         widget.setForegroundRole(QPalette.ColorRole.PlaceholderText)
 
 
+_CUT_NUMBER = re.compile(r"\d[\d.,:]*…$")
+
+
 class Line(QLabel):
     """One line that gives way with an ellipsis, however long a name is."""
 
@@ -78,10 +82,15 @@ class Line(QLabel):
             max(min(self.sizeHint().width(), self.firm_width), 30), self.fontMetrics().height()
         )
 
-    def paintEvent(self, _: QPaintEvent) -> None:
+    @property
+    def shown_text(self) -> str:
+        """What fits. A number is shown whole or not at all, since a part reads as another."""
         text = self.fontMetrics().elidedText(self.text(), self._elide, self.width() + 1)
+        return text if text == self.text() else _CUT_NUMBER.sub("…", text)
+
+    def paintEvent(self, _: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.drawText(self.rect(), self.alignment(), text)
+            painter.drawText(self.rect(), self.alignment(), self.shown_text)
 
 
 def button(text: str, clicked: Callable[[], object]) -> QPushButton:
