@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 from forensic_gui import find_segments
+from forensic_gui.case import edits
+from forensic_gui.case.edits import Owner
 from forensic_gui.engine.session import Session
 from forensic_gui.report import colours
 from forensic_gui.ui.widgets import Line
@@ -58,6 +60,14 @@ def test_a_caution_of_every_row_is_said_once_and_the_spectra_are_beside_the_rank
     loaded.press("F9")
     loaded.click(panels.settings.more)
     assert panels.settings.others.isVisible()
+
+    # The cross table of one case is never on show in the next.
+    loaded.controller.edit(edits.move_recording(loaded.controller.shown().id, Owner("questioned")))
+    loaded.wait()
+    table = loaded.tab(panels.cross_table).tables[0]
+    assert len(table.keys) == 2
+    loaded.controller.install(Session.unsaved())
+    assert table.keys == []
 
 
 def test_each_setting_shows_what_it_moved_but_not_those_that_were_passed_through(
