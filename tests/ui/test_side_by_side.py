@@ -21,7 +21,9 @@ class Hold:
 
         def held(job, share):
             report(job, share)
-            while job.title == self.title and share > 0:
+            # Held on the workers that all jobs share, it would take their cores away too.
+            on_its_own_thread = threading.current_thread().name.startswith("lane")
+            while job.title == self.title and share > 0 and on_its_own_thread:
                 self.holding.set()
                 time.sleep(0.002)
                 report(job, share)

@@ -123,9 +123,10 @@ def spectrogram_rows(audio: Audio, span_s: Span, display: Display) -> Iterator[S
 
 def intensity_db(speech: Speech) -> Floats:
     """The level above 65 Hz for every 10 ms, below a full-scale sine, smoothed over 30 ms."""
-    cells = np.pad(speech.sound.power, 1, "edge")
-    power = (cells[:-2] + 2 * cells[1:-1] + cells[2:]) / 4
-    return np.asarray(10 * np.log10(2 * power + _SILENCE))
+    power = speech.sound.power
+    cells = np.concatenate([power[:1], power, power[-1:]])
+    smoothed = (cells[:-2] + 2 * cells[1:-1] + cells[2:]) / 4
+    return np.asarray(10 * np.log10(2 * smoothed + _SILENCE))
 
 
 @dataclass(frozen=True)
