@@ -1,5 +1,6 @@
 """How often the checks on the suspects' own recordings withhold an LR, rightly and wrongly."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -8,9 +9,10 @@ from pathlib import Path
 
 import numpy as np
 from accuracy_misfit import NEURAL, SESSIONS, SPEECH, subset
-from common import header, row
+from common import files, header, load, row
 
 from forensic_gui.base.progress import unreported
+from forensic_gui.base.threads import parallel_map
 from forensic_gui.engine.files import Choices
 from forensic_gui.engine.session import Session
 from forensic_gui.features.comparison.files import add_people, prepared
@@ -20,6 +22,7 @@ from forensic_gui.features.populations.choosing import PopulationRequest
 from forensic_gui.features.quality.measures import measure
 from forensic_gui.features.quality.sex import judged_sex
 from forensic_gui.features.scoring.lineup import Lineup, Person
+from forensic_gui.methods.speech import Speech
 
 QUESTIONED = SPEECH / "an4/questioned/Fbbh/take.ogg"  # the checks do not look at it
 DRAWS = 40
@@ -74,8 +77,8 @@ def contradiction() -> None:
     header("The case contradicts the population", "2 suspects", "10", "30")
     sizes, said = (2, 10, 30), {2: [], 10: [], 30: []}
     for others, population in splits(5):
-        files = [min((SPEECH / "known" / speaker).iterdir()) for speaker in others]
-        with lineup_of(files, population) as lineup:
+        suspects = [min((SPEECH / "known" / speaker).iterdir()) for speaker in others]
+        with lineup_of(suspects, population) as lineup:
             for size in sizes:
                 said[size] += problems(lineup, drawn(lineup, size)[: 1 if size == 30 else None])
     row("It fits", *(share(said[size], "contradicts") for size in sizes))
@@ -102,18 +105,16 @@ def one_voice() -> None:
 
 
 def sex() -> None:
+    def is_misjudged(path: Path) -> bool:
+        return judged_sex(measure(Speech(load(path))).pitch_hz) != path.parent.name[0]
+
     header("Sex judged from pitch", "Misjudged")
-    for corpus in ("known", "telephone", "accented/known", "an4/known"):
-        with lineup_of(sorted((SPEECH / corpus).glob("*/*")), SPEECH / "known") as lineup:
-            wrong = [
-                judged_sex(measure(one.voice[0]).pitch_hz) != Path(one.speaker.name).parent.name[0]
-                for one in lineup.suspects
-                if one.parts
-            ]
+    for corpus in ("clean", "telephone", "accented/known", "an4/known"):
+        wrong = parallel_map(is_misjudged, files(corpus))
         row(corpus, f"{sum(wrong)} of {len(wrong)}")
 
 
 if __name__ == "__main__":
-    contradiction()
-    one_voice()
-    sex()
+    for part in (contradiction, one_voice, sex):
+        if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            part()
