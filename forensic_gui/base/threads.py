@@ -78,7 +78,7 @@ def _first[T](waiting: deque[T]) -> T | None:
 def parallel_jobs[T, R](
     work: Callable[[T, Progress], R], items: Sequence[T], progress: Progress = unreported
 ) -> list[R]:
-    """As `parallel_map`, for items so long that each reports its own progress and can be cancelled."""
+    """As `parallel_map`, for long items, each of which reports progress and can be cancelled."""
     shares, total, lock = [0.0] * len(items), 0.0, threading.Lock()
 
     def run(index: int) -> R:

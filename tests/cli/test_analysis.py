@@ -165,7 +165,7 @@ def test_score_gives_every_pair_what_rank_gives_it(run, voices, tmp_path):
     for row, path in zip(rows[:2], voices[1:3], strict=True):
         alone = distances(run("rank", voices[0], path, "--json"))[str(path)]
         assert float(row[2]) == pytest.approx(-alone["lpc-lr"])
-    assert rows[2][2:] == ["", "", ""]
+    assert rows[2][2:] == ["", "", "", ""]
     assert "silent.wav" in outcome.err
 
 

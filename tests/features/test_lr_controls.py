@@ -126,13 +126,14 @@ def test_one_set_serves_both_conditions_only_on_the_examiners_word(rate, options
 
 
 def test_a_call_is_tested_only_by_controls_on_the_telephone(rate, corpora, options, tmp_path):
-    options += ["--population-questioned", corpora.telephone]
+    options[:2] = corpora.real
     row = rate(options, "telephone")
     assert row["lr_status"] == "indicative"
     assert "were not recorded as it was" in " ".join(row["lr_cautions"])
     callers = corpora.copy("telephone", tmp_path / "callers", corpora.strangers[3:8])
     options.remove("--same-conditions")
-    assert rate([*options, "--controls-questioned", callers], "telephone")["lr_status"] == "tested"
+    row = rate([*options, "--controls-questioned", callers], "telephone")
+    assert row["lr_status"] == "tested", row["lr_cautions"]
 
 
 @pytest.mark.parametrize("by", ["name", "file"])

@@ -33,7 +33,7 @@ def test_a_population_is_logged_and_then_gives_ratios_with_their_validation(
     assert panel.chart.graph.curves[-1].x[0] == pytest.approx(wanted["log10_lr"])
     assert user.ranking[0][2] == f"{wanted['lr']:.0f}, indicative"
 
-    assert "50 are advised" in user.workspace.headline.warnings.lines[0]
+    assert "50 are advised" in " ".join(user.workspace.headline.warnings.lines)
     logged = user.controller.snapshot.log
     user.choose("evidence.population")
     assert user.dialog.form.questioned.path == corpora.telephone
@@ -44,9 +44,9 @@ def test_a_population_is_logged_and_then_gives_ratios_with_their_validation(
     user.push("evidence.match_conditions", panel)
     user.dialog.fields.numbers["snr_db"].setValue(25)
     user.push("OK")
-    assert panel.sentence.text().startswith("Indicative only")
+    assert "simulated" in str(panel.status.texts())
     user.choose("edit.undo")
-    assert "support" in panel.sentence.text()
+    assert "simulated" not in str(panel.status.texts())
     user.choose("evidence.disclose")
     user.push("Without the audio")
     user.name_file(tmp_path / "sent")

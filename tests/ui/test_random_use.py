@@ -103,6 +103,9 @@ class Monkey:
             b for b in dialog.findChildren(QAbstractButton) if b.isVisible() and b.isEnabled()
         ]
         offline = [b for b in buttons if "model" not in b.text()]
+        if not offline:  # the command search, whose commands are tried directly
+            dialog.reject()
+            return
         self.dice.choice([*offline, *[b for b in offline if b.text().endswith("OK")] * 3]).click()
 
 

@@ -56,7 +56,7 @@ class WaveformCanvas(Timeline):
 
         self.overview = self.add_plot(row=_OVERVIEW, col=0, viewBox=TimeView())
         self.wave = self.add_row(_WAVE, "Level (FS)", tint=0.18)
-        self.lanes = self.add_row(_LANES, view=self.lane_view, tint=0)
+        self.lanes = self.add_row(_LANES, view=self.lane_view, tint=0, edges_drag=False)
         self.intensity = self.add_row(_INTENSITY, "dB FS")
         self.curve = self.add_row(_CURVE, "Distance")
         self.sonagram = self.add_row(_SONAGRAM, tint=0.08)

@@ -41,15 +41,24 @@ class Timeline(Canvas):
         self._selections: list[Any] = []
 
     def add_row(
-        self, row: int, left: str = "", view: TimeView | None = None, *, tint: float = 0.14
+        self,
+        row: int,
+        left: str = "",
+        view: TimeView | None = None,
+        *,
+        tint: float = 0.14,
+        edges_drag: bool = True,
     ) -> Any:
-        """A plot on the time axis. `tint` is the selection's opacity on it."""
+        """A plot on the time axis. `tint` is the selection's opacity on it.
+
+        Without `edges_drag`, a drag at the selection's edge goes to the plot.
+        """
         view = view or TimeView()
         plot = self.add_plot(
             left=left, row=row, col=0, viewBox=view, axisItems={"bottom": TimeAxis()}
         )
         selection = region_item(colours.CAUTION, tint)
-        selection.setMovable(True)
+        selection.setMovable(edges_drag)
         selection.movable = False  # the edges can be dragged, and a drag inside selects anew
         selection.sigRegionChanged.connect(lambda: self.select(selection.getRegion()))
         playhead = pg.InfiniteLine(pen=pen(colours.THRESHOLD, 2))
