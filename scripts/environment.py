@@ -98,6 +98,8 @@ def _install_python_packages(lists: list[str]) -> None:
     if not (stamp := _stamp("project", (ROOT / "pyproject.toml").read_text("utf-8"))).exists():
         _run(*pip, "--no-build-isolation", "-e", ROOT)
         _renew(stamp)
+    # As pip does for what it installs. Python may be told not to, and then compiles at every start.
+    _run(PYTHON, "-m", "compileall", "-q", ROOT / "forensic_gui")
 
 
 def _stamp(name: str, content: str) -> Path:

@@ -30,8 +30,8 @@ from forensic_gui.models.speaker import FULL_HZ
 
 CONTRADICTED = "The case contradicts the population."
 
-# Chosen on the test speech so that about one fitting case in a hundred is contradicted, with two
-# suspects or with fifty (docs/evidence.md).
+# Chosen on the test speech so that at most two fitting cases in a hundred are contradicted, with
+# few suspects or many (docs/evidence.md).
 _STANDARD_ERRORS = 2.2
 _LEAST_EXCESS = 0.75
 # In the test speech, 98% of one speaker's pairs of sessions lie above the first by the neural model

@@ -17,6 +17,8 @@ from forensic_gui.ui.shell.controller import CaseController
 
 _PROCESSED = "Playing through the listening chain. Press O to hear the original."
 
+_NO_CHAIN = Chain()
+
 
 class Playhead(Protocol):
     """A clip's tag: a waveform with a moving cursor."""
@@ -114,7 +116,7 @@ class Playback(QObject):
 
     def chain(self, recording: int) -> Chain:
         """A recording's chain: the one that is being tried, or else the stored one."""
-        return self._chains.get(recording, Chain())
+        return self._chains.get(recording, _NO_CHAIN)
 
     def try_chain(self, recording: int, chain: Chain | None) -> None:
         """Play a recording through a chain that is not stored, or with None the stored one."""

@@ -126,12 +126,15 @@ class Workspace(QWidget):
     def _show_stage(self) -> None:
         page = self._pages[self.stage]
         focus = self.window().focusWidget()
+        # The page is arranged out of sight. Each plot is then laid out and painted only once.
+        page.hide()
         if page is self.waveforms:
             self.waveforms.set_listening(self.stage == "listen")
         self._stack.setCurrentWidget(page)
+        page.show()
         # Qt would hand the focus to the next control, which may swallow the one-letter keys.
-        if focus is not None and self.isAncestorOf(focus) and not takes_tab(focus):
-            self.stages.setFocus()
+        if focus is not None and self.isAncestorOf(focus):
+            (focus if takes_tab(focus) else self.stages).setFocus()
         self.stage_changed.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

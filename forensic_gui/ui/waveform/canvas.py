@@ -132,8 +132,8 @@ class WaveformCanvas(Timeline):
             "The distance between neighbouring frames; grey where there is no voice. "
             "Drag the line to set the threshold."
         )
-        self.show_diarization(None)
         self.arrange(None, listening=False)
+        self.show_diarization(None)
 
     def _fit_labels(self) -> None:
         """In a low plot, an axis's title would run into the next one's."""
@@ -151,6 +151,7 @@ class WaveformCanvas(Timeline):
         self._show_row(_INTENSITY, self.intensity, "intensity" in overlays, 3)
         self._show_row(_CURVE, self.curve, display is None, 5)
         self._show_row(_SONAGRAM, self.sonagram, display is not None, 23 if listening else 12)
+        self._share_height()
         for item in (self.segments, self._spectrogram_segments):
             item.setVisible("segments" in overlays)
         for item in (self.gained, self.lost):
@@ -166,6 +167,7 @@ class WaveformCanvas(Timeline):
             self.lanes.setFixedHeight(
                 min(16 * len(diarization.names), 84) + 2 if diarization else 0
             )
+            self._share_height()
 
     def _show_row(self, row: int, plot: Any, visible: bool, share: int) -> None:
         if visible and plot not in self.ci.items:
@@ -174,7 +176,6 @@ class WaveformCanvas(Timeline):
             self.ci.removeItem(plot)
         if share:
             self._shares[plot] = share if visible else 0
-        self._share_height()
 
     def _share_height(self) -> None:
         """The plots' areas, without the time axis, divide the height in their shares."""
@@ -189,9 +190,9 @@ class WaveformCanvas(Timeline):
             plot.setPreferredHeight(room * share / sum(self._shares.values()) + below)
 
     def resizeEvent(self, event: Any) -> None:
-        super().resizeEvent(event)
         if self._shares:
             self._share_height()
+        super().resizeEvent(event)
 
     def _point(self, place: QPointF) -> None:
         if self.sonagram in self.ci.items:
