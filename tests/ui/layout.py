@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -67,6 +67,8 @@ def is_clipped(widget):
 
 
 def layout_faults(widget):
+    # A text that has just been set gets its room only when Qt next lays out.
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
     if is_clipped(widget):
         yield f"{describe(widget)} is clipped"
     own = parts(widget)
