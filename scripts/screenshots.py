@@ -27,7 +27,7 @@ def qapp_args() -> list[str]:
 @pytest.fixture(scope="session")
 def cases(tmp_path_factory: pytest.TempPathFactory) -> Path:
     """Where the case is kept from one appearance to the other."""
-    return Path(os.environ.get("SCREENSHOT_CASES") or tmp_path_factory.mktemp("cases"))
+    return tmp_path_factory.mktemp("cases")
 
 
 def real_case(path: Path, run: Any, corpora: Any, shared: Path) -> Path:

@@ -106,7 +106,7 @@ def _figures(ranking: Ranking, earlier: Ranking | None, name: str) -> Iterator[C
         )
 
 
-def ratio_cell(lr: LikelihoodRatio) -> Cell:
+def _ratio_cell(lr: LikelihoodRatio) -> Cell:
     """An LR with its status. It is bold if it has earned the verbal scale."""
     meaning = wording.STATUSES[lr.status] if lr.status else ""
     about = [meaning, *wording.lr_cautions(lr), "The Evidence stage has what it rests on."]
@@ -132,7 +132,7 @@ def _rows(ranking: Ranking, earlier: Ranking | None) -> list[TableRow]:
         )
         cells = [Cell(str(row.rank), row.rank), Cell(row.name, tip=row.name)]
         if ranking.assessed:
-            cells.append(ratio_cell(row.lr or LikelihoodRatio()))
+            cells.append(_ratio_cell(row.lr or LikelihoodRatio()))
         rows.append((row.speaker, [*cells, *figures, cautions]))
     blanks = [Cell() for _ in _headers(ranking)[2:-1]]  # between the name and the cautions
     for out in ranking.left_out:

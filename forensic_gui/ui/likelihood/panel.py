@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QTabWidget
+from PySide6.QtWidgets import QComboBox
 
 from forensic_gui.base.progress import Progress
 from forensic_gui.base.words import count
@@ -91,15 +91,13 @@ class ValidationPanel(LazyPanel):
         self.controls = ControlsPage()
         self.population = FactsTable("The population", 22)
         self.table = FactsTable("Validation figures", 20)
-        self.tabs = QTabWidget()
-        self.tabs.tabBar().setAccessibleName("What the likelihood ratio rests on")
-        for title, page in (
-            ("Status", self.status),
-            ("Controls", self.controls),
-            ("Population", self.population),
-            ("Validation", self.table),
-        ):
-            self.tabs.addTab(page, title)
+        self.tabs = widgets.tabs(
+            "What the likelihood ratio rests on",
+            (self.status, "Status"),
+            (self.controls, "Controls"),
+            (self.population, "Population"),
+            (self.table, "Validation"),
+        )
         self.kind = QComboBox()
         self.kind.setAccessibleName("Graph")
         self.kind.addItems([title for title in TITLES if title != DISTRIBUTIONS])

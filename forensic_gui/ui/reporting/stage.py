@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QTabWidget
 
 from forensic_gui.base.errors import Refusal
 from forensic_gui.base.progress import Progress
@@ -73,10 +72,11 @@ class ReportPanel(LazyPanel):
         self.export = widgets.tool_button("Export as PDF…", icon("file-pdf-box"))
         self.export.setEnabled(False)
         self.buttons = widgets.row(self.export)
-        self.tabs = QTabWidget()
-        self.tabs.tabBar().setAccessibleName("The report's text and layout")
-        self.tabs.addTab(widgets.scrolling(widgets.column(self.form, margin=6)), "Text")
-        self.tabs.addTab(self.choices, "Sections and layout")
+        self.tabs = widgets.tabs(
+            "The report's text and layout",
+            (widgets.scrolling(widgets.column(self.form, margin=6)), "Text"),
+            (self.choices, "Sections and layout"),
+        )
         preview = widgets.holding(widgets.column(self.problem, (self.view, 1)))
         self.splitter = widgets.splitter(Qt.Orientation.Horizontal, (self.tabs, 1), (preview, 2))
         top = widgets.row(self.buttons, (self.state, 1))

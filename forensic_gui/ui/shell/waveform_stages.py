@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from forensic_gui.case.contents import Region
 from forensic_gui.features.comparison.spectra import Pair
@@ -31,14 +31,6 @@ _SIDE_WIDTH = 39  # characters, at the least
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
 
-def _tabs(name: str, *pages: tuple[QWidget, str]) -> QTabWidget:
-    tabs = QTabWidget()
-    tabs.tabBar().setAccessibleName(name)
-    for page, title in pages:
-        tabs.addTab(page, title)
-    return tabs
-
-
 class WaveformStages(QWidget):
     """The waveforms, with each stage's own panels beside and under them."""
 
@@ -58,7 +50,7 @@ class WaveformStages(QWidget):
         self.spectrum = SelectionSpectrumPanel(controller, lambda: self.view)
         self.hearing = HearingPanel(controller, playback)
         self.speakers, self.regions = SpeakersPanel(controller), RegionsPanel(controller)
-        self.listen_tabs = _tabs(
+        self.listen_tabs = widgets.tabs(
             "Panels for listening",
             (self.spectrum, "Spectrum"),
             (self.hearing, "Hearing"),
@@ -72,7 +64,7 @@ class WaveformStages(QWidget):
         self.ranking, self.tuning = RankingPanel(controller), TuningPanel(controller)
         self.sensitivity = SensitivityPanel(controller)
         self.cross_table = CrossTablePanel(controller)
-        self.result_tabs = _tabs(
+        self.result_tabs = widgets.tabs(
             "Results",
             (self.ranking, "Ranking"),
             (self.tuning, "Tuning"),

@@ -45,10 +45,9 @@ class Workspace(QWidget):
         self.recordings = RecordingsStage(controller)
         self.phonetics, self.validation = PhoneticsPanel(controller), ValidationPanel(controller)
         self.report, self.log = ReportPanel(controller), LogPanel(controller)
-        self.report_tabs = QTabWidget()
-        self.report_tabs.tabBar().setAccessibleName("The report and the log")
-        self.report_tabs.addTab(self.report, "Report")
-        self.report_tabs.addTab(self.log, "Audit log")
+        self.report_tabs = widgets.tabs(
+            "The report and the log", (self.report, "Report"), (self.log, "Audit log")
+        )
         self._pages: dict[StageId, QWidget] = {
             "recordings": self.recordings,
             "listen": waveforms,

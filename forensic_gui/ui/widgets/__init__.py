@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSizePolicy,
     QSplitter,
+    QTabWidget,
     QToolButton,
     QWidget,
 )
@@ -193,6 +194,15 @@ def scrolling(layout: QLayout) -> QScrollArea:
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setWidget(holding(layout))
     return area
+
+
+def tabs(name: str, *pages: tuple[QWidget, str]) -> QTabWidget:
+    """Pages under their titles. A screen reader calls the row of tabs `name`."""
+    widget = QTabWidget()
+    widget.tabBar().setAccessibleName(name)
+    for page, title in pages:
+        widget.addTab(page, title)
+    return widget
 
 
 def splitter(orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
